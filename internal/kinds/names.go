@@ -76,6 +76,11 @@ var (
 	PodDisruptionBudget      = kind("policy", "PodDisruptionBudget")
 	StorageClass             = kind(storageGroup, "StorageClass")
 
+	ClusterRole        = kind(rbacGroup, "ClusterRole")
+	ClusterRoleBinding = kind(rbacGroup, "ClusterRoleBinding")
+	NamespacedRole     = kind(rbacGroup, "Role")
+	RoleBinding        = kind(rbacGroup, "RoleBinding")
+
 	ValidatingAdmissionPolicy        = kind(admissionGroup, "ValidatingAdmissionPolicy")
 	ValidatingAdmissionPolicyBinding = kind(admissionGroup, "ValidatingAdmissionPolicyBinding")
 

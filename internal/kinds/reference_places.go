@@ -104,7 +104,7 @@ var (
 		}),
 	}
 	bindingReferences = []ReferencePlace{
-		nameAt("roleRef.name", kind(rbacGroup, "Role"), toGrant).typed(),
+		nameAt("roleRef.name", NamespacedRole, toGrant).typed(),
 		nameAt("subjects[].name", ServiceAccount, toBeBound).namespaced().when(hasKind("ServiceAccount")),
 	}
 	scaleReferences = []ReferencePlace{nameAt("spec.scaleTargetRef.name", Deployment, toScale).typed()}
@@ -158,10 +158,10 @@ var referencePlaces = map[manifest.GroupKind][]ReferencePlace{
 	kind("projectcontour.io", "HTTPProxy"):        {nameAt("spec.routes[].services[].name", Service, toRoute).parts(Port, "port")},
 	kind(apiRegistrationGroup, "APIService"):      {nameAt("spec.service.name", Service, toRoute).namespaced().parts(Port, "port")},
 
-	mutatingWebhooks:                      webhookReferences,
-	validatingWebhooks:                    webhookReferences,
-	kind(rbacGroup, "RoleBinding"):        bindingReferences,
-	kind(rbacGroup, "ClusterRoleBinding"): bindingReferences,
+	mutatingWebhooks:   webhookReferences,
+	validatingWebhooks: webhookReferences,
+	RoleBinding:        bindingReferences,
+	ClusterRoleBinding: bindingReferences,
 
 	HorizontalPodAutoscaler: scaleReferences,
 	ScaledObject:            scaleReferences,

@@ -172,9 +172,9 @@ func serviceAt(host string) manifest.ID {
 
 // inEveryCluster has the names of objects that Kubernetes makes itself, so that a reference to one never breaks.
 var inEveryCluster = map[manifest.GroupKind][]string{
-	ServiceAccount:                 {"default"},
-	ConfigMap:                      {"kube-root-ca.crt"},
-	kind(rbacGroup, "ClusterRole"): {"view", "edit", "admin", "cluster-admin"},
+	ServiceAccount: {"default"},
+	ConfigMap:      {"kube-root-ca.crt"},
+	ClusterRole:    {"view", "edit", "admin", "cluster-admin"},
 }
 
 func isInEveryCluster(id manifest.ID) bool {

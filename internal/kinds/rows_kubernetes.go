@@ -52,7 +52,7 @@ var kubernetesRows = []Row{
 	{Kind: PersistentVolume, Selectors: []SelectorPlace{{Path: "spec.nodeAffinity.required.nodeSelectorTerms[]", Form: NodeTerm, Role: Nodes}}},
 	{Kind: kind(storageGroup, "CSIStorageCapacity"), Selectors: []SelectorPlace{{Path: "nodeTopology", Role: Nodes}}},
 	{Kind: runtimeClass, Selectors: []SelectorPlace{{Path: "scheduling.nodeSelector", Form: LabelMap, Role: Nodes}}},
-	{Kind: kind(rbacGroup, "ClusterRole"), Selectors: []SelectorPlace{{Path: "aggregationRule.clusterRoleSelectors[]", Role: Other}}},
+	{Kind: ClusterRole, Selectors: []SelectorPlace{{Path: "aggregationRule.clusterRoleSelectors[]", Role: Other}}},
 	{Kind: mutatingWebhooks, Selectors: admissionFilters("webhooks[]")},
 	{Kind: validatingWebhooks, Selectors: admissionFilters("webhooks[]")},
 	{Kind: ValidatingAdmissionPolicy, Selectors: admissionFilters("spec.matchConstraints")},

@@ -8,7 +8,6 @@ import (
 	"github.com/kascade/kascade/internal/plan/change"
 	"github.com/kascade/kascade/internal/plan/effect"
 	"github.com/kascade/kascade/internal/plan/fields"
-	"github.com/kascade/kascade/internal/plan/match"
 )
 
 // Unknown is a change whose consequences could not be worked out.
@@ -28,10 +27,7 @@ type Unknown struct {
 // findUnknown returns the changes whose consequences are not known. Beside the units that could not be built, those are
 // the edits that have a Doubt, and the changes to objects whose installer or controller kascade does not follow.
 func findUnknown(unbuilt []Unknown, a *change.Set) []Unknown {
-	followed, listed := map[*match.Pair]bool{}, map[manifest.ID]bool{}
-	for _, d := range a.Deployments {
-		followed[d.Source], followed[d.FormerSource] = true, true
-	}
+	followed, listed := a.FollowedInstallers(), map[manifest.ID]bool{}
 	for _, u := range unbuilt {
 		listed[u.Resource] = true
 	}

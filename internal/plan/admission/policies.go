@@ -36,21 +36,15 @@ type zone struct {
 	edited []*change.Change
 }
 
-// zoneKey names a zone. For a cluster that has no name, root holds its entry point.
-type zoneKey struct{ cluster, root, namespace string }
-
-func zoneOf(p *match.Pair, namespace string) zoneKey {
+func zoneOf(p *match.Pair, namespace string) match.Zone {
 	unit := p.Latest().In
-	if unit.Cluster != "" {
-		return zoneKey{cluster: unit.Cluster, namespace: namespace}
-	}
-	return zoneKey{root: cmp.Or(unit.Root, unit.Name), namespace: namespace}
+	return match.NewZone(unit.Cluster, cmp.Or(unit.Root, unit.Name), namespace)
 }
 
 // findZones returns the zones that have policies, and in which something changes.
 func (a *Checker) findZones() (found []*zone) {
-	zones, everywhere, parameters := map[zoneKey]*zone{}, map[zoneKey][]*match.Pair{}, a.findParameters()
-	in := func(key zoneKey) *zone {
+	zones, everywhere, parameters := map[match.Zone]*zone{}, map[match.Zone][]*match.Pair{}, a.findParameters()
+	in := func(key match.Zone) *zone {
 		if zones[key] == nil {
 			zones[key] = &zone{}
 		}
@@ -71,11 +65,9 @@ func (a *Checker) findZones() (found []*zone) {
 			everywhere[zoneOf(p, "")] = append(everywhere[zoneOf(p, "")], p)
 		}
 	}
-	for _, key := range slices.SortedFunc(maps.Keys(zones), func(a, b zoneKey) int {
-		return cmp.Or(cmp.Compare(a.cluster, b.cluster), cmp.Compare(a.root, b.root), cmp.Compare(a.namespace, b.namespace))
-	}) {
+	for _, key := range slices.SortedFunc(maps.Keys(zones), match.Zone.Compare) {
 		z := zones[key]
-		if z.policies = append(z.policies, everywhere[zoneKey{cluster: key.cluster, root: key.root}]...); a.narrow(z) {
+		if z.policies = append(z.policies, everywhere[key.WithoutNamespace()]...); a.narrow(z) {
 			found = append(found, z)
 		}
 	}
@@ -149,14 +141,13 @@ type admitted struct {
 
 // admitAll changes nothing, so that zones can be judged side by side.
 func (a *Checker) admitAll(z *zone) (found []admitted) {
-	before := func(p *match.Pair) *manifest.Object { return p.Before.Object }
 	later, is := a.admitSide(z, a.Live)
 	var was []apiserver.Admitted
 	for i, p := range z.members {
 		result := admitted{pair: p}
 		if len(is[i].Errors)+len(is[i].Later) > 0 {
 			if was == nil {
-				_, was = a.admitSide(z, before)
+				_, was = a.admitSide(z, (*match.Pair).Earlier)
 			}
 			result.Errors, result.Later = newRefusals(is[i].Errors, was[i].Errors), newRefusals(is[i].Later, was[i].Later)
 		} else if c := a.ChangeOf(p); c != nil && c.Effect == effect.Restart && p.Stays() {
@@ -227,11 +218,11 @@ func (a *Checker) tellRefusedObject(z *zone, p *match.Pair, problem apiserver.Pr
 			policy.Note(nextApplyFails(p.ID.String(), problem.Message))
 		}
 	case p.Before.Object == nil:
-		reject(c, nil, noteCreationRefused+apply.Describe(problem))
+		c.Reject(nil, noteCreationRefused+apply.Describe(problem))
 	case isDenied:
-		reject(c, c.AllFields(), apply.Describe(problem))
+		c.Reject(c.AllFields(), apply.Describe(problem))
 	case p.ID.GroupKind != kinds.Pod && len(asksOf(c)) > 0: // The other plugins let an object keep what it has.
-		reject(c, asksOf(c), apply.Describe(problem))
+		c.Reject(asksOf(c), apply.Describe(problem))
 	}
 }
 

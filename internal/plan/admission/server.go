@@ -33,7 +33,7 @@ func (a *Checker) CheckCreation(c *change.Change) {
 	}
 	refused, refusedPods := apply.Creation(a.requestFor(c.Pair))
 	for _, p := range refused {
-		reject(c, nil, noteCreationRefused+apply.Describe(p))
+		c.Reject(nil, noteCreationRefused+apply.Describe(p))
 	}
 	raiseRefusedPods(c, refusedPods)
 }

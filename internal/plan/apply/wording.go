@@ -153,8 +153,8 @@ var wordings = map[manifest.GroupKind][]wording{
 	kinds.StorageClass: {{at: "provisioner parameters reclaimPolicy volumeBindingMode",
 		reason: "the field is immutable; delete the class and create it again, which leaves its volumes as they are"}},
 
-	{Group: "rbac.authorization.k8s.io", Kind: "RoleBinding"}:        {roleRef},
-	{Group: "rbac.authorization.k8s.io", Kind: "ClusterRoleBinding"}: {roleRef},
+	kinds.RoleBinding:        {roleRef},
+	kinds.ClusterRoleBinding: {roleRef},
 
 	{Group: "networking.k8s.io", Kind: "ServiceCIDR"}: {{at: "spec.cidrs",
 		reason: "a range is immutable, and only one of the other family can be added; add a second ServiceCIDR"}},

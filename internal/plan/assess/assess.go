@@ -49,7 +49,8 @@ func Changes(index *match.Index, table kinds.Table) (*change.Set, *consumers.Con
 	moves.NoteGuesses(set)
 	moves.NoteDuplicates(set)
 	config := consumers.Find(set)
-	a.fleet.FollowControllers(config.Edits)
+	a.fleet.AssessPools(config.Edits)
+	restart.AssessControlPlanes(set)
 	config.Reload()
 	set.Sort() // A change may have got a graver effect.
 	config.NoteStalePods(outage.Find(set, a.rollouts))

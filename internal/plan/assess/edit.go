@@ -3,6 +3,7 @@ package assess
 import (
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan/admission"
+	"github.com/kascade/kascade/internal/plan/caveats"
 	"github.com/kascade/kascade/internal/plan/change"
 	"github.com/kascade/kascade/internal/plan/deployer"
 	"github.com/kascade/kascade/internal/plan/effect"
@@ -18,8 +19,7 @@ func (a *assessment) assessEdit(c *change.Change, before, after *manifest.Object
 	if before.APIVersion() != after.APIVersion() {
 		e.Fields = append(e.Fields, change.Field{Change: fields.At(manifest.NewString(before.APIVersion()), manifest.NewString(after.APIVersion()), "apiVersion")})
 	}
-	addIgnoredEdits(e, before)
-	addLostEdits(e)
+	caveats.AddIneffectiveFields(e)
 	e.Effect = effect.Update
 	switch {
 	case a.deployers.IsUninstalledFirst(c.Pair):
@@ -56,6 +56,5 @@ func (a *assessment) assessSent(e *change.Edit) {
 	outage.AssessLoadBalancer(e)
 	deployer.AnswerRefusals(e, admission.Refusals(e))
 	admission.TellRemarks(e)
-	addFieldNotes(e)
-	addRuleNotes(e)
+	caveats.Note(e)
 }

@@ -137,6 +137,16 @@ func (c *Change) Impose(e effect.Effect, decisive []fields.Change) bool {
 	return true
 }
 
+// Reject gives the change the effect rejected, with a reason as its note. The first call also drops the earlier
+// notes and harms, since they describe an update that will not happen.
+func (c *Change) Reject(refused []fields.Change, reason string) {
+	if c.Effect != effect.Rejected {
+		c.Impose(effect.Rejected, refused)
+		c.Notes, c.Harms = nil, nil
+	}
+	c.Note(reason)
+}
+
 // Raise gives the change a risk. Raise it on the change that does the harm, and do not repeat the cause in a note.
 // Harms with the same risk and cause become one, which affects the objects of both.
 func (c *Change) Raise(h effect.Harm) { c.Harms = effect.AddHarm(c.Harms, h) }

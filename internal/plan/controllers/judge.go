@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/placeholder"
 	"github.com/kascade/kascade/internal/plan/fields"
@@ -126,7 +127,7 @@ func (c *Controller) valueAt(object *manifest.Node, path string) *manifest.Node 
 
 // at returns the value at a dotted path, or nil if it is absent or null.
 func at(object *manifest.Node, path string) *manifest.Node {
-	if value := object.Get(strings.Split(path, ".")...); value.Kind() != manifest.Null {
+	if value := kinds.ValueAt(object, path); value.Kind() != manifest.Null {
 		return value
 	}
 	return nil

@@ -176,10 +176,8 @@ func AnswerRefusals(e *change.Edit, refusals []apply.Refusal) {
 	case !isInvalid && ifRefused != "":
 		recreate(e, string(ifRefused)+" deletes it and creates it again, as the update would be refused", refused)
 	default:
-		e.Decide(effect.Rejected, refused)
-		e.Notes, e.Harms = nil, nil // They describe an update that will not happen.
 		for _, refusal := range refusals {
-			e.Note(apply.Sparing(refusal.Reason, kinds.LossOf(e.Pair.Before.Object)))
+			e.Reject(refused, apply.Sparing(refusal.Reason, kinds.LossOf(e.Pair.Before.Object)))
 		}
 		noteStayingHook(e)
 	}

@@ -1,4 +1,4 @@
-// Package fleet finds the machines that an edit replaces, and the hosted control planes that it restarts.
+// Package fleet finds the machines that an edit replaces, in Cluster API, HyperShift and KubeVirt.
 package fleet
 
 import (

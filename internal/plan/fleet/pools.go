@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kascade/kascade/internal/hypershift"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/phrase"
 	"github.com/kascade/kascade/internal/plan/change"
@@ -17,22 +16,16 @@ import (
 	"github.com/kascade/kascade/internal/plan/rolling"
 )
 
-// FollowControllers gives an edit the effect that it has through other objects: on the machines of pools, and
-// on a hosted control plane. A pool rolls once, so its machines count under the first change that reaches them.
-func (f *Fleet) FollowControllers(configEdits []*consumers.ConfigEdit) {
-	counted, restarting := map[*match.Pair]bool{}, map[place]bool{}
-	for _, c := range f.Changes {
-		if c.Effect == effect.Restart {
-			restarting[place{c.Cluster, c.ID.Namespace}] = true
-		}
-	}
+// AssessPools finds the edits that replace the machines of another object, a NodePool or a MachinePool. An example is a new
+// proxy in a HostedCluster. A pool rolls only once, so its machines are counted under the first change that reaches them.
+func (f *Fleet) AssessPools(configEdits []*consumers.ConfigEdit) {
+	counted := map[*match.Pair]bool{}
 	for _, c := range f.Changes {
 		if c.Effect == effect.Rejected || c.Effect == effect.Delete {
 			continue
 		}
 		f.rollOutNodePools(c, counted)
 		f.rollOutMachinePool(c, counted)
-		restartControlPlane(c, restarting)
 	}
 	for _, config := range configEdits {
 		f.rollOutContent(config, counted)
@@ -127,29 +120,5 @@ func (f *Fleet) rollOutContent(config *consumers.ConfigEdit, counted map[*match.
 		f.replacePools(config.Change, config.Outcomes.Fields(), pools, counted)
 		noteNodePools(config.Change, pools)
 		config.Tell(config.Outcomes)
-	}
-}
-
-// place is a namespace in a cluster.
-type place struct{ cluster, namespace string }
-
-// restartControlPlane gives the effect to a hosted cluster, unless workloads of its control plane are in the input and show it.
-func restartControlPlane(c *change.Change, restarting map[place]bool) {
-	rules := c.Outcomes.Of(controllers.RestartsControlPlane)
-	if len(rules) == 0 {
-		return
-	}
-	c.Tell(rules)
-	switch until := c.Pair.After.Object.Node().Get("spec", "pausedUntil").Text(); until {
-	case "true":
-		c.Note("it is paused; the control plane restarts when it is resumed")
-		return
-	case "", "false":
-	default:
-		// A pause with a date ends with no further change to Git, and may be over already.
-		c.Note("it is paused until " + until + ", so nothing restarts before then")
-	}
-	if !restarting[place{c.Cluster, hypershift.ControlPlaneNamespace(c.ID)}] {
-		c.DecideLate(effect.Restart, rules.Fields())
 	}
 }

@@ -52,12 +52,7 @@ func leadTo(steps []step, path manifest.Path, value *manifest.Node) bool {
 		return false
 	}
 	for i, leadsTo := range steps {
-		if path[i].IsKey() {
-			value = value.Get(path[i].Key)
-		} else {
-			value = value.Item(path[i].Index)
-		}
-		if !leadsTo(path[i], value) {
+		if value = value.Follow(path[i : i+1]); !leadsTo(path[i], value) {
 			return false
 		}
 	}

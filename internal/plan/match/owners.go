@@ -41,6 +41,15 @@ func (x *Index) DeploymentOf(unit *Unit) *Deployment {
 	return x.deployments[unit.Name]
 }
 
+// FollowedInstallers returns the owners and generators, such as HelmReleases, whose units are in the plan.
+func (x *Index) FollowedInstallers() map[*Pair]bool {
+	followed := map[*Pair]bool{}
+	for _, d := range x.Deployments {
+		followed[d.Source], followed[d.FormerSource] = true, true
+	}
+	return followed
+}
+
 func (x *Index) findDeployments() {
 	x.deployments = map[string]*Deployment{}
 	for at, side := range []Side{x.Before, x.After} {

@@ -65,6 +65,9 @@ func (p *Pair) Latest() Definition {
 	return p.Before
 }
 
+// Earlier returns the object's manifest before the change, or nil if the object is new.
+func (p *Pair) Earlier() *manifest.Object { return p.Before.Object }
+
 // Cluster returns the name of the object's cluster, or "" if nothing names it.
 func (p *Pair) Cluster() string { return p.Latest().In.Cluster }
 

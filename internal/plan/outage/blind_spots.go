@@ -32,10 +32,7 @@ func (s *Surroundings) blindSpotAt(p *match.Pair, namespace string, onlyChanged 
 }
 
 func (s *Surroundings) findBlindSpots() []blindSpot {
-	spots, followed := []blindSpot{}, map[*match.Pair]bool{}
-	for _, d := range s.Deployments {
-		followed[d.Source] = true
-	}
+	spots, followed := []blindSpot{}, s.FollowedInstallers()
 	for i := range s.After.Units {
 		if unit := &s.After.Units[i]; unit.Unbuilt {
 			spots = append(spots, blindSpot{unit.OwnerName(), unit.Cluster, unit.Namespace, !unit.Untouched})

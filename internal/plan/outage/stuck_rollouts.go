@@ -12,6 +12,7 @@ import (
 	"github.com/kascade/kascade/internal/plan/change"
 	"github.com/kascade/kascade/internal/plan/effect"
 	"github.com/kascade/kascade/internal/plan/match"
+	"github.com/kascade/kascade/internal/plan/rolling"
 )
 
 // clash is something that a workload's old and new pods cannot share.
@@ -104,7 +105,7 @@ func (s *Surroundings) surgesFirst(p *match.Pair, workload *manifest.Object) boo
 		return scaled(workload.Node().Get("spec", "updateStrategy", "rollingUpdate", "maxSurge"), "0", true) > 0
 	}
 	strategy := workload.Node().Get("spec", "strategy")
-	return count > 0 && strategy.Get("type").Text() != "Recreate" &&
+	return count > 0 && !rolling.StopsAllFirst(workload.Node()) &&
 		scaled(strategy.Get("rollingUpdate", "maxSurge"), "25%", true) > 0 && scaled(strategy.Get("rollingUpdate", "maxUnavailable"), "25%", false) == 0
 }
 

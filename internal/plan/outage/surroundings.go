@@ -72,7 +72,7 @@ func memberOf(p *match.Pair, object *manifest.Object) *member {
 
 func (s *Surroundings) before() *reference.Graph[*match.Pair] {
 	if s.earlier == nil {
-		s.earlier = s.graphOf(func(p *match.Pair) *manifest.Object { return p.Before.Object })
+		s.earlier = s.graphOf((*match.Pair).Earlier)
 	}
 	return s.earlier
 }

@@ -18,7 +18,7 @@ type grants struct {
 	*change.Set
 	bindings, clusterRoles []*match.Pair
 	// bySubject has the bindings that name a subject on either side.
-	bySubject map[Subject][]*match.Pair
+	bySubject map[subject][]*match.Pair
 	// goneAccounts are the service accounts that leave Git.
 	goneAccounts []*match.Pair
 }
@@ -26,20 +26,18 @@ type grants struct {
 // version picks an object's manifest on one side of the change. It gives nil where there is none.
 type version func(*match.Pair) *manifest.Object
 
-func earlierVersion(p *match.Pair) *manifest.Object { return p.Before.Object }
-
 func findGrants(set *change.Set) *grants {
-	g := &grants{Set: set, bySubject: map[Subject][]*match.Pair{}}
+	g := &grants{Set: set, bySubject: map[subject][]*match.Pair{}}
 	for _, p := range set.Pairs {
 		switch kind := p.ID.GroupKind; {
 		case p.Local:
-		case kind == ClusterRole:
+		case kind == kinds.ClusterRole:
 			g.clusterRoles = append(g.clusterRoles, p)
 		case kind == kinds.ServiceAccount && p.After.Object == nil:
 			g.goneAccounts = append(g.goneAccounts, p)
 		case isBinding(kind):
 			g.bindings = append(g.bindings, p)
-			for _, s := range slices.Concat(subjectsOf(p, earlierVersion), subjectsOf(p, set.Live)) {
+			for _, s := range slices.Concat(subjectsIn(p, (*match.Pair).Earlier), subjectsIn(p, set.Live)) {
 				if !slices.Contains(g.bySubject[s], p) {
 					g.bySubject[s] = append(g.bySubject[s], p)
 				}
@@ -49,8 +47,8 @@ func findGrants(set *change.Set) *grants {
 	return g
 }
 
-func subjectsOf(binding *match.Pair, of version) []Subject {
-	return SubjectsOf(match.NodeOf(of(binding)), binding.ID.Namespace)
+func subjectsIn(binding *match.Pair, of version) []subject {
+	return subjectsOf(match.NodeOf(of(binding)), binding.ID.Namespace)
 }
 
 // countsFor reports whether an object bears on the rights that another gives. One that is unchanged counts only in the
@@ -69,7 +67,7 @@ func (g *grants) countsFor(p, other *match.Pair) bool {
 
 // rolesBehind returns the role that a binding names and those that it aggregates, as far as they are in the input.
 func (g *grants) rolesBehind(binding *match.Pair, of version) (roles []*match.Pair) {
-	if named := g.Find(binding.Latest(), RoleOf(match.NodeOf(of(binding)), binding.ID.Namespace)); named != nil {
+	if named := g.Find(binding.Latest(), roleOf(match.NodeOf(of(binding)), binding.ID.Namespace)); named != nil {
 		roles = append(roles, named)
 	}
 	for i := 0; i < len(roles); i++ {
@@ -91,29 +89,29 @@ func (g *grants) rolesBehind(binding *match.Pair, of version) (roles []*match.Pa
 }
 
 // givenBy returns the rights that a binding gives to each of its subjects.
-func (g *grants) givenBy(binding *match.Pair, of version) (rights Rights) {
+func (g *grants) givenBy(binding *match.Pair, of version) (given rights) {
 	roles := g.rolesBehind(binding, of)
 	if len(roles) == 0 {
-		rights = rightsByName(RoleOf(of(binding).Node(), binding.ID.Namespace))
+		given = rightsByName(roleOf(of(binding).Node(), binding.ID.Namespace))
 	}
 	for _, role := range roles {
-		rights = rights.With(rightsIn(match.NodeOf(of(role))))
+		given = given.with(rightsIn(match.NodeOf(of(role))))
 	}
-	if binding.ID.GroupKind == RoleBinding {
-		return rights.InNamespace()
+	if binding.ID.GroupKind == kinds.RoleBinding {
+		return given.inNamespace()
 	}
-	return rights
+	return given
 }
 
 // heldBy returns what a subject could do before the change, wherever a binding applies.
-func (g *grants) heldBy(subject Subject, binding *match.Pair) (held Rights) {
-	for _, s := range subject.WithGroups() {
+func (g *grants) heldBy(holder subject, binding *match.Pair) (held rights) {
+	for _, s := range holder.withGroups() {
 		for _, other := range g.bySubject[s] {
 			// An account that moves to another namespace takes the rights in its own namespace along.
-			isHome := binding.ID.GroupKind == RoleBinding && other.ID.Namespace == s.Namespace && other.After.Object == nil && g.isGone(subject, binding)
-			isAsWide := other.ID.GroupKind == ClusterRoleBinding || binding.ID.GroupKind == RoleBinding && other.ID.Namespace == binding.ID.Namespace
-			if (isAsWide || isHome) && g.countsFor(binding, other) && slices.Contains(subjectsOf(other, earlierVersion), s) {
-				held = held.With(g.givenBy(other, earlierVersion))
+			isHome := binding.ID.GroupKind == kinds.RoleBinding && other.ID.Namespace == s.Namespace && other.After.Object == nil && g.isGone(holder, binding)
+			isAsWide := other.ID.GroupKind == kinds.ClusterRoleBinding || binding.ID.GroupKind == kinds.RoleBinding && other.ID.Namespace == binding.ID.Namespace
+			if (isAsWide || isHome) && g.countsFor(binding, other) && slices.Contains(subjectsIn(other, (*match.Pair).Earlier), s) {
+				held = held.with(g.givenBy(other, (*match.Pair).Earlier))
 			}
 		}
 	}
@@ -121,24 +119,24 @@ func (g *grants) heldBy(subject Subject, binding *match.Pair) (held Rights) {
 }
 
 // accountOf returns the service account that a subject is, or nil if that is not in the input.
-func (g *grants) accountOf(s Subject, from *match.Pair) *match.Pair {
-	if !s.IsAccount() {
+func (g *grants) accountOf(s subject, from *match.Pair) *match.Pair {
+	if !s.isAccount() {
 		return nil
 	}
 	return g.Find(from.Latest(), manifest.ID{GroupKind: kinds.ServiceAccount, Namespace: s.Namespace, Name: s.Name})
 }
 
-func (g *grants) isGone(s Subject, from *match.Pair) bool {
+func (g *grants) isGone(s subject, from *match.Pair) bool {
 	account := g.accountOf(s, from)
 	return account != nil && account.After.Object == nil
 }
 
 // formerNames returns the accounts that go as a new one comes, and so may be the same one renamed.
-func (g *grants) formerNames(s Subject, binding *match.Pair) (former []Subject) {
+func (g *grants) formerNames(s subject, binding *match.Pair) (former []subject) {
 	if account := g.accountOf(s, binding); account != nil && account.Before.Object == nil {
 		for _, gone := range g.goneAccounts {
 			if maySucceed(account, gone) {
-				former = append(former, Account(gone.ID.Namespace, gone.ID.Name))
+				former = append(former, accountNamed(gone.ID.Namespace, gone.ID.Name))
 			}
 		}
 	}
@@ -178,7 +176,7 @@ func (g *grants) raiseGrants() {
 // mayWiden reports whether a role gains a rule, or may come to aggregate others or be aggregated.
 func (g *grants) mayWiden(role *match.Pair) bool {
 	before, after := match.NodeOf(role.Before.Object), match.NodeOf(g.Live(role))
-	return after != nil && (!rightsIn(after).Beyond(rightsIn(before)).IsEmpty() ||
+	return after != nil && (!rightsIn(after).beyond(rightsIn(before)).isEmpty() ||
 		!manifest.Equal(before.Get("aggregationRule"), after.Get("aggregationRule")) ||
 		!manifest.Equal(before.Get("metadata", "labels"), after.Get("metadata", "labels")))
 }
@@ -189,21 +187,21 @@ func (g *grants) weighBinding(binding *match.Pair, editedRole *change.Change) {
 		rights   string
 		sweeping bool
 	}
-	role := RoleOf(g.Live(binding).Node(), binding.ID.Namespace)
-	hasSameRole := role == RoleOf(match.NodeOf(binding.Before.Object), binding.ID.Namespace)
+	role := roleOf(g.Live(binding).Node(), binding.ID.Namespace)
+	hasSameRole := role == roleOf(match.NodeOf(binding.Before.Object), binding.ID.Namespace)
 	given, gainers := g.givenBy(binding, g.Live), map[gain][]string{}
-	for _, s := range subjectsOf(binding, g.Live) {
+	for _, s := range subjectsIn(binding, g.Live) {
 		gained := given
 		for _, name := range append(g.formerNames(s, binding), s) {
-			gained = gained.Beyond(g.heldBy(name, binding))
+			gained = gained.beyond(g.heldBy(name, binding))
 		}
 		on := g.ChangeOf(binding)
-		if hasSameRole && slices.Contains(subjectsOf(binding, earlierVersion), s) {
+		if hasSameRole && slices.Contains(subjectsIn(binding, (*match.Pair).Earlier), s) {
 			on = editedRole
 		}
-		if on != nil && !gained.IsEmpty() {
-			key := gain{on, gained.String(), gained.AllowEverything() || s.IsCrowd()}
-			gainers[key] = append(gainers[key], s.NameFrom(on.ID.Namespace))
+		if on != nil && !gained.isEmpty() {
+			key := gain{on, gained.String(), gained.allowEverything() || s.isCrowd()}
+			gainers[key] = append(gainers[key], s.nameFrom(on.ID.Namespace))
 		}
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(gainers), func(a, b gain) int { return slices.Compare(gainers[a], gainers[b]) }) {
@@ -223,9 +221,9 @@ const narrowRules = "if that is more than is needed, list fewer verbs and resour
 // scopeOf says where a binding's rights hold, for the reader of a change.
 func scopeOf(binding *match.Pair, c *change.Change) string {
 	switch {
-	case binding.ID.GroupKind == ClusterRoleBinding:
+	case binding.ID.GroupKind == kinds.ClusterRoleBinding:
 		return "in the whole cluster"
-	case binding.ID.Namespace == c.ID.Namespace && c.ID.GroupKind != ClusterRole:
+	case binding.ID.Namespace == c.ID.Namespace && c.ID.GroupKind != kinds.ClusterRole:
 		return "in its namespace"
 	case binding.ID.Namespace == "":
 		return "in one namespace"
@@ -238,32 +236,32 @@ func scopeOf(binding *match.Pair, c *change.Change) string {
 func weighRole(c *change.Change, isBound bool) {
 	before, after := match.NodeOf(c.Pair.Before.Object), c.Pair.After.Object.Node()
 	holders, held := "whoever is bound to it", rightsIn(before)
-	if names := standardAggregates(after); len(names) > 0 && c.ID.GroupKind == ClusterRole {
+	if names := standardAggregates(after); len(names) > 0 && c.ID.GroupKind == kinds.ClusterRole {
 		holders = "whoever has the role " + strings.Join(names, " or ")
 		if len(names) > len(standardAggregates(before)) {
-			held = Rights{}
+			held = rights{}
 		}
 	} else if isBound || before == nil {
 		return
 	}
-	if gained := rightsIn(after).Beyond(held); !gained.IsEmpty() {
+	if gained := rightsIn(after).beyond(held); !gained.isEmpty() {
 		c.Raise(effect.Harm{Risk: effect.Privilege, Cause: "it grants " + holders + ": " + gained.String(), Remedy: narrowRules})
 	}
 }
 
 // weighAccounts tells of the rights that a workload's pods get by running as another service account.
-func (g *grants) weighAccounts(c *change.Change, was, is Subject) {
+func (g *grants) weighAccounts(c *change.Change, was, is subject) {
 	if account := g.accountOf(is, c.Pair); account != nil && account.Before.Object == nil {
 		return // The bindings of a new account tell of its rights.
 	}
 	for _, binding := range g.bySubject[is] {
-		if !g.countsFor(c.Pair, binding) || !slices.Contains(subjectsOf(binding, g.Live), is) {
+		if !g.countsFor(c.Pair, binding) || !slices.Contains(subjectsIn(binding, g.Live), is) {
 			continue
 		}
-		if gained := g.givenBy(binding, g.Live).Beyond(g.heldBy(was, binding)); !gained.IsEmpty() {
+		if gained := g.givenBy(binding, g.Live).beyond(g.heldBy(was, binding)); !gained.isEmpty() {
 			c.Raise(effect.Harm{
-				Risk: effect.Privilege, Cause: "as " + is.NameFrom(c.ID.Namespace) + ", its pods gain " + scopeOf(binding, c) + ": " + gained.String(),
-				Remedy: "if that is more than they need, give them an account of their own", Sweeping: gained.AllowEverything(),
+				Risk: effect.Privilege, Cause: "as " + is.nameFrom(c.ID.Namespace) + ", its pods gain " + scopeOf(binding, c) + ": " + gained.String(),
+				Remedy: "if that is more than they need, give them an account of their own", Sweeping: gained.allowEverything(),
 			})
 		}
 	}

@@ -56,8 +56,8 @@ func podSpecs(set *change.Set, workload *manifest.Object) (specs []*manifest.Nod
 	return specs
 }
 
-func accountIn(podSpec *manifest.Node, namespace string) Subject {
-	return Account(namespace, cmp.Or(reference.AccountOf(podSpec).Text(), "default"))
+func accountIn(podSpec *manifest.Node, namespace string) subject {
+	return accountNamed(namespace, cmp.Or(reference.AccountOf(podSpec).Text(), "default"))
 }
 
 func weighHostAccess(set *change.Set, c *change.Change, before, after []*manifest.Node, goneWorkloads []*change.Change) {

@@ -8,34 +8,29 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/component-helpers/auth/rbac/validation"
 
+	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// The kinds of RBAC.
-var (
-	Role               = manifest.GroupKind{Group: rbacv1.GroupName, Kind: "Role"}
-	ClusterRole        = manifest.GroupKind{Group: rbacv1.GroupName, Kind: "ClusterRole"}
-	RoleBinding        = manifest.GroupKind{Group: rbacv1.GroupName, Kind: "RoleBinding"}
-	ClusterRoleBinding = manifest.GroupKind{Group: rbacv1.GroupName, Kind: "ClusterRoleBinding"}
-)
-
 // isRole reports whether a kind holds rules.
-func isRole(kind manifest.GroupKind) bool { return kind == Role || kind == ClusterRole }
+func isRole(kind manifest.GroupKind) bool {
+	return kind == kinds.NamespacedRole || kind == kinds.ClusterRole
+}
 
 // isBinding reports whether a kind gives a role to subjects.
 func isBinding(kind manifest.GroupKind) bool {
-	return kind == RoleBinding || kind == ClusterRoleBinding
+	return kind == kinds.RoleBinding || kind == kinds.ClusterRoleBinding
 }
 
-// Rights are what somebody may do.
-type Rights struct {
+// rights are what somebody may do.
+type rights struct {
 	rules []rbacv1.PolicyRule
 	// unread are the roles whose rules are not in the input.
 	unread []manifest.ID
 }
 
 // rightsIn returns the rights that a role's own rules give.
-func rightsIn(role *manifest.Node) (r Rights) {
+func rightsIn(role *manifest.Node) (r rights) {
 	for _, item := range role.Get("rules").Items() {
 		var rule rbacv1.PolicyRule
 		if json.Unmarshal(item.JSON(), &rule) == nil { // The API server refuses any other rule.
@@ -48,14 +43,14 @@ func rightsIn(role *manifest.Node) (r Rights) {
 var everything = []rbacv1.PolicyRule{{Verbs: []string{rbacv1.VerbAll}, APIGroups: []string{rbacv1.APIGroupAll}, Resources: []string{rbacv1.ResourceAll}}}
 
 // rightsByName returns what the name alone tells of a role that is not in the input.
-func rightsByName(role manifest.ID) Rights {
+func rightsByName(role manifest.ID) rights {
 	if role.Name == "" { // A patch of a binding need not repeat its role.
-		return Rights{}
+		return rights{}
 	}
-	if role.GroupKind == ClusterRole && role.Name == "cluster-admin" {
-		return Rights{rules: append(slices.Clone(everything), rbacv1.PolicyRule{Verbs: []string{rbacv1.VerbAll}, NonResourceURLs: []string{rbacv1.NonResourceAll}})}
+	if role.GroupKind == kinds.ClusterRole && role.Name == "cluster-admin" {
+		return rights{rules: append(slices.Clone(everything), rbacv1.PolicyRule{Verbs: []string{rbacv1.VerbAll}, NonResourceURLs: []string{rbacv1.NonResourceAll}})}
 	}
-	return Rights{unread: []manifest.ID{role}}
+	return rights{unread: []manifest.ID{role}}
 }
 
 // standardRoles are in every cluster. Each allows all that those before it do.
@@ -69,22 +64,22 @@ type standardRole struct{ name, grants string }
 
 // rankOf returns a role's place among standardRoles, or -1.
 func rankOf(role manifest.ID) int {
-	return slices.IndexFunc(standardRoles, func(s standardRole) bool { return role.GroupKind == ClusterRole && s.name == role.Name })
+	return slices.IndexFunc(standardRoles, func(s standardRole) bool { return role.GroupKind == kinds.ClusterRole && s.name == role.Name })
 }
 
-// With returns the rights of both.
-func (r Rights) With(other Rights) Rights {
-	return Rights{slices.Concat(r.rules, other.rules), slices.Concat(r.unread, other.unread)}
+// with returns the rights of both.
+func (r rights) with(other rights) rights {
+	return rights{slices.Concat(r.rules, other.rules), slices.Concat(r.unread, other.unread)}
 }
 
-// InNamespace returns the part that a RoleBinding can grant.
-func (r Rights) InNamespace() Rights {
-	return Rights{slices.DeleteFunc(slices.Clone(r.rules), func(rule rbacv1.PolicyRule) bool { return len(rule.NonResourceURLs) > 0 }), r.unread}
+// inNamespace returns the part that a RoleBinding can grant.
+func (r rights) inNamespace() rights {
+	return rights{slices.DeleteFunc(slices.Clone(r.rules), func(rule rbacv1.PolicyRule) bool { return len(rule.NonResourceURLs) > 0 }), r.unread}
 }
 
-// Beyond returns the rights that somebody who holds others does not have yet.
-func (r Rights) Beyond(held Rights) (gained Rights) {
-	if held.AllowEverything() {
+// beyond returns the rights that somebody who holds others does not have yet.
+func (r rights) beyond(held rights) (gained rights) {
+	if held.allowEverything() {
 		return gained
 	}
 	_, gained.rules = validation.Covers(held.rules, r.rules)
@@ -94,20 +89,20 @@ func (r Rights) Beyond(held Rights) (gained Rights) {
 	return gained
 }
 
-// AllowEverything reports whether the rights have every verb on every resource.
-func (r Rights) AllowEverything() bool {
+// allowEverything reports whether the rights have every verb on every resource.
+func (r rights) allowEverything() bool {
 	covered, _ := validation.Covers(r.rules, everything)
 	return covered
 }
 
-// IsEmpty reports whether the rights allow nothing.
-func (r Rights) IsEmpty() bool { return len(r.rules)+len(r.unread) == 0 }
+// isEmpty reports whether the rights allow nothing.
+func (r rights) isEmpty() bool { return len(r.rules)+len(r.unread) == 0 }
 
 // standardAggregates returns the roles of every cluster that take a ClusterRole's rules in, by its labels.
 func standardAggregates(role *manifest.Node) (names []string) {
 	for key, value := range role.Get("metadata", "labels").Entries() {
 		name, found := strings.CutPrefix(key, "rbac.authorization.k8s.io/aggregate-to-")
-		if rank := rankOf(manifest.ID{GroupKind: ClusterRole, Name: name}); found && rank >= 0 && value.Text() == "true" {
+		if rank := rankOf(manifest.ID{GroupKind: kinds.ClusterRole, Name: name}); found && rank >= 0 && value.Text() == "true" {
 			for _, heir := range standardRoles[rank:] {
 				names = append(names, heir.name)
 			}

@@ -13,9 +13,9 @@ import (
 )
 
 // String says which verbs are allowed on what, the most dangerous first: "get, list on secrets; create on jobs.batch".
-func (r Rights) String() string {
+func (r rights) String() string {
 	const most = 4
-	if r.AllowEverything() {
+	if r.allowEverything() {
 		return "every verb on every resource"
 	}
 	var clauses []string

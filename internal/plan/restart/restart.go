@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/kascade/kascade/internal/apiserver"
 	"github.com/kascade/kascade/internal/kinds"
@@ -98,7 +97,7 @@ func noteReleasedPods(e *change.Edit) {
 
 // countAt returns the number at a dotted path, or 0.
 func countAt(object *manifest.Node, path string) int {
-	if count := rolling.Count(object.Get(strings.Split(path, ".")...)); count != nil {
+	if count := rolling.Count(kinds.ValueAt(object, path)); count != nil {
 		return *count
 	}
 	return 0

@@ -8,6 +8,7 @@ import (
 	"github.com/kascade/kascade/internal/apiserver"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/plan/match"
 	"github.com/kascade/kascade/internal/source/graph"
 	"github.com/kascade/kascade/internal/source/kustomize"
 )
@@ -16,18 +17,17 @@ import (
 // namespaces with a quota in which any object changes, and the kinds whose CRDs change.
 type policed struct {
 	mutex sync.Mutex
-	zones map[zone]bool
+	zones map[match.Zone]bool
 	kinds map[manifest.GroupKind]bool
 }
 
-// zone is one namespace of a cluster or, if namespace is "", all of them. A cluster with no name is known by its root.
-type zone struct{ cluster, root, namespace string }
+func newPoliced() *policed {
+	return &policed{zones: map[match.Zone]bool{}, kinds: map[manifest.GroupKind]bool{}}
+}
 
-func zoneOf(n *graph.Node, namespace string) zone {
-	if n.Cluster != "" {
-		return zone{cluster: n.Cluster, namespace: namespace}
-	}
-	return zone{root: n.Root.Key, namespace: namespace}
+// zoneFor returns the zone for a namespace in a unit's cluster. The namespace "" stands for all namespaces.
+func zoneFor(n *graph.Node, namespace string) match.Zone {
+	return match.NewZone(n.Cluster, n.Root.Key, namespace)
 }
 
 // add takes in the changed objects of one side of a unit, and the policies that bear on them.
@@ -40,19 +40,19 @@ func (x *policed) add(n *graph.Node, namespace string, changed []*manifest.Objec
 			x.kinds[kinds.DefinedKind(object.Object)] = true
 		}
 		if reach, reaches := apiserver.ReachOf(object); reaches {
-			x.zones[zoneOf(n, reach)] = true
+			x.zones[zoneFor(n, reach)] = true
 		}
 	}
 	for _, policy := range policies {
 		if apiserver.IsQuota(policy.GroupKind()) && namespaces[policy.Namespace] && policy.Namespace != "" {
-			x.zones[zoneOf(n, policy.Namespace)] = true
+			x.zones[zoneFor(n, policy.Namespace)] = true
 		}
 	}
 }
 
 // covers reports whether a unit may have objects in one of the namespaces, or of one of the kinds.
 func (x *policed) covers(n *graph.Node, namespace string, outline kustomize.Outline) bool {
-	if x.zones[zoneOf(n, "")] || outline.Open && x.zones[zoneOf(n, namespace)] {
+	if x.zones[zoneFor(n, "")] || outline.Open && x.zones[zoneFor(n, namespace)] {
 		return true
 	}
 	for kind := range x.kinds {
@@ -61,6 +61,6 @@ func (x *policed) covers(n *graph.Node, namespace string, outline kustomize.Outl
 		}
 	}
 	return slices.ContainsFunc(outline.Objects, func(s kustomize.Sketch) bool {
-		return x.kinds[s.GroupKind] || !kinds.IsClusterScoped(s.GroupKind) && x.zones[zoneOf(n, cmp.Or(s.Namespace, namespace))]
+		return x.kinds[s.GroupKind] || !kinds.IsClusterScoped(s.GroupKind) && x.zones[zoneFor(n, cmp.Or(s.Namespace, namespace))]
 	})
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/kascade/kascade/internal/apiserver"
 	"github.com/kascade/kascade/internal/cluster"
-	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/source/graph"
 )
 
@@ -15,7 +14,7 @@ import (
 func (c *comparison) findServers(ctx context.Context, before, after []*graph.Node) error {
 	earlier, later := cluster.NewIndex(c.before.graph.Builder, before), cluster.NewIndex(c.after.graph.Builder, after)
 	touched := slices.DeleteFunc(slices.Clone(c.pairs), func(p *unitPair) bool { return p.untouched })
-	policed := &policed{zones: map[zone]bool{}, kinds: map[manifest.GroupKind]bool{}}
+	policed := newPoliced()
 	err := c.work(ctx, touched, func(p *unitPair) {
 		was, is := changedAmong(p.earlier, p.later), changedAmong(p.later, p.earlier)
 		if len(was) > 0 {

@@ -1,4 +1,4 @@
-package assess
+package caveats
 
 import (
 	"slices"
@@ -6,54 +6,18 @@ import (
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan/change"
-	"github.com/kascade/kascade/internal/plan/effect"
 	"github.com/kascade/kascade/internal/plan/fields"
 	"github.com/kascade/kascade/internal/reference"
 )
 
-// fieldNote is a note for a changed field whose consequence the input does not show.
-type fieldNote struct {
-	paths []string
-	// becomes, if set, is the field's new value.
-	becomes string
-	note    string
+// AddIneffectiveFields adds the fields that change in the manifest and stay the same in the cluster. Without them, the plan
+// would show no change for an edit that its author expects to have an effect.
+func AddIneffectiveFields(e *change.Edit) {
+	addIgnoredEdits(e, e.Pair.Before.Object)
+	addLostEdits(e)
 }
 
-const staleRollingUpdate = "a server-side apply, as Flux makes, is refused if the server had filled in rollingUpdate; patch that away first"
-
-func (c fieldNote) appliesTo(f fields.Change) bool {
-	return f.Under(c.paths...) && (c.becomes == "" || f.After.Text() == c.becomes)
-}
-
-var fieldNotes = map[manifest.GroupKind][]fieldNote{
-	kinds.Deployment:  {{paths: []string{"spec.strategy.type"}, becomes: "Recreate", note: staleRollingUpdate}},
-	kinds.StatefulSet: {{paths: []string{"spec.updateStrategy.type"}, becomes: "OnDelete", note: staleRollingUpdate}},
-	kinds.Pod: {{paths: []string{"spec.containers.*.image"},
-		note: "a container whose image changes restarts in place, in the same pod"}},
-	kinds.PersistentVolumeClaim: {
-		{paths: []string{"spec.resources.requests.storage"}, note: "the claim must be bound, and its StorageClass must allow expansion"},
-		{paths: []string{"spec.storageClassName", "spec.volumeName"}, note: "this is refused if the cluster has already chosen another value"},
-	},
-}
-
-func addFieldNotes(e *change.Edit) {
-	if e.Effect == effect.Rejected || e.Effect == effect.Delete {
-		return
-	}
-	for _, c := range fieldNotes[e.ID.GroupKind] {
-		// Where it is known how the object is applied, the server has given its answer.
-		isAnswered := c.note == staleRollingUpdate && (e.Pair.After.In.Deployer() != "" || e.Pair.After.In.AppliesServerSide(e.Object))
-		if !isAnswered && slices.ContainsFunc(e.Sent, c.appliesTo) {
-			e.Note(c.note)
-		}
-	}
-	if e.ID.GroupKind == kinds.Service && e.Before.Get("spec", "selector").Len() > 0 && e.After.Get("spec", "selector").Len() == 0 {
-		e.Note("with no selector, its endpoints no longer follow its pods; keep the selector, or write its EndpointSlices yourself")
-	}
-}
-
-// addIgnoredEdits lists the removals that kubectl apply accepts and does not carry out.
-// Their author expects an effect, so silence would mislead.
+// addIgnoredEdits adds the removals that kubectl apply accepts and does not carry out.
 func addIgnoredEdits(e *change.Edit, before *manifest.Object) {
 	old, written := before.Node(), e.Object.Node()
 	switch e.ID.GroupKind {

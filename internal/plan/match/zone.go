@@ -1,0 +1,23 @@
+package match
+
+import "cmp"
+
+// Zone is one namespace of one cluster, which is how far a quota or a Pod Security level reaches.
+type Zone struct{ cluster, root, namespace string }
+
+// NewZone returns the zone for a namespace of a cluster. If the cluster has no name, the entry point
+// given as root identifies it.
+func NewZone(cluster, root, namespace string) Zone {
+	if cluster != "" {
+		root = ""
+	}
+	return Zone{cluster, root, namespace}
+}
+
+// WithoutNamespace returns the zone that has the same cluster and no namespace.
+func (z Zone) WithoutNamespace() Zone { return Zone{cluster: z.cluster, root: z.root} }
+
+// Compare orders zones by cluster, and then by namespace.
+func (z Zone) Compare(other Zone) int {
+	return cmp.Or(cmp.Compare(z.cluster, other.cluster), cmp.Compare(z.root, other.root), cmp.Compare(z.namespace, other.namespace))
+}

@@ -1,0 +1,47 @@
+package restart
+
+import (
+	"github.com/kascade/kascade/internal/hypershift"
+	"github.com/kascade/kascade/internal/plan/change"
+	"github.com/kascade/kascade/internal/plan/controllers"
+	"github.com/kascade/kascade/internal/plan/effect"
+)
+
+// AssessControlPlanes finds the edits to a hosted cluster for which HyperShift restarts pods of its control plane.
+func AssessControlPlanes(set *change.Set) {
+	restarting := map[place]bool{}
+	for _, c := range set.Changes {
+		if c.Effect == effect.Restart {
+			restarting[place{c.Cluster, c.ID.Namespace}] = true
+		}
+	}
+	for _, c := range set.Changes {
+		if c.Effect != effect.Rejected && c.Effect != effect.Delete {
+			restartControlPlane(c, restarting)
+		}
+	}
+}
+
+// place is a namespace in a cluster.
+type place struct{ cluster, namespace string }
+
+// restartControlPlane gives the effect to a hosted cluster, unless workloads of its control plane are in the input and show it.
+func restartControlPlane(c *change.Change, restarting map[place]bool) {
+	rules := c.Outcomes.Of(controllers.RestartsControlPlane)
+	if len(rules) == 0 {
+		return
+	}
+	c.Tell(rules)
+	switch until := c.Pair.After.Object.Node().Get("spec", "pausedUntil").Text(); until {
+	case "true":
+		c.Note("it is paused; the control plane restarts when it is resumed")
+		return
+	case "", "false":
+	default:
+		// A pause with a date ends with no further change to Git, and may be over already.
+		c.Note("it is paused until " + until + ", so nothing restarts before then")
+	}
+	if !restarting[place{c.Cluster, hypershift.ControlPlaneNamespace(c.ID)}] {
+		c.DecideLate(effect.Restart, rules.Fields())
+	}
+}
