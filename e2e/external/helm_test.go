@@ -60,3 +60,11 @@ func TestHelmsFailuresAreExplained(t *testing.T) {
 		assert.Regexp(t, want, result.Stderr)
 	}
 }
+
+func TestHelmGetsTheVersionsThatAnApplicationGives(t *testing.T) {
+	dir := testfile.Unpack(t, "testdata/application.txtar")
+
+	units := tools.Kascade.Command(t, "units", "--enable-helm", "--objects", "--format=json").WithOnPath(t, tools.Helm).In(dir).MustRun(t)
+
+	assert.Contains(t, units.Stdout, `"sees": "v1.27.0 true"`)
+}

@@ -51,7 +51,7 @@ func (t *tools) Kustomize(ctx context.Context, checkout deploy.Checkout, extra d
 	if options.Partial = true; extra.Unrestricted {
 		options.LoadRestrictor = kustomize.Unrestricted
 	}
-	options.KubeVersion, options.RefusesCharts = cmp.Or(extra.KubeVersion, options.KubeVersion), extra.RefusesCharts
+	options.KubeVersion, options.APIVersions, options.RefusesCharts = cmp.Or(extra.KubeVersion, options.KubeVersion), extra.APIVersions, extra.RefusesCharts
 	if t.survey != nil {
 		inputs, complete := index.Predict(checkout.Dir, options)
 		t.addInputs(checkout, inputs)

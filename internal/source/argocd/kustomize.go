@@ -24,7 +24,7 @@ import (
 func (b *build) kustomization(ctx context.Context, tools deploy.Tools) (objects []*manifest.Object, err error) {
 	options := deploy.KustomizeOptions{Unrestricted: true, KubeVersion: b.app.KubeVersion}
 	if b.Kustomize != nil {
-		options.KubeVersion = cmp.Or(b.Kustomize.KubeVersion, options.KubeVersion)
+		options.KubeVersion, options.APIVersions = cmp.Or(b.Kustomize.KubeVersion, options.KubeVersion), b.Kustomize.APIVersions
 		if _, found := kustomize.FileIn(b.files.Files(), b.checkout.Dir); !found {
 			return nil, b.files.Errorf(b.checkout.Dir, "the Application has kustomize settings, and this folder has no kustomization; add one, or remove the settings")
 		}

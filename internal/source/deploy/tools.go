@@ -42,8 +42,10 @@ type KustomizeOptions struct {
 	Unrestricted bool
 	// RefusesCharts makes helmCharts an error, as it is under Flux.
 	RefusesCharts bool
-	// KubeVersion is what its helmCharts see. The default is that of the default cluster.
+	// KubeVersion and APIVersions go to each entry of helmCharts that does not set its own. An empty KubeVersion means
+	// the version of the default cluster.
 	KubeVersion string
+	APIVersions []string
 }
 
 // SidecarOptions are what an Application's parameters ask of kascade's own plugin.

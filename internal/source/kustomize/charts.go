@@ -124,6 +124,9 @@ func (p *chartPlugin) render() ([]*manifest.Object, error) {
 		Dir: dir, Name: cmp.Or(chart.ReleaseName, chart.NameTemplate), Namespace: chart.Namespace, ShownAs: b.shown(p.folder),
 		KubeVersion: cmp.Or(chart.KubeVersion, b.KubeVersion), APIVersions: chart.ApiVersions, SkipCRDs: !chart.IncludeCRDs,
 	}
+	if len(chart.ApiVersions) == 0 {
+		release.APIVersions = b.APIVersions
+	}
 	if isCached {
 		p.cached = dir
 	}

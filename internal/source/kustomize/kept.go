@@ -41,7 +41,7 @@ func (r response) isPlain() bool {
 
 func (k *keptBuild) serves(options Options) bool {
 	return k.options != nil && k.options.SkipValidators == options.SkipValidators && k.options.KubeVersion == options.KubeVersion &&
-		(!k.answer.HasCharts || !options.RefusesCharts) &&
+		(!k.answer.HasCharts || !options.RefusesCharts && slices.Equal(k.options.APIVersions, options.APIVersions)) &&
 		(len(k.answer.Omitted) == 0 || options.Partial && k.options.KeepObjects == options.KeepObjects) &&
 		(k.options.LoadRestrictor != Unrestricted || options.LoadRestrictor == Unrestricted)
 }

@@ -127,7 +127,10 @@ func (b *build) kustomizeOptions(helmCommand string) *krusty.Options {
 	options := krusty.MakeDefaultOptions()
 	options.Reorder = krusty.ReorderOptionUnspecified
 	options.PluginConfig = types.DisabledPluginConfig()
-	options.PluginConfig.HelmConfig = types.HelmConfig{Enabled: b.EnableHelm, Command: helmCommand}
+	options.PluginConfig.HelmConfig = types.HelmConfig{Enabled: b.EnableHelm, Command: helmCommand, ApiVersions: b.APIVersions}
+	if b.RenderCharts { // lint and plan give the helm program the same version that they give Helm's library
+		options.PluginConfig.HelmConfig.KubeVersion = b.KubeVersion
+	}
 	if b.LoadRestrictor == Unrestricted {
 		options.LoadRestrictions = types.LoadRestrictionsNone
 	}

@@ -34,6 +34,8 @@ type Options struct {
 	RefusesCharts bool
 	// KubeVersion is what rendered charts see, unless they name one. Top is the real path of the repository, which they may read.
 	KubeVersion, Top string
+	// APIVersions go to each chart that lists none of its own.
+	APIVersions []string
 	// ExecTimeout limits each of the functions, and each run of helm.
 	ExecTimeout time.Duration
 	// LoadRestrictor is RootOnly, the default, or Unrestricted.

@@ -68,6 +68,7 @@ type Kustomize struct {
 	Patches                   []types.Patch     `json:"patches,omitempty"`
 	Components                []string          `json:"components,omitempty"`
 	KubeVersion               string            `json:"kubeVersion,omitempty"`
+	APIVersions               []string          `json:"apiVersions,omitempty"`
 	IgnoreMissingComponents   bool              `json:"ignoreMissingComponents,omitempty"`
 }
 
