@@ -60,7 +60,7 @@ A custom resource is held to its CRD, from the repository or from --crds.
 		"exit 1 on a finding of this `LEVEL` or above: "+strings.Join(f.failOn.Choices(), ", "))
 	flags.StringSliceVar(&f.policy.Enable, "enable", nil, "turn on these `RULES`, or \"all\"")
 	flags.StringSliceVar(&f.policy.Disable, "disable", nil, "turn off these `RULES`, or \"all\" but the enabled ones")
-	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list every file that was passed over")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list every file, chart and base that was passed over")
 	complete(cmd, "base")
 	complete(cmd, "format", report.LintFormats.Names()...)
 	complete(cmd, "fail-on", f.failOn.Choices()...)

@@ -10,6 +10,7 @@ import (
 	"github.com/kascade/kascade/internal/plan"
 	"github.com/kascade/kascade/internal/plan/effect"
 	"github.com/kascade/kascade/internal/plan/gate"
+	"github.com/kascade/kascade/internal/report/messages"
 	"github.com/kascade/kascade/internal/terminal"
 )
 
@@ -43,7 +44,7 @@ func (p Plan) WriteFailures(w io.Writer, style terminal.Style) {
 		if problem.Excused {
 			label = style.Yellow("warning:")
 		}
-		fmt.Fprintln(w, label, strings.ReplaceAll(terminal.EscapeLines(problem.String()), "\n", "\n  "))
+		fmt.Fprintln(w, label, messages.EscapeAndIndent(problem.String()))
 	}
 	for _, failure := range p.failures() {
 		fmt.Fprintln(w, style.Red("failed:"), failure)

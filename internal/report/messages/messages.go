@@ -1,5 +1,5 @@
 // Package messages prints functions' results, and notes, with repeats grouped.
-// It is apart from the other reports so that a program with only functions need not link lint and plan.
+// It is separate from package report so that kascade-fn, which has only the mutators, need not link lint and plan.
 package messages
 
 import (
@@ -20,7 +20,7 @@ type Printer struct {
 	Verbose bool
 }
 
-// WriteNotes writes what was passed over.
+// WriteNotes writes the notes about input that was skipped.
 func (p Printer) WriteNotes(w io.Writer, notes []diag.Diagnostic) {
 	for _, note := range p.groupNotes(notes) {
 		fmt.Fprintf(w, "%s %s%s\n", p.Style.Cyan("note:"), terminal.Escape(note.first.Error()), p.more(note.count))
@@ -36,10 +36,20 @@ func (p Printer) NoteTexts(notes []diag.Diagnostic) (texts []string) {
 }
 
 func (p Printer) groupNotes(notes []diag.Diagnostic) []*repeated[diag.Diagnostic] {
-	return group(notes, func(n diag.Diagnostic) (string, bool) { return n.Text(), !p.Verbose })
+	return group(notes, func(n diag.Diagnostic) (string, bool) { return keyOfNote(n), !p.Verbose })
 }
 
-// WriteResults writes every error and, once for each kind, the warnings. The text is the same on every run,
+// keyOfNote is the same for notes that are alike. Those are notes with the same text, and notes about things that the
+// cache lacks, whatever their names: a repository may use dozens of charts, and one kascade fetch brings them all.
+func keyOfNote(note diag.Diagnostic) string {
+	text := note.Text()
+	if at := strings.LastIndex(text, "is not in the cache; run kascade fetch"); at >= 0 {
+		return text[at:]
+	}
+	return text
+}
+
+// WriteResults writes every error, and one warning for each function and topic. The text is the same on every run,
 // since kpt may store a function's stderr in the Kptfile.
 func (p Printer) WriteResults(w io.Writer, results []krm.Result) {
 	if !p.Verbose {
@@ -72,10 +82,15 @@ func (p Printer) more(count int) string {
 	return p.Style.Dim(fmt.Sprintf(" (and %d more like it)", count-1))
 }
 
-// textOf indents the later lines of a message, so that none can pass for a message of its own.
+// textOf first takes away the indentation that a message's lines already have, so that they are not indented twice.
 func textOf(result krm.Result) string {
-	text := strings.ReplaceAll(result.Function+": "+result.String(), "\n  ", "\n")
-	return strings.ReplaceAll(terminal.EscapeLines(text), "\n", "\n  ")
+	return EscapeAndIndent(strings.ReplaceAll(result.Function+": "+result.String(), "\n  ", "\n"))
+}
+
+// EscapeAndIndent makes a message safe to print. It indents every line after the first, so that a line which starts
+// with "error:" cannot be mistaken for a message of its own.
+func EscapeAndIndent(message string) string {
+	return strings.ReplaceAll(terminal.EscapeLines(message), "\n", "\n  ")
 }
 
 // topic is the same for results that differ only in their details.
@@ -87,7 +102,7 @@ type repeated[T any] struct {
 	count int
 }
 
-// group merges the things that have the same key, where keyOf allows it, and keeps their order.
+// group merges the things that have the same key, and keeps their order. A thing for which merge is false stays on its own.
 func group[T any, Key comparable](things []T, keyOf func(T) (key Key, merge bool)) []*repeated[T] {
 	var groups []*repeated[T]
 	byKey := map[Key]*repeated[T]{}
