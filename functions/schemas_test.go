@@ -11,13 +11,14 @@ import (
 	"github.com/kascade/kascade/functions"
 	"github.com/kascade/kascade/internal/config"
 	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/schema"
 )
 
 //go:generate env KASCADE_UPDATE=1 go test -count=1 -run TestSchemas .
 
 func TestSchemasFollowTheConfigTypes(t *testing.T) {
-	t.Chdir(fixture.Root())
+	t.Chdir(testfile.Root())
 	var generator schema.Generator
 	for _, function := range functions.All() {
 		text, err := generator.Of(function)

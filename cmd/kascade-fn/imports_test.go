@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/mutators"
 )
 
@@ -23,7 +23,7 @@ func goList(t *testing.T, arguments ...string) []string {
 	t.Helper()
 	list := exec.Command("go", append([]string{"list"}, arguments...)...)
 	var stderr strings.Builder
-	list.Dir, list.Stderr = fixture.Root(), &stderr
+	list.Dir, list.Stderr = testfile.Root(), &stderr
 	out, err := list.Output()
 	require.NoError(t, err, stderr.String())
 	return strings.Fields(string(out))

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -14,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 const module = "github.com/kascade/kascade/"
@@ -27,9 +26,8 @@ type layer struct {
 
 func documentedLayers(t *testing.T) map[string]layer {
 	t.Helper()
-	page, err := os.ReadFile(filepath.Join(fixture.Root(), "docs", "architecture.md"))
-	require.NoError(t, err)
-	_, table, _ := strings.Cut(string(page), "| Layer | Package | Job |\n|---|---|---|\n")
+	page := testfile.Read(t, testfile.Root("docs", "architecture.md"))
+	_, table, _ := strings.Cut(page, "| Layer | Package | Job |\n|---|---|---|\n")
 	table, _, _ = strings.Cut(table, "\n\n")
 	layers, current := map[string]layer{}, layer{}
 	for row := range strings.Lines(table) {
@@ -38,7 +36,7 @@ func documentedLayers(t *testing.T) map[string]layer {
 			current = layer{name, current.depth + 1}
 		}
 		for _, match := range regexp.MustCompile("`([^`]+)`").FindAllStringSubmatch(cells[2], -1) {
-			assert.DirExists(t, filepath.Join(fixture.Root(), match[1]), "the table names a package that is gone")
+			assert.DirExists(t, testfile.Root(match[1]), "the table names a package that is gone")
 			layers[match[1]] = current
 		}
 	}
@@ -58,11 +56,11 @@ func TestNoPackageImportsFromAHigherLayer(t *testing.T) {
 	}
 	imports := 0
 	for _, top := range []string{"cmd", "functions", "internal", "sdk"} {
-		require.NoError(t, fs.WalkDir(os.DirFS(fixture.Root()), top, func(name string, _ fs.DirEntry, err error) error {
+		require.NoError(t, fs.WalkDir(os.DirFS(testfile.Root()), top, func(name string, _ fs.DirEntry, err error) error {
 			if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
 				return err
 			}
-			file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(fixture.Root(), name), nil, parser.ImportsOnly)
+			file, err := parser.ParseFile(token.NewFileSet(), testfile.Root(name), nil, parser.ImportsOnly)
 			require.NoError(t, err)
 			from := layerOf(path.Dir(name))
 			for _, spec := range file.Imports {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kascade/kascade/internal/fixture"
 	"github.com/kascade/kascade/internal/fixture/scenario"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 func TestMain(m *testing.M) {
@@ -21,8 +22,8 @@ func TestScenarios(t *testing.T) {
 		UpdateScripts: fixture.Updating(),
 		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": scenario.Exits, "serve": serve, "edit": edit},
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("REPO", fixture.Root())
-			env.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(fixture.Root(), "cmd", "kascade", "testdata", "gitconfig"))
+			env.Setenv("REPO", testfile.Root())
+			env.Setenv("GIT_CONFIG_GLOBAL", testfile.Root("cmd", "kascade", "testdata", "gitconfig"))
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
 			return nil

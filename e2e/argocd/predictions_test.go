@@ -16,8 +16,8 @@ import (
 	"github.com/kascade/kascade/e2e/internal/argocd"
 	"github.com/kascade/kascade/e2e/internal/objects"
 	"github.com/kascade/kascade/e2e/internal/reports"
-	"github.com/kascade/kascade/e2e/internal/sides"
-	"github.com/kascade/kascade/e2e/internal/testfile"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // fate is what a commit does to an object in the cluster.
@@ -34,8 +34,8 @@ const (
 	starved fate = "starved"
 )
 
-// scenario is one Application with a namespace of its own. In its texts, <before|after> marks what the commit changes.
-type scenario struct {
+// syncCase is one Application with a namespace of its own. In its texts, <before|after> marks what the commit changes.
+type syncCase struct {
 	name string
 	// objects are in flow style. The one called "it" is the subject.
 	objects string
@@ -47,7 +47,7 @@ type scenario struct {
 }
 
 func manifest(apiVersion, kind, name, marks, body string) string {
-	return fmt.Sprintf("---\n{apiVersion: %s, kind: %s, metadata: {name: %s, annotations: {%s}}, %s}", apiVersion, kind, name, marks, body)
+	return shorthand.Object(apiVersion+" "+kind, name+", annotations: {"+marks+"}", body)
 }
 
 func configMap(marks, body string) string { return manifest("v1", "ConfigMap", "it", marks, body) }
@@ -63,7 +63,7 @@ func deployment(marks, label string) string {
 
 // hookWithSettings adds a Job and the ConfigMap that it reads.
 func hookWithSettings(jobMarks, settingsMarks string) string {
-	return sides.Added(manifest("batch/v1", "Job", "it", jobMarks,
+	return shorthand.Added(manifest("batch/v1", "Job", "it", jobMarks,
 		"spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: migrate, envFrom: [{configMapRef: {name: settings}}]}]}}}") +
 		"\n" + manifest("v1", "ConfigMap", "settings", settingsMarks, "data: {a: b}"))
 }
@@ -77,14 +77,14 @@ const (
 	prunes     = "automated: {prune: true}"
 )
 
-var scenarios = []scenario{
-	{name: "pruned", objects: sides.Removed(volumeClaim("")), want: deleted},
-	{name: "prune-false", objects: sides.Removed(volumeClaim(options + "Prune=false")), want: untouched},
-	{name: "no-pruning", objects: sides.Removed(volumeClaim("")), policy: "automated: {}", want: untouched},
-	{name: "helm-keep-is-pruned", objects: sides.Removed(volumeClaim(helmKeeps)), want: deleted},
-	{name: "flux-mark-is-pruned", objects: sides.Removed(volumeClaim("kustomize.toolkit.fluxcd.io/prune: disabled")), want: deleted},
-	{name: "delete-false-is-pruned", objects: sides.Removed(volumeClaim(options + "Delete=false")), want: deleted},
-	{name: "hook-is-not-pruned", objects: sides.Removed(configMap(preSync, "")), want: untouched},
+var syncCases = []syncCase{
+	{name: "pruned", objects: shorthand.Removed(volumeClaim("")), want: deleted},
+	{name: "prune-false", objects: shorthand.Removed(volumeClaim(options + "Prune=false")), want: untouched},
+	{name: "no-pruning", objects: shorthand.Removed(volumeClaim("")), policy: "automated: {}", want: untouched},
+	{name: "helm-keep-is-pruned", objects: shorthand.Removed(volumeClaim(helmKeeps)), want: deleted},
+	{name: "flux-mark-is-pruned", objects: shorthand.Removed(volumeClaim("kustomize.toolkit.fluxcd.io/prune: disabled")), want: deleted},
+	{name: "delete-false-is-pruned", objects: shorthand.Removed(volumeClaim(options + "Delete=false")), want: deleted},
+	{name: "hook-is-not-pruned", objects: shorthand.Removed(configMap(preSync, "")), want: untouched},
 
 	{name: "cascade", objects: volumeClaim(""), removed: true, finalizer: true, want: deleted},
 	{name: "no-finalizer", objects: volumeClaim(""), removed: true, want: untouched},
@@ -106,31 +106,31 @@ var scenarios = []scenario{
 	{name: "hook-stays", objects: configMap(preSync+", argocd.argoproj.io/hook-delete-policy: HookFailed", frozenEdit), want: refused},
 	{name: "helm-hook-renewed", objects: configMap("helm.sh/hook: pre-install", frozenEdit), want: recreated},
 	{name: "hook-skip", objects: configMap("<|argocd.argoproj.io/hook: Skip>", frozenEdit), want: untouched},
-	{name: "helm-test", objects: sides.Added(configMap("helm.sh/hook: test", "")), want: untouched},
+	{name: "helm-test", objects: shorthand.Added(configMap("helm.sh/hook: test", "")), want: untouched},
 	{name: "hook-needs-later", objects: hookWithSettings(preSync, ""), want: starved},
 	{name: "wave-needs-later", objects: hookWithSettings("argocd.argoproj.io/sync-wave: '-1'", ""), want: starved},
 	{name: "hook-needs-earlier", objects: hookWithSettings(preSync, preSync+", argocd.argoproj.io/sync-wave: '-1'"), want: created},
 }
 
-// All the scenarios are in one commit, which Argo CD syncs by each Application's own policy.
+// All the cases are in one commit, which Argo CD syncs by each Application's own policy.
 func TestPlanPredictsWhatASyncDoes(t *testing.T) {
 	cluster := apiserver.Start(t, apiserver.Options{Controllers: []string{"garbagecollector", "pvc-protection"}})
 	dir := t.TempDir()
-	writeScenarios(t, dir, sides.Before)
+	writeCases(t, dir, shorthand.Before)
 	s := site{argocd.Start(t, cluster, argocd.Options{}), argocd.NewRepository(t, dir)}
 	const watched = "configmaps,persistentvolumeclaims,deployments,jobs"
 
 	var namespaces strings.Builder
-	for _, c := range scenarios {
+	for _, c := range syncCases {
 		fmt.Fprintln(&namespaces, manifest("v1", "Namespace", c.name, "", ""))
 	}
 	s.Apply(t, namespaces.String()+testfile.Read(t, dir, "root.yaml"))
 	s.AwaitApplications(t, func(apps objects.Set) bool {
-		return len(apps) > len(scenarios) && !slices.ContainsFunc(apps, func(app objects.Object) bool { return phaseOf(app) != "Succeeded" })
+		return len(apps) > len(syncCases) && !slices.ContainsFunc(apps, func(app objects.Object) bool { return phaseOf(app) != "Succeeded" })
 	})
 	before := s.live(t, watched)
 
-	writeScenarios(t, dir, sides.After)
+	writeCases(t, dir, shorthand.After)
 	predictions := predict(t, dir)
 	s.Commit(t)
 	s.Refresh(t)
@@ -138,11 +138,11 @@ func TestPlanPredictsWhatASyncDoes(t *testing.T) {
 	head := s.Head(t)
 	s.AwaitApplications(t, func(apps objects.Set) bool {
 		applications = apps
-		return !slices.ContainsFunc(scenarios, func(c scenario) bool { return !c.isSettled(lookUp(apps, argocd.Namespace, c.name), head) })
+		return !slices.ContainsFunc(syncCases, func(c syncCase) bool { return !c.isSettled(lookUp(apps, argocd.Namespace, c.name), head) })
 	})
 	after := s.live(t, watched)
 
-	for _, c := range scenarios {
+	for _, c := range syncCases {
 		t.Run(c.name, func(t *testing.T) {
 			app := lookUp(applications, argocd.Namespace, c.name)
 			assert.Equal(t, c.want, observe(c.name, before, after, app), "Argo CD: %v", app.Get("status", "operationState", "message"))
@@ -154,15 +154,15 @@ func TestPlanPredictsWhatASyncDoes(t *testing.T) {
 	}
 }
 
-// writeScenarios writes the repository as it is on one side of the commit. One Application deploys the others.
-func writeScenarios(t *testing.T, dir string, side sides.Side) {
+// writeCases writes the repository as it is on one side of the commit. One Application deploys the others.
+func writeCases(t *testing.T, dir string, side shorthand.Side) {
 	t.Helper()
 	write := func(file, text string) {
 		testfile.Write(t, filepath.Join(dir, file), side.Of(text)+"\n")
 	}
 	var applications []string
-	for _, c := range scenarios {
-		if c.removed && side == sides.After {
+	for _, c := range syncCases {
+		if c.removed && side == shorthand.After {
 			require.NoError(t, os.RemoveAll(filepath.Join(dir, c.name)))
 			continue
 		}
@@ -171,10 +171,10 @@ func writeScenarios(t *testing.T, dir string, side sides.Side) {
 		applications = append(applications, c.application(dir, c.name))
 	}
 	write("applications/all.yaml", strings.Join(applications, "\n"))
-	write("root.yaml", scenario{name: "applications"}.application(dir, argocd.Namespace))
+	write("root.yaml", syncCase{name: "applications"}.application(dir, argocd.Namespace))
 }
 
-func (c scenario) application(dir, namespace string) string {
+func (c syncCase) application(dir, namespace string) string {
 	finalizers, policy := "", cmp.Or(c.policy, prunes)
 	if c.finalizer {
 		finalizers = ", finalizers: [resources-finalizer.argocd.argoproj.io]"
@@ -187,7 +187,7 @@ func (c scenario) application(dir, namespace string) string {
 func phaseOf(app objects.Object) string { return app.Text("status", "operationState", "phase") }
 
 // isSettled reports whether Argo CD has done all that it will. With no node, a sync that has made a Job waits for ever.
-func (c scenario) isSettled(app objects.Object, commit string) bool {
+func (c syncCase) isSettled(app objects.Object, commit string) bool {
 	if c.removed {
 		return app == nil
 	}
@@ -225,16 +225,16 @@ func observe(namespace string, before, after objects.Set, app objects.Object) fa
 	}
 }
 
-// predict returns the change to each scenario's subject.
+// predict returns the change to each case's subject, by its namespace.
 func predict(t *testing.T, dir string) map[string]reports.Change {
 	t.Helper()
-	byScenario := map[string]reports.Change{}
+	byNamespace := map[string]reports.Change{}
 	for _, p := range reports.Plan(t, dir, "--base=HEAD", "--fail-on=unknown") {
 		if p.Resource.Name == "it" {
-			byScenario[p.Resource.Namespace] = p
+			byNamespace[p.Resource.Namespace] = p
 		}
 	}
-	return byScenario
+	return byNamespace
 }
 
 func predictedFate(p reports.Change) fate {

@@ -12,7 +12,8 @@ import (
 
 	"github.com/kascade/kascade/e2e/internal/argocd"
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
+	"github.com/kascade/kascade/internal/fixture/scenario"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // source is a folder of testdata/sources.txtar, as Argo CD reads it with and without the sidecar.
@@ -99,7 +100,7 @@ spec:
 // newSourcesRepository adds the files that a txtar archive cannot hold.
 func newSourcesRepository(t *testing.T) argocd.Repository {
 	t.Helper()
-	dir := testfile.Unpack(t, filepath.Join("testdata", "sources.txtar"))
+	dir := scenario.Unpack(t, filepath.Join("testdata", "sources.txtar"))
 	configMap := func(name string) string { return "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: " + name + "\n" }
 	for name, text := range map[string]string{
 		"bom.yaml":    "\ufeff" + configMap("bom"),

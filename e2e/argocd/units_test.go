@@ -14,14 +14,15 @@ import (
 	"github.com/kascade/kascade/e2e/internal/argocd"
 	"github.com/kascade/kascade/e2e/internal/objects"
 	"github.com/kascade/kascade/e2e/internal/reports"
-	"github.com/kascade/kascade/e2e/internal/testfile"
+	"github.com/kascade/kascade/internal/fixture/scenario"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // Each file in the repository's argocd folder is a case, for which kascade and Argo CD must give the same.
 func TestUnitsAreWhatArgoCDDeploys(t *testing.T) {
 	cluster := apiserver.Start(t, apiserver.Options{})
 	server := argocd.Start(t, cluster, argocd.Options{})
-	repository := argocd.NewRepository(t, testfile.Unpack(t, testfile.Root(t, "internal", "source", "argocd", "testdata", "repository.txtar")))
+	repository := argocd.NewRepository(t, scenario.Unpack(t, testfile.Root("internal", "source", "argocd", "testdata", "repository.txtar")))
 	replaceIn(t, repository.Dir, "https://git.example.com/shop/deploy.git", repository.URL(), "https://clusters.example.com", cluster.URL)
 	repository.Commit(t)
 

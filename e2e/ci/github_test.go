@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 type action struct {
@@ -80,17 +80,17 @@ func runAction(j job) (result outcome) {
 func actionFolder(t *testing.T, withSource bool) string {
 	t.Helper()
 	if withSource {
-		return testfile.Root(t)
+		return testfile.Root()
 	}
 	dir := t.TempDir()
-	require.NoError(t, os.CopyFS(filepath.Join(dir, "pipelines", "ci"), os.DirFS(testfile.Root(t, "pipelines", "ci"))))
+	require.NoError(t, os.CopyFS(filepath.Join(dir, "pipelines", "ci"), os.DirFS(testfile.Root("pipelines", "ci"))))
 	return dir
 }
 
 func TestActionlintAcceptsTheWorkflowAndTheAction(t *testing.T) {
 	r := newRepository(t)
-	testfile.Write(t, filepath.Join(r.dir, "action.yml"), testfile.Read(t, testfile.Root(t, "action.yml")))
-	workflow := testfile.Read(t, testfile.Root(t, "pipelines", "ci", "github.yaml"))
+	testfile.Write(t, filepath.Join(r.dir, "action.yml"), testfile.Read(t, testfile.Root("action.yml")))
+	workflow := testfile.Read(t, testfile.Root("pipelines", "ci", "github.yaml"))
 	testfile.Write(t, filepath.Join(r.dir, ".github/workflows/short.yaml"), strings.Replace(workflow, "OWNER/kascade@REF", "./", 1))
 
 	// actionlint does not look into the steps of an action, so they are put into a workflow with the same inputs.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 type gitLabJob struct {
@@ -58,7 +58,7 @@ func TestTheTemplateGatesMergeRequests(t *testing.T) {
 		Include  struct{ File string }
 		Workflow struct{ Rules []struct{ If string } }
 	}](t, "pipelines", "ci", "gitlab.yaml")
-	assert.FileExists(t, testfile.Root(t, short.Include.File))
+	assert.FileExists(t, testfile.Root(short.Include.File))
 	assert.Equal(t, "$CI_MERGE_REQUEST_IID", short.Workflow.Rules[0].If)
 
 	j := newJob(t)
@@ -82,7 +82,7 @@ func TestTheTemplateRefusesACommittedCache(t *testing.T) {
 
 // This builds the last commit, not the work tree.
 func TestTheTemplateBuildsFromSource(t *testing.T) {
-	result := runTemplate(newJob(t).with("archive", "").with("source", "file://"+testfile.Root(t)).with("ref", "HEAD"))
+	result := runTemplate(newJob(t).with("archive", "").with("source", "file://"+testfile.Root()).with("ref", "HEAD"))
 	assert.Zero(t, result.code, result.log)
 	assert.Contains(t, result.report, "ConfigMap cart")
 	assert.NotContains(t, result.report, "kascade-cache")

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // repository has two branches. "change" adds the ConfigMap "cart", and is checked out.
@@ -64,7 +64,7 @@ func (r *repository) checkout(branch string, flags ...string) string {
 // shipped reads a YAML file of the repository.
 func shipped[T any](t *testing.T, path ...string) T {
 	t.Helper()
-	return objects.Decode[T](t, testfile.Read(t, testfile.Root(t, path...)))
+	return objects.Decode[T](t, testfile.Read(t, testfile.Root(path...)))
 }
 
 // archive returns the URL and checksum of an archive with the layout of make dist.
@@ -72,7 +72,7 @@ func shipped[T any](t *testing.T, path ...string) T {
 func archive(t *testing.T) (url, checksum string) {
 	t.Helper()
 	dir := t.TempDir()
-	require.NoError(t, os.CopyFS(filepath.Join(dir, "top", "pipelines", "ci"), os.DirFS(testfile.Root(t, "pipelines", "ci"))))
+	require.NoError(t, os.CopyFS(filepath.Join(dir, "top", "pipelines", "ci"), os.DirFS(testfile.Root("pipelines", "ci"))))
 	starter := fmt.Appendf(nil, "#!/bin/sh\nexec '%s' \"$@\"\n", tools.Kascade.Path(t))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "top", "kascade"), starter, 0o755))
 	tools.Command{Path: "tar", Args: []string{"-czf", "archive.tar.gz", "top"}, Dir: dir}.MustRun(t)

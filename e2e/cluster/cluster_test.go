@@ -14,8 +14,8 @@ import (
 	"github.com/kascade/kascade/e2e/internal/apiserver"
 	"github.com/kascade/kascade/e2e/internal/crds"
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // fleet is a copy of the root package, and the cluster that it is applied to.
@@ -29,8 +29,8 @@ func newFleet(t *testing.T) fleet {
 	f := fleet{Server: apiserver.Start(t, apiserver.Options{Controllers: []string{"deployment"}}), dir: t.TempDir()}
 	crds.Install(t, f.Server, crds.HostedCluster(t), "testdata/crds.yaml")
 
-	require.NoError(t, os.CopyFS(f.file(""), os.DirFS(testfile.Root(t, "fixtures", "demo"))))
-	testfile.Write(t, filepath.Join(f.dir, "Kptfile"), testfile.Read(t, testfile.Root(t, "Kptfile")))
+	require.NoError(t, os.CopyFS(f.file(""), os.DirFS(testfile.Root("fixtures", "demo"))))
+	testfile.Write(t, filepath.Join(f.dir, "Kptfile"), testfile.Read(t, testfile.Root("Kptfile")))
 	return f
 }
 

@@ -9,8 +9,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/scenario"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 var (
@@ -59,7 +60,7 @@ func TestFunctionNamesAndRuleIDs(t *testing.T) {
 func TestExitCodes(t *testing.T) {
 	t.Parallel()
 	var facts []string
-	for line := range strings.Lines(testfile.Read(t, testfile.Unpack(t, inputs), "commands")) {
+	for line := range strings.Lines(testfile.Read(t, scenario.Unpack(t, inputs), "commands")) {
 		line = strings.TrimSpace(line)
 		facts = append(facts, fmt.Sprintf("%s: exits with %d", line, run(t, line).ExitCode))
 	}
@@ -72,7 +73,7 @@ const inputs = "testdata/inputs.txtar"
 // run takes kascade's arguments, and optionally " < FILE". The files are those of inputs.
 func run(t *testing.T, line string) tools.Result {
 	t.Helper()
-	dir := testfile.Unpack(t, inputs)
+	dir := scenario.Unpack(t, inputs)
 	args, stdin, hasStdin := strings.Cut(line, " < ")
 	command := kascade(t, strings.Fields(args)...).In(dir)
 	if hasStdin {

@@ -9,7 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
+	"github.com/kascade/kascade/internal/fixture/scenario"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // TestRenders follows each case in testdata/renders through a user's history. A case has
@@ -21,7 +22,7 @@ func TestRenders(t *testing.T) {
 		name := strings.TrimSuffix(filepath.Base(path), ".txtar")
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dir := testfile.Unpack(t, path)
+			dir := scenario.Unpack(t, path)
 			input := testfile.Read(t, dir, edited)
 			output := renderInPlace(t, dir, input)
 			stored := released(t, name+".yaml", output)

@@ -15,7 +15,7 @@ import (
 
 	"github.com/kascade/kascade/e2e/internal/apiserver"
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/sides"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 )
 
 const (
@@ -63,7 +63,7 @@ func (c *cluster) send(t *testing.T, method, path, patch string) {
 	require.True(t, response.OK() || response.StatusCode == http.StatusNotFound, response.Message())
 }
 
-func (c *cluster) apply(t *testing.T, scenarios []scenario, side sides.Side) {
+func (c *cluster) apply(t *testing.T, scenarios []scenario, side shorthand.Side) {
 	t.Helper()
 	var onClient, onServer objects.Set
 	for _, s := range scenarios {
@@ -84,8 +84,8 @@ func (c *cluster) prune(t *testing.T, scenarios []scenario) {
 	t.Helper()
 	var gone objects.Set
 	for _, s := range scenarios {
-		kept := s.objects(t, sides.After)
-		gone = append(gone, slices.DeleteFunc(s.objects(t, sides.Before), func(old objects.Object) bool { return has(kept, old.ID()) })...)
+		kept := s.objects(t, shorthand.After)
+		gone = append(gone, slices.DeleteFunc(s.objects(t, shorthand.Before), func(old objects.Object) bool { return has(kept, old.ID()) })...)
 	}
 	c.kubectl(t, gone, "delete", "--wait=false")
 }

@@ -14,8 +14,8 @@ import (
 
 	"github.com/kascade/kascade/e2e/internal/objects"
 	"github.com/kascade/kascade/e2e/internal/reports"
-	"github.com/kascade/kascade/e2e/internal/sides"
-	"github.com/kascade/kascade/e2e/internal/testfile"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // outcome is something that a change brings about in its namespace.
@@ -42,7 +42,7 @@ type scenario struct {
 	namespace string
 }
 
-func (s scenario) text(side sides.Side) string {
+func (s scenario) text(side shorthand.Side) string {
 	text := strings.Join(s.manifests, "\n") + "\n"
 	if !strings.Contains(text, "kind: Namespace") {
 		text = namespace + "\n" + text
@@ -50,7 +50,7 @@ func (s scenario) text(side sides.Side) string {
 	return strings.ReplaceAll(side.Of(text), "NS", s.namespace)
 }
 
-func (s scenario) objects(t *testing.T, side sides.Side) objects.Set {
+func (s scenario) objects(t *testing.T, side shorthand.Side) objects.Set {
 	t.Helper()
 	return objects.Parse(t, s.text(side))
 }
@@ -65,11 +65,11 @@ func TestPlanAgreesWithTheControllers(t *testing.T) {
 		scenarios[i].namespace = fmt.Sprint("s", i+1)
 	}
 	c := startCluster(t)
-	c.apply(t, scenarios, sides.Before)
+	c.apply(t, scenarios, shorthand.Before)
 	earlier, isUp := c.settle(t, func(now snapshot) bool { return len(now.unready()) == 0 })
 	require.True(t, isUp, "these did not come up: %v", earlier.unready())
 
-	c.apply(t, scenarios, sides.After)
+	c.apply(t, scenarios, shorthand.After)
 	c.prune(t, scenarios)
 	changed, _ := c.settle(t, snapshot.isObserved)
 	c.evict(t, changed)
@@ -116,7 +116,7 @@ var (
 func predict(t *testing.T, s scenario) (outcomes []outcome, hasOutage bool, report string) {
 	t.Helper()
 	dir := t.TempDir()
-	for name, side := range map[string]sides.Side{"before.yaml": sides.Before, "after.yaml": sides.After} {
+	for name, side := range map[string]shorthand.Side{"before.yaml": shorthand.Before, "after.yaml": shorthand.After} {
 		testfile.Write(t, filepath.Join(dir, name), s.text(side))
 	}
 	changes := reports.Plan(t, dir, "before.yaml", "after.yaml")

@@ -4,19 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 )
 
 const namespace = "--- {apiVersion: v1, kind: Namespace, metadata: {name: NS}}"
 
-// object returns a manifest on one line. Its type is an API version and a kind.
+// object returns a manifest in the scenario's namespace. For a kind that has no namespace, use [shorthand.Object].
 func object(typeName, name, body string) string {
-	apiVersion, kind, _ := strings.Cut(typeName, " ")
-	return fmt.Sprintf("--- {apiVersion: %s, kind: %s, metadata: {namespace: NS, name: %s}, %s}", apiVersion, kind, name, body)
-}
-
-// global is like object, for a kind that has no namespace.
-func global(typeName, name, body string) string {
-	return strings.Replace(object(typeName, name, body), "namespace: NS, ", "", 1)
+	return shorthand.Object(typeName, name+", namespace: NS", body)
 }
 
 // app is a workload. By default it is the Deployment web. The other fields hold YAML entries to add to the blocks that they are named after.
@@ -27,7 +23,7 @@ func (a app) text() string {
 	if !strings.Contains(a.container, "image:") {
 		a.container = "image: app, " + a.container
 	}
-	return object("apps/v1 "+cmp.Or(a.kind, "Deployment"), name+", "+a.metadata, fmt.Sprintf(
+	return object("apps/v1 "+cmp.Or(a.kind, "Deployment"), strings.TrimSuffix(name+", "+a.metadata, ", "), fmt.Sprintf(
 		"spec: {selector: {matchLabels: {app: %[1]s}}, template: {metadata: {labels: {app: %[1]s, %s}}, spec: {containers: [{name: app, %s}], %s}}, %s}",
 		name, a.labels, a.container, a.pod, a.spec))
 }

@@ -1,6 +1,6 @@
 package controllers
 
-import "github.com/kascade/kascade/e2e/internal/sides"
+import "github.com/kascade/kascade/internal/fixture/shorthand"
 
 const (
 	statefulSet = "StatefulSet"
@@ -39,8 +39,8 @@ func endpointScenarios() []scenario {
 		change("label and selector change together", manifests{moved, service(newTier, "")}, restarts),
 		change("other pods keep the label", manifests{moved, app{name: "spare", labels: "tier: a"}.text(), front}, restarts),
 		change("a label changes under OnDelete", manifests{app{kind: statefulSet, spec: "updateStrategy: {type: OnDelete}", labels: newTier}.text(), front}),
-		change("the workload is deleted", manifests{sides.Removed(tiered), front}, endpointsLost),
-		change("the workload is renamed", manifests{sides.Removed(tiered), sides.Added(app{name: "next", labels: "tier: a"}.text()), front}),
+		change("the workload is deleted", manifests{shorthand.Removed(tiered), front}, endpointsLost),
+		change("the workload is renamed", manifests{shorthand.Removed(tiered), shorthand.Added(app{name: "next", labels: "tier: a"}.text()), front}),
 		change("the workload is scaled to 0", manifests{app{spec: "replicas: <1|0>", labels: "tier: a"}.text(), front}, endpointsLost),
 		change("a container's port is renamed", manifests{port("name: <http|web>, containerPort: 8080"), byName}, restarts, endpointsLost),
 		change("a sidecar's port is renamed", manifests{sidecar.text(), byName}, restarts, endpointsLost),
@@ -75,25 +75,25 @@ func admissionScenarios() []scenario {
 	account := func(name string) string { return object("v1 ServiceAccount", name, "") }
 	needs := func(pod string) string { return app{labels: evicted, pod: pod}.text() }
 	priority := func(name string) string {
-		return global("scheduling.k8s.io/v1 PriorityClass", name, "value: 1, preemptionPolicy: Never")
+		return shorthand.Object("scheduling.k8s.io/v1 PriorityClass", name, "value: 1, preemptionPolicy: Never")
 	}
 	return []scenario{
-		change("an account is deleted", manifests{sides.Removed(account("app")), needs("serviceAccountName: app")}, podsRefused),
+		change("an account is deleted", manifests{shorthand.Removed(account("app")), needs("serviceAccountName: app")}, podsRefused),
 		change("an account is renamed alone", manifests{account("<app|next>"), needs("serviceAccountName: app")}, podsRefused),
-		change("an account in the older field", manifests{sides.Removed(account("app")), needs("serviceAccount: app")}, podsRefused),
+		change("an account in the older field", manifests{shorthand.Removed(account("app")), needs("serviceAccount: app")}, podsRefused),
 		change("an account is renamed with its user", manifests{account("<app|next>"), needs("serviceAccountName: <app|next>")}, restarts),
 		change("an account's name is mistyped", manifests{account("worker"), app{pod: "serviceAccountName: <worker|wroker>"}.text()}, restarts, podsRefused),
-		change("an unused account is deleted", manifests{sides.Removed(account("app")), needs("")}),
-		change("a priority class is deleted", manifests{sides.Removed(priority("NS")), needs("priorityClassName: NS")}, podsRefused),
+		change("an unused account is deleted", manifests{shorthand.Removed(account("app")), needs("")}),
+		change("a priority class is deleted", manifests{shorthand.Removed(priority("NS")), needs("priorityClassName: NS")}, podsRefused),
 		change("a priority class is renamed with its user", manifests{priority("NS-<a|b>"), needs("priorityClassName: NS-<a|b>")}, restarts),
-		change("a runtime class is deleted", manifests{sides.Removed(global("node.k8s.io/v1 RuntimeClass", "NS", "handler: runc")), needs("runtimeClassName: NS")}, podsRefused),
+		change("a runtime class is deleted", manifests{shorthand.Removed(shorthand.Object("node.k8s.io/v1 RuntimeClass", "NS", "handler: runc")), needs("runtimeClassName: NS")}, podsRefused),
 	}
 }
 
 func policyScenarios() []scenario {
 	quota := func(hard string) string { return object("v1 ResourceQuota", "share", "spec: {hard: {"+hard+"}}") }
 	enforcing := func(level string) string {
-		return global("v1 Namespace", "NS, labels: {pod-security.kubernetes.io/enforce: "+level+"}", "")
+		return shorthand.Object("v1 Namespace", "NS, labels: {pod-security.kubernetes.io/enforce: "+level+"}", "")
 	}
 	limits := object("v1 LimitRange", "limits", "spec: {limits: [{type: Container, max: {cpu: 20m}}]}")
 	const privileged = "securityContext: {privileged: true}"
@@ -102,7 +102,7 @@ func policyScenarios() []scenario {
 		change("scaled past a quota", manifests{quota("pods: 2"), app{spec: "replicas: <1|3>"}.text()}, podsRefused),
 		change("a quota with no room to surge", manifests{quota("pods: 1"), app{container: newImage}.text()}, restarts, podsRefused),
 		change("a quota with room to surge", manifests{quota("pods: 2"), app{container: newImage}.text()}, restarts),
-		change("a new quota needs limits", manifests{sides.Added(quota("limits.cpu: 8")), app{labels: evicted}.text()}, podsRefused),
+		change("a new quota needs limits", manifests{shorthand.Added(quota("limits.cpu: 8")), app{labels: evicted}.text()}, podsRefused),
 		change("past a limit range", manifests{limits, app{container: "resources: {limits: {cpu: <10m|30m>}}"}.text()}, restarts, podsRefused),
 		change("pods become privileged", manifests{enforcing("baseline"), app{container: "<|" + privileged + ">"}.text()}, restarts, podsRefused),
 		change("Pod Security is raised", manifests{enforcing("<privileged|baseline>"), app{labels: evicted, container: privileged}.text()}, podsRefused),
@@ -143,7 +143,7 @@ func schedulingScenarios() []scenario {
 		change("a pod of each revision in each zone", manifests{
 			app{spec: "replicas: 3", pod: apart(zones + ", matchLabelKeys: [pod-template-hash]"), container: newImage}.text()}, restarts),
 		change("the pods to run beside change", manifests{app{labels: newTier}.text(), follower}, restarts, podsPending),
-		change("the pods to run beside go", manifests{sides.Removed(app{labels: "tier: a"}.text()), follower}, podsPending),
+		change("the pods to run beside go", manifests{shorthand.Removed(app{labels: "tier: a"}.text()), follower}, podsPending),
 	}
 }
 
@@ -158,8 +158,8 @@ func replicaScenarios() []scenario {
 		change("a Deployment's count is removed", manifests{app{spec: "<replicas: 4|>"}.text()}, replicasFall("4", "1")),
 		change("a StatefulSet's count is removed", manifests{app{kind: statefulSet, spec: "<replicas: 3|>"}.text()}, replicasFall("3", "1")),
 		change("a count is removed on the server", manifests{app{metadata: onServer, spec: "<replicas: 3|>"}.text()}, replicasFall("3", "1")),
-		change("a new autoscaler allows fewer", manifests{app{spec: "replicas: 5"}.text(), sides.Added(autoscaler("maxReplicas: 2"))}, replicasFall("5", "2")),
-		change("a new autoscaler allows as many", manifests{app{spec: "replicas: 3"}.text(), sides.Added(autoscaler("maxReplicas: 3"))}),
+		change("a new autoscaler allows fewer", manifests{app{spec: "replicas: 5"}.text(), shorthand.Added(autoscaler("maxReplicas: 2"))}, replicasFall("5", "2")),
+		change("a new autoscaler allows as many", manifests{app{spec: "replicas: 3"}.text(), shorthand.Added(autoscaler("maxReplicas: 3"))}),
 	}
 }
 
@@ -170,12 +170,12 @@ func deletionScenarios() []scenario {
 	const policy = "persistentVolumeClaimRetentionPolicy: "
 	disk := claim("ReadWriteOnce")
 	return []scenario{
-		change("a StatefulSet that keeps its claims", manifests{sides.Removed(database(""))}),
-		change("a StatefulSet that owns its claims", manifests{sides.Removed(database(policy + "{whenDeleted: Delete}"))}, claimsDeleted),
+		change("a StatefulSet that keeps its claims", manifests{shorthand.Removed(database(""))}),
+		change("a StatefulSet that owns its claims", manifests{shorthand.Removed(database(policy + "{whenDeleted: Delete}"))}, claimsDeleted),
 		change("a smaller one that keeps them", manifests{database("replicas: <2|1>, " + policy + "{whenDeleted: Delete}")}),
 		change("a smaller one that owns them", manifests{database("replicas: <2|1>, " + policy + "{whenScaled: Delete}")}, claimsDeleted),
-		change("a Deployment without its claim", manifests{disk, sides.Removed(app{pod: mounts}.text())}),
-		change("a claim in use", manifests{sides.Removed(disk), app{labels: evicted, pod: mounts}.text()}, claimsDeleted, podsPending),
-		change("a Namespace in use", manifests{sides.Removed(namespace), disk, app{}.text()}, claimsDeleted, workloadLost),
+		change("a Deployment without its claim", manifests{disk, shorthand.Removed(app{pod: mounts}.text())}),
+		change("a claim in use", manifests{shorthand.Removed(disk), app{labels: evicted, pod: mounts}.text()}, claimsDeleted, podsPending),
+		change("a Namespace in use", manifests{shorthand.Removed(namespace), disk, app{}.text()}, claimsDeleted, workloadLost),
 	}
 }

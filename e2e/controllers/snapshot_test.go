@@ -12,7 +12,7 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
-	"github.com/kascade/kascade/e2e/internal/sides"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 )
 
 // snapshot is the state of the cluster, or of one namespace.
@@ -123,7 +123,7 @@ func observe(t *testing.T, s scenario, earlier, later snapshot) []outcome {
 func observeWorkloads(t *testing.T, s scenario, earlier, later snapshot) (outcomes []outcome) {
 	t.Helper()
 	for _, old := range earlier.workloads {
-		if old.Metadata.Namespace != s.namespace || !has(s.objects(t, sides.After), old.id()) {
+		if old.Metadata.Namespace != s.namespace || !has(s.objects(t, shorthand.After), old.id()) {
 			continue
 		}
 		at := slices.IndexFunc(later.workloads, func(w workload) bool { return w.id() == old.id() })

@@ -9,12 +9,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/scenario"
 )
 
 func TestKustomizationsEqualFluxBuild(t *testing.T) {
-	dir := testfile.Unpack(t, "testdata/flux.txtar")
+	dir := scenario.Unpack(t, "testdata/flux.txtar")
 	built := buildUnits(t, dir)
 	cases, err := os.ReadDir(filepath.Join(dir, "cluster"))
 	require.NoError(t, err)

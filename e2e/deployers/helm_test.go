@@ -9,8 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/scenario"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // Each archive has a chart in app/. Its dependencies are in the archive too, so helm needs no network.
@@ -18,13 +19,13 @@ func TestChartsEqualHelmTemplate(t *testing.T) {
 	for _, archive := range testfile.Glob(t, "testdata/helm/*.txtar") {
 		t.Run(strings.TrimSuffix(filepath.Base(archive), ".txtar"), func(t *testing.T) {
 			t.Parallel()
-			compareChart(t, testfile.Unpack(t, archive))
+			compareChart(t, scenario.Unpack(t, archive))
 		})
 	}
 }
 
 func TestChartSavedOnWindowsEqualsHelmTemplate(t *testing.T) {
-	dir := testfile.Unpack(t, "testdata/helm/workload.txtar")
+	dir := scenario.Unpack(t, "testdata/helm/workload.txtar")
 	for _, name := range []string{"Chart.yaml", "values.yaml", "templates/web.yaml", "templates/_helpers.tpl"} {
 		text := "\uFEFF" + strings.ReplaceAll(testfile.Read(t, dir, "app", name), "\n", "\r\n")
 		testfile.Write(t, filepath.Join(dir, "app", name), text)
@@ -33,7 +34,7 @@ func TestChartSavedOnWindowsEqualsHelmTemplate(t *testing.T) {
 }
 
 func TestLinkedChartEqualsHelmTemplate(t *testing.T) {
-	dir := testfile.Unpack(t, "testdata/helm/subchart.txtar")
+	dir := scenario.Unpack(t, "testdata/helm/subchart.txtar")
 	require.NoError(t, os.Rename(filepath.Join(dir, "app/charts/folder"), filepath.Join(dir, "db")))
 	require.NoError(t, os.Symlink("../../db", filepath.Join(dir, "app/charts/link")))
 	compareChart(t, dir)

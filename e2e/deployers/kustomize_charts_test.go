@@ -8,13 +8,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/scenario"
 )
 
 // kascade gets no flag, and has no helm program.
 func TestChartsInKustomizationsEqualKustomizeBuild(t *testing.T) {
-	dir := testfile.Unpack(t, "testdata/kustomize-charts.txtar")
+	dir := scenario.Unpack(t, "testdata/kustomize-charts.txtar")
 	cases, err := os.ReadDir(filepath.Join(dir, "cases"))
 	require.NoError(t, err)
 	require.NotEmpty(t, cases)

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/e2e/internal/manual"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 var (
@@ -44,9 +44,9 @@ func TestConsoleExamplesShowRealOutput(t *testing.T) {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
-			extra := testfile.Root(t, "e2e", "docs", "testdata", strings.TrimSuffix(page, ".md"))
+			extra := testfile.Root("e2e", "docs", "testdata", strings.TrimSuffix(page, ".md"))
 			tools.Command{Path: "sh", Args: []string{"-ec", clone}}.In(dir).
-				WithEnv("ROOT="+testfile.Root(t), "EXTRA="+extra, "KASCADE="+tools.Kascade.Path(t)).MustRun(t)
+				WithEnv("ROOT="+testfile.Root(), "EXTRA="+extra, "KASCADE="+tools.Kascade.Path(t)).MustRun(t)
 
 			got := tools.Command{Path: "sh", Args: []string{"-c", script}}.In(dir).WithOnPath(t, tools.Kascade).Run(t)
 
@@ -73,9 +73,9 @@ func examples(blocks []manual.Block) (shown, script string) {
 func TestLinksLeadSomewhere(t *testing.T) {
 	links := 0
 	for _, page := range manual.Pages(t) {
-		for _, found := range link.FindAllStringSubmatch(code.ReplaceAllString(testfile.Read(t, testfile.Root(t, page)), ""), -1) {
+		for _, found := range link.FindAllStringSubmatch(code.ReplaceAllString(testfile.Read(t, testfile.Root(page)), ""), -1) {
 			links++
-			target, anchor := testfile.Root(t, page), found[2]
+			target, anchor := testfile.Root(page), found[2]
 			if found[1] != "" {
 				target = filepath.Join(filepath.Dir(target), found[1])
 			}

@@ -12,8 +12,9 @@ import (
 
 	"github.com/kascade/kascade/e2e/internal/containers"
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/scenario"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 const foreignImage = "localhost/kascade-test/foreign:v1"
@@ -21,7 +22,7 @@ const foreignImage = "localhost/kascade-test/foreign:v1"
 func TestAForeignContainer(t *testing.T) {
 	engine := containers.Find(t)
 	engine.BuildProgram(t, foreignImage, "testdata/foreign/main.go")
-	dir := testfile.Unpack(t, "testdata/containers.txtar")
+	dir := scenario.Unpack(t, "testdata/containers.txtar")
 	// Anybody may write here, so only the mount's options can stop the function.
 	for _, folder := range []string{"build", "hangs"} {
 		require.NoError(t, os.Chmod(filepath.Join(dir, folder, "files"), 0o777))

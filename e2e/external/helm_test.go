@@ -9,8 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/scenario"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 func renderWithHelm(t *testing.T, dir string) tools.Command {
@@ -19,7 +20,7 @@ func renderWithHelm(t *testing.T, dir string) tools.Command {
 }
 
 func TestALocalChartGivesWhatKustomizeGives(t *testing.T) {
-	dir := filepath.Join(testfile.Unpack(t, "testdata/helm.txtar"), "local")
+	dir := filepath.Join(scenario.Unpack(t, "testdata/helm.txtar"), "local")
 	kustomize := tools.Kustomize.Command(t, "build", "--enable-helm", "--enable-alpha-plugins", "--enable-exec", dir)
 	want := objects.Parse(t, kustomize.WithOnPath(t, tools.Helm, tools.Kascade).MustRun(t).Stdout)
 
@@ -32,7 +33,7 @@ func TestALocalChartGivesWhatKustomizeGives(t *testing.T) {
 }
 
 func TestAChartIsPulledIntoTheKustomizationsFolder(t *testing.T) {
-	dir, site := testfile.Unpack(t, "testdata/helm.txtar"), t.TempDir()
+	dir, site := scenario.Unpack(t, "testdata/helm.txtar"), t.TempDir()
 	server := httptest.NewServer(http.FileServer(http.Dir(site)))
 	defer server.Close()
 	tools.Helm.Command(t, "package", "--destination", site, "local/charts/web").In(dir).MustRun(t)
@@ -47,7 +48,7 @@ func TestAChartIsPulledIntoTheKustomizationsFolder(t *testing.T) {
 }
 
 func TestHelmsFailuresAreExplained(t *testing.T) {
-	dir := testfile.Unpack(t, "testdata/helm.txtar")
+	dir := scenario.Unpack(t, "testdata/helm.txtar")
 	failing := renderWithHelm(t, "no-greeting")
 	failing.Args = append(failing.Args, "--load-restrictor=LoadRestrictionsNone")
 	for want, command := range map[string]tools.Command{

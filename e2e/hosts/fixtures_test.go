@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // respelled is how a function refuses a number or boolean that has been through kustomize.
@@ -36,9 +36,9 @@ const midBuild = "internal.config.kubernetes.io/"
 // TestFixtures gives every function's fixtures to each host, and to kascade render in the same form.
 func TestFixtures(t *testing.T) {
 	t.Parallel()
-	for _, input := range testfile.Glob(t, testfile.Root(t, "fixtures", "*", "*", "input.yaml")) {
+	for _, input := range testfile.Glob(t, testfile.Root("fixtures", "*", "*", "input.yaml")) {
 		f := fixture{filepath.Dir(input)}
-		if strings.Contains(readOptional(t, f.dir, "input.yaml"), midBuild) {
+		if strings.Contains(testfile.ReadOptional(t, f.dir, "input.yaml"), midBuild) {
 			continue
 		}
 		for _, under := range setUps {
@@ -77,17 +77,17 @@ func (f fixture) check(t *testing.T, under setUp, name string) {
 	case theirs.ExitCode != 0 && !strings.Contains(theirs.Stderr, "error: "):
 		// The host itself refuses some inputs, such as an object with no name.
 		require.NotZero(t, under.host(t, f.folder(t, under, "cat")).ExitCode, "the host takes this input from cat, and not from us:\n%s", theirs.Stderr)
-	case under.name == "kustomize" && theirs.ExitCode == 0 && strings.Contains(readOptional(t, f.dir, "input.yaml"), `{"v":1`):
+	case under.name == "kustomize" && theirs.ExitCode == 0 && strings.Contains(testfile.ReadOptional(t, f.dir, "input.yaml"), `{"v":1`):
 		// Under kustomize a record in the input is never undone, so the golden files do not apply.
 		requireSame(t, theirs, ours)
 	case allowedFromSources[name]:
 		requireSame(t, theirs, ours)
-	case errorResult.MatchString(readOptional(t, f.dir, "results.txt")):
+	case errorResult.MatchString(testfile.ReadOptional(t, f.dir, "results.txt")):
 		requireBothFailed(t, theirs, ours, "error: ")
 	case theirs.ExitCode != 0 && under.name == "kustomize":
 		requireBothFailed(t, theirs, ours, respelled)
 	default:
-		want := cmp.Or(readOptional(t, f.dir, "expected.yaml"), readOptional(t, f.dir, "input.yaml"))
+		want := cmp.Or(testfile.ReadOptional(t, f.dir, "expected.yaml"), testfile.ReadOptional(t, f.dir, "input.yaml"))
 		if respell := respellings[name]; respell != nil {
 			want = respell.Replace(want)
 		}
@@ -99,7 +99,7 @@ func (f fixture) check(t *testing.T, under setUp, name string) {
 // folder sets the case up with a command as its one step.
 func (f fixture) folder(t *testing.T, under setUp, command ...string) string {
 	t.Helper()
-	config := yaml.MustParse(cmp.Or(readOptional(t, f.dir, "config.yaml"), "{apiVersion: v1, kind: ConfigMap}"))
+	config := yaml.MustParse(cmp.Or(testfile.ReadOptional(t, f.dir, "config.yaml"), "{apiVersion: v1, kind: ConfigMap}"))
 	require.NoError(t, config.SetName("step"))
 	require.NoError(t, config.SetAnnotations(map[string]string{
 		"config.kubernetes.io/local-config": "true",
@@ -107,7 +107,7 @@ func (f fixture) folder(t *testing.T, under setUp, command ...string) string {
 	}))
 	return folderWith(t, map[string]string{
 		under.file:    strings.Replace(under.text, "COMMAND", strings.Join(command, " "), 1),
-		"input.yaml":  readOptional(t, f.dir, "input.yaml"),
+		"input.yaml":  testfile.ReadOptional(t, f.dir, "input.yaml"),
 		"config.yaml": config.MustString(),
 	})
 }

@@ -3,10 +3,8 @@
 package hosts_test
 
 import (
-	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"testing"
@@ -14,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // outcome is what a host made of a folder. A run that failed has no objects.
@@ -85,16 +83,6 @@ func withExecSteps(t *testing.T, dir string) string {
 	return folderWith(t, files)
 }
 
-// readOptional returns "" for a file that is not there.
-func readOptional(t *testing.T, dir, name string) string {
-	t.Helper()
-	text, err := fs.ReadFile(os.DirFS(dir), name)
-	if !errors.Is(err, fs.ErrNotExist) {
-		require.NoError(t, err)
-	}
-	return string(text)
-}
-
 // requireAgreement returns the objects on which a host and kascade render agree.
 func requireAgreement(t *testing.T, other host, dir string, args ...string) objects.Set {
 	t.Helper()
@@ -127,8 +115,6 @@ func requireBothFailed(t *testing.T, theirs, ours outcome, message string) {
 func folderWith(t *testing.T, files map[string]string) string {
 	t.Helper()
 	dir := t.TempDir()
-	for path, text := range files {
-		testfile.Write(t, filepath.Join(dir, path), text)
-	}
+	testfile.WriteAll(t, dir, files)
 	return dir
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // manualInputs holds shared.yaml, which every snippet runs on, and KIND.yaml for a function that needs more.
@@ -105,7 +105,7 @@ func checkKptSteps(t *testing.T, s snippet) {
 	}
 	input := manualInput(t, kind)
 	dir := folderWith(t, map[string]string{
-		"Kptfile": kptfile, "input.yaml": input, "kascade.yaml": testfile.Read(t, testfile.Root(t), "pipelines/kpt/kascade.yaml"),
+		"Kptfile": kptfile, "input.yaml": input, "kascade.yaml": testfile.Read(t, testfile.Root(), "pipelines/kpt/kascade.yaml"),
 	})
 	requireWorkDone(t, kind, input, map[string]outcome{"kpt": kpt(t, dir), "kascade render": kascade(t, dir)})
 }
@@ -164,5 +164,5 @@ func requireWorkDone(t *testing.T, kind, input string, outcomes map[string]outco
 
 func manualInput(t *testing.T, kind string) string {
 	t.Helper()
-	return testfile.Read(t, manualInputs, "shared.yaml") + readOptional(t, manualInputs, kind+".yaml")
+	return testfile.Read(t, manualInputs, "shared.yaml") + testfile.ReadOptional(t, manualInputs, kind+".yaml")
 }

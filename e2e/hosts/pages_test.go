@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/e2e/internal/manual"
-	"github.com/kascade/kascade/e2e/internal/testfile"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // snippet is text that a manual prints for the reader to paste.
@@ -38,7 +38,7 @@ func snippets(t *testing.T) []snippet {
 	t.Helper()
 	var all []snippet
 	for _, pattern := range pagePatterns {
-		pages, err := fs.Glob(os.DirFS(testfile.Root(t)), pattern)
+		pages, err := fs.Glob(os.DirFS(testfile.Root()), pattern)
 		require.NoError(t, err)
 		require.NotEmpty(t, pages, pattern)
 		for _, page := range pages {

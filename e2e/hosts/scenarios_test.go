@@ -10,7 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
+	"github.com/kascade/kascade/internal/fixture/scenario"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // A scenario is an archive of the files to render. These of its files are for the test:
@@ -38,13 +39,13 @@ func runScenarios(t *testing.T, other host, folder string) {
 	for _, path := range testfile.Glob(t, filepath.Join("testdata", folder, "*.txtar")) {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
 			t.Parallel()
-			dir := testfile.Unpack(t, path)
-			if message := readOptional(t, dir, errorFile); message != "" {
+			dir := scenario.Unpack(t, path)
+			if message := testfile.ReadOptional(t, dir, errorFile); message != "" {
 				requireBothFailed(t, other(t, dir), kascade(t, dir), strings.TrimSpace(message))
 				return
 			}
-			flags := strings.Fields(readOptional(t, dir, flagsFile))
-			assertFields(t, readOptional(t, dir, wantFile), requireAgreement(t, other, dir, flags...))
+			flags := strings.Fields(testfile.ReadOptional(t, dir, flagsFile))
+			assertFields(t, testfile.ReadOptional(t, dir, wantFile), requireAgreement(t, other, dir, flags...))
 		})
 	}
 }

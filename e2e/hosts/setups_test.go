@@ -9,8 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/scenario"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // The whole checkout is rendered, since a stray Kptfile anywhere in it would be a subpackage.
@@ -24,13 +25,13 @@ Service clusters-metal/router: {spec: {type: NodePort}}
 Service clusters-cloud/router: {spec: {type: LoadBalancer, loadBalancerSourceRanges: [203.0.113.0/24]}}
 AwsEbsCSIConfig clusters-cloud/cloud-aws-ebs-csi-package: {metadata: {labels: {tkg.tanzu.vmware.com/cluster-name: cloud}}}
 Deployment shop/cart: {spec: {template: {metadata: {labels: {team: storefront, branch: hash_52TIug_z}}}}}
-`, requireAgreement(t, kpt, testfile.Root(t)))
+`, requireAgreement(t, kpt, testfile.Root()))
 }
 
 func TestTheKptSetUp(t *testing.T) {
 	t.Parallel()
 	assertFields(t, "Deployment web/web: {spec: {template: {metadata: {labels: {team: web}}}}}",
-		requireAgreement(t, kpt, testfile.Root(t, "pipelines", "kpt")))
+		requireAgreement(t, kpt, testfile.Root("pipelines", "kpt")))
 }
 
 func TestTheKustomizeSetUps(t *testing.T) {
@@ -44,7 +45,7 @@ func TestTheKustomizeSetUps(t *testing.T) {
 		"with-component": "Deployment web/web: {spec: {template: {metadata: {labels: {branch: hash_52TIug_z}}}}}",
 	} {
 		t.Run(overlay, func(t *testing.T) {
-			assertFields(t, want, requireAgreement(t, kustomize, testfile.Root(t, "pipelines", "kustomize"), overlay))
+			assertFields(t, want, requireAgreement(t, kustomize, testfile.Root("pipelines", "kustomize"), overlay))
 		})
 	}
 }
@@ -57,7 +58,7 @@ func TestKptAndKascadeTakeTurnsInPlace(t *testing.T) {
 	for name, turns := range map[string][2]tools.Command{"kpt first": {byKpt, byKascade}, "kascade first": {byKascade, byKpt}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dir := withExecSteps(t, testfile.Root(t))
+			dir := withExecSteps(t, testfile.Root())
 			fleet := filepath.Join(dir, "fixtures", "demo")
 			written := objects.Read(t, fleet)
 			turns[0].In(dir).MustRun(t)
@@ -72,10 +73,10 @@ func TestKptAndKascadeTakeTurnsInPlace(t *testing.T) {
 // Every object is compared, so the checksums and the template's hashed name are too.
 func TestTheDemoFleetUnderAllThree(t *testing.T) {
 	t.Parallel()
-	dir := testfile.Unpack(t, "testdata/digests.txtar")
+	dir := scenario.Unpack(t, "testdata/digests.txtar")
 	for _, folder := range []string{"kpt", "kustomize"} {
 		require.NoError(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join(dir, "common"))))
-		require.NoError(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(testfile.Root(t, "fixtures", "demo"))))
+		require.NoError(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(testfile.Root("fixtures", "demo"))))
 	}
 	underKpt := requireAgreement(t, kpt, filepath.Join(dir, "kpt"))
 	objects.RequireEqual(t, underKpt, requireAgreement(t, kustomize, dir, "kustomize"))
@@ -93,7 +94,7 @@ func TestTheDemoFleetUnderAllThree(t *testing.T) {
 
 func TestEveryWayToDeclareAFunctionGivesTheSameBuild(t *testing.T) {
 	t.Parallel()
-	dir := testfile.Unpack(t, "testdata/declarations.txtar")
+	dir := scenario.Unpack(t, "testdata/declarations.txtar")
 	want := requireAgreement(t, kustomize, dir, "exec")
 	assertFields(t, "Pod prod-web: {metadata: {labels: {team: blue}}}", want)
 	for _, overlay := range []string{"container", "no-annotation", "link"} {
@@ -107,7 +108,7 @@ func TestEveryWayToDeclareAFunctionGivesTheSameBuild(t *testing.T) {
 func TestKustomizeSkipsAnExecStepSilentlyWithoutItsFlag(t *testing.T) {
 	t.Parallel()
 	command := tools.Kustomize.Command(t, "build", "--enable-alpha-plugins", "exec")
-	result := command.WithOnPath(t, tools.Kascade).In(testfile.Root(t, "pipelines", "kustomize")).MustRun(t)
+	result := command.WithOnPath(t, tools.Kascade).In(testfile.Root("pipelines", "kustomize")).MustRun(t)
 	assert.Empty(t, result.Stderr)
 	assertFields(t, "Deployment web/prod-web: {metadata: {labels: {team: null}}}", objects.Parse(t, result.Stdout))
 }

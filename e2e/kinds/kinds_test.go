@@ -14,8 +14,8 @@ import (
 	"github.com/kascade/kascade/e2e/internal/apiserver"
 	"github.com/kascade/kascade/e2e/internal/crds"
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // projects has the folder of CRDs in each module. The versions are those that the rows name.
@@ -74,7 +74,7 @@ func serves(crd, object objects.Object) bool {
 // render returns a kind's fixture with labels, a restart date and checksums written to it, or nil if there is none.
 func render(t *testing.T, kind string) objects.Object {
 	t.Helper()
-	text, err := os.ReadFile(testfile.Root(t, "fixtures", "kinds", kind+".yaml"))
+	text, err := os.ReadFile(testfile.Root("fixtures", "kinds", kind+".yaml"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

@@ -2,7 +2,6 @@ package lint_test
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/kascade/kascade/e2e/internal/testfile"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // group is an entry of a file in testdata/cases. Each of its values is put at each of its places.
@@ -75,8 +75,6 @@ func decodeFile[T any](t *testing.T, path string) T {
 // bases are valid objects, by name.
 type bases map[string]yaml.Node
 
-var repetition = regexp.MustCompile(`<x\*(\d+)>`)
-
 // manifest returns the text of a base after changes to it. In it, <x*63> becomes 63 times x.
 func (b bases) manifest(t *testing.T, changes ...change) string {
 	t.Helper()
@@ -87,10 +85,7 @@ func (b bases) manifest(t *testing.T, changes ...change) string {
 	}
 	text, err := yaml.Marshal(object)
 	require.NoError(t, err)
-	return repetition.ReplaceAllStringFunc(string(text), func(match string) string {
-		count, _ := strconv.Atoi(repetition.FindStringSubmatch(match)[1])
-		return strings.Repeat("x", count)
-	})
+	return shorthand.ExpandRepetitions(string(text))
 }
 
 // put sets the value at a path. A map is merged into a map, one level deep.

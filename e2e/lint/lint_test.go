@@ -11,7 +11,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/kascade/kascade/e2e/internal/testfile"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 var (
@@ -43,7 +43,7 @@ func TestWrittenCases(t *testing.T) {
 		})
 	}
 
-	page := testfile.Read(t, testfile.Root(t, "docs", "validation.md"))
+	page := testfile.Read(t, testfile.Root("docs", "validation.md"))
 	version := server.Version(t)
 	for _, fact := range []string{
 		"kube-apiserver " + version[1:strings.LastIndex(version, ".")], fmt.Sprintf("%d written cases, %d of them valid", len(cases), accepted),

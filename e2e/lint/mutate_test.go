@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 )
 
 // oddValues are put anywhere, beside the values that the written cases hold.
@@ -99,7 +101,7 @@ func (m *mutator) alter(s slot, mayMistypeKey bool) {
 func (m *mutator) mistype(scalar *yaml.Node) {
 	text := []rune(scalar.Value)
 	at := m.random.IntN(len(text) + 1)
-	if repetition.MatchString(scalar.Value) {
+	if shorthand.HasRepetition(scalar.Value) {
 		at = len(text)
 	}
 	end := min(at+m.random.IntN(2), len(text))

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/kascade/kascade/e2e/internal/reports"
-	"github.com/kascade/kascade/e2e/internal/testfile"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 func TestPlanAgreesWithTheServer(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 	"github.com/kascade/kascade/e2e/internal/apiserver"
 	"github.com/kascade/kascade/e2e/internal/argocd"
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 const stockInstall = "testdata/argocd.yaml"

@@ -15,8 +15,8 @@ import (
 
 	"github.com/kascade/kascade/e2e/internal/argocd"
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // unpacked is where argocd-cmp-server puts a repository, under /tmp.
@@ -55,7 +55,7 @@ func fleetApps(t *testing.T) (apps []application) {
 			Template struct{ Spec application }
 		}
 	}
-	root := testfile.Root(t, "pipelines", "argocd")
+	root := testfile.Root("pipelines", "argocd")
 	text := testfile.Read(t, root, "applicationset.yaml")
 	for _, dir := range testfile.Glob(t, filepath.Join(root, objects.Decode[applicationSet](t, text).Spec.Generators[0].Git.Directories[0].Path)) {
 		var expanded strings.Builder
@@ -94,7 +94,7 @@ func startSidecar(t *testing.T) *sidecar {
 
 	s.repository = filepath.Join(s.tmp, unpacked)
 	for from, to := range map[string]string{"argocd": ".", "kpt": "kpt", "kustomize": "kustomize", "helm": "helm"} {
-		require.NoError(t, os.CopyFS(filepath.Join(s.repository, to), os.DirFS(testfile.Root(t, "pipelines", from))))
+		require.NoError(t, os.CopyFS(filepath.Join(s.repository, to), os.DirFS(testfile.Root("pipelines", from))))
 	}
 	return s
 }

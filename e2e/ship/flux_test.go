@@ -12,8 +12,8 @@ import (
 
 	"github.com/kascade/kascade/e2e/internal/manual"
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 const fluxWorkflow = ".github/workflows/render.yaml"
@@ -58,7 +58,7 @@ func appliedByFlux(t *testing.T, origin string) objects.Set {
 }
 
 func TestFluxWorkflowIsValid(t *testing.T) {
-	tools.Actionlint.Command(t, fluxWorkflow).In(testfile.Root(t, "pipelines", "flux")).MustRun(t)
+	tools.Actionlint.Command(t, fluxWorkflow).In(testfile.Root("pipelines", "flux")).MustRun(t)
 }
 
 func TestFluxWorkflowCommitsTheResult(t *testing.T) {

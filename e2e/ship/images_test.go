@@ -15,8 +15,8 @@ import (
 
 	"github.com/kascade/kascade/e2e/internal/containers"
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // The limits on the images with the full program, and on those with the mutators alone.

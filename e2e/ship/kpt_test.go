@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 const neverPull = "--image-pull-policy=never"
@@ -21,7 +21,7 @@ func kptFn(t *testing.T, dir string, args ...string) tools.Command {
 
 func TestKptRendersTheRootPackage(t *testing.T) {
 	// In the checkout itself, so that .krmignore is tried on every file. With an output, kpt changes none.
-	root, out := testfile.Root(t), filepath.Join(t.TempDir(), "out")
+	root, out := testfile.Root(), filepath.Join(t.TempDir(), "out")
 
 	kptFn(t, root, "render", neverPull, "--output", out).MustRun(t)
 
@@ -78,5 +78,5 @@ func TestKptEval(t *testing.T) {
 func TestKptDocShowsTheManual(t *testing.T) {
 	result := kptFn(t, t.TempDir(), "doc", "--image", image("owner-linker")).MustRun(t)
 
-	assert.Equal(t, testfile.Read(t, testfile.Root(t, "functions", "owner-linker", "README.md"))+"\n", result.Stdout)
+	assert.Equal(t, testfile.Read(t, testfile.Root("functions", "owner-linker", "README.md"))+"\n", result.Stdout)
 }

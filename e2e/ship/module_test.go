@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/e2e/internal/containers"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 const (
@@ -24,7 +24,7 @@ func publish(t *testing.T) []string {
 	t.Helper()
 	repository := t.TempDir()
 	git := func(args ...string) {
-		tools.Git(t, testfile.Root(t), append([]string{"--git-dir", repository}, args...)...)
+		tools.Git(t, testfile.Root(), append([]string{"--git-dir", repository}, args...)...)
 	}
 	git("init", "--bare")
 	git("--work-tree=.", "add", "--all")

@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // requireWorksAlone runs the full program outside the checkout, with nothing on PATH.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/kascade/kascade/e2e/internal/containers"
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 const (
@@ -36,7 +36,7 @@ func runMake(t *testing.T, args ...string) tools.Command {
 		"VERSION=" + version, "REGISTRY=localhost",
 	}
 	command := tools.Command{Path: "make", Args: append(defaults, args...)}
-	return command.In(testfile.Root(t)).WithEnv("MAKEFLAGS=")
+	return command.In(testfile.Root()).WithEnv("MAKEFLAGS=")
 }
 
 var built struct {

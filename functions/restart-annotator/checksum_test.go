@@ -2,7 +2,6 @@ package restartannotator
 
 import (
 	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/kascade/kascade/internal/checksum"
 	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/krm"
 )
@@ -51,7 +51,7 @@ func TestChecksumVectors(t *testing.T) {
 	assert.Equal(t, modeFastVector, firstChecksum(t, mounting(wholeConfigMap, "ConfigMap\ndata: {mode: fast}")))
 	assert.Contains(t, manual, modeFastVector)
 
-	everyForm, err := os.ReadFile(filepath.Join(fixture.Root(), "fixtures", "restart-annotator", "checksum", "input.yaml"))
+	everyForm, err := os.ReadFile(testfile.Root("fixtures", "restart-annotator", "checksum", "input.yaml"))
 	require.NoError(t, err)
 	assert.Equal(t, everyFormVector, firstChecksum(t, string(everyForm)))
 }

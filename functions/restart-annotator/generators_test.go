@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 )
 
 func generator(typeName, metadata, spec string) string {
-	return fixture.Object(typeName, metadata, "spec: {"+spec+"}")
+	return shorthand.Object(typeName, metadata, "spec: {"+spec+"}")
 }
 
 func deploymentWith(volume string) string {

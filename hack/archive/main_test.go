@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 var platforms = []string{"linux_amd64", "windows_amd64"}
@@ -50,9 +52,7 @@ func TestTimesAndUmaskDoNotMoveTheChecksums(t *testing.T) {
 	enterCheckout(t)
 	checksums := func() string {
 		require.NoError(t, release("dist", "v1.2.3", platforms, []string{"docs"}))
-		text, err := os.ReadFile("dist/kascade_v1.2.3_checksums.txt")
-		require.NoError(t, err)
-		return string(text)
+		return testfile.Read(t, "dist/kascade_v1.2.3_checksums.txt")
 	}
 	first := checksums()
 	require.Regexp(t, `^[0-9a-f]{64}  kascade_v1.2.3_linux_amd64.tar.gz\n[0-9a-f]{64}  kascade_v1.2.3_windows_amd64.zip\n$`, first)

@@ -3,38 +3,29 @@ package main
 import (
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	cdx "github.com/CycloneDX/cyclonedx-go"
-	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/kascade/kascade/internal/fixture/scenario"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // notices runs the command on the module in testdata/app.txtar, less some files.
 func notices(t *testing.T, platform string, without ...string) (licences, bom string, err error) {
 	t.Helper()
-	archive, err := txtar.ParseFile("testdata/app.txtar")
-	require.NoError(t, err)
-	t.Chdir(t.TempDir())
-	require.NoError(t, txtar.Write(archive, "."))
+	scenario.Enter(t, "testdata/app.txtar")
 	for _, name := range without {
 		require.NoError(t, os.Remove(name))
 	}
 	if err := writeNotices(".", "./cmd/app", "v1.2.3", platform); err != nil {
 		return "", "", err
 	}
-	return read(t, "app.licenses.txt"), read(t, "app.cdx.json"), nil
-}
-
-func read(t *testing.T, path ...string) string {
-	t.Helper()
-	text, err := os.ReadFile(filepath.Join(path...))
-	require.NoError(t, err)
-	return string(text)
+	return testfile.Read(t, "app.licenses.txt"), testfile.Read(t, "app.cdx.json"), nil
 }
 
 func TestLicencesAreThoseOfTheLinkedCode(t *testing.T) {
@@ -98,7 +89,7 @@ func cycloneDXSchema(t *testing.T) *jsonschema.Schema {
 	const base = "http://cyclonedx.org/schema/"
 	compiler := jsonschema.NewCompiler()
 	for name, file := range map[string]string{"bom-1.6": "bom-1.6.schema.json", "spdx": "spdx.schema.json", "jsf-0.82": "jsf-0.82.schemax.json"} {
-		document, err := jsonschema.UnmarshalJSON(strings.NewReader(read(t, strings.TrimSpace(string(dir)), "schema", file)))
+		document, err := jsonschema.UnmarshalJSON(strings.NewReader(testfile.Read(t, strings.TrimSpace(string(dir)), "schema", file)))
 		require.NoError(t, err)
 		require.NoError(t, compiler.AddResource(base+name+".schema.json", document))
 	}
@@ -111,6 +102,6 @@ func TestAllThatKascadeLinksHasALicence(t *testing.T) {
 	for _, platform := range []string{"linux_amd64", "darwin_arm64", "windows_amd64"} {
 		dir := t.TempDir()
 		require.NoError(t, writeNotices(dir, "../../cmd/kascade", "v1.2.3", platform))
-		assert.Regexp(t, `(?m)^helm\.sh/helm/v4@\S+/LICENSE$`, read(t, dir, "kascade.licenses.txt"))
+		assert.Regexp(t, `(?m)^helm\.sh/helm/v4@\S+/LICENSE$`, testfile.Read(t, dir, "kascade.licenses.txt"))
 	}
 }

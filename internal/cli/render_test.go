@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/manifest"
 )
 
@@ -36,13 +36,6 @@ func enterFolderWith(t *testing.T, name, content string) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	require.NoError(t, os.WriteFile(name, []byte(content), 0o644))
-}
-
-func contentOf(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return string(data)
 }
 
 func withCRLF(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
@@ -69,7 +62,7 @@ func TestEveryFormOfFileGetsTheLeastEdit(t *testing.T) {
 				enterFolderWith(t, file.Name, save(before))
 				patch, messages := renderHere(t, 1, "--diff", "--check")
 				renderHere(t, 0, "--in-place")
-				require.Equal(t, save(after), contentOf(t, file.Name))
+				require.Equal(t, save(after), testfile.Read(t, file.Name))
 				assertLeftAlone(t, file.Name)
 
 				if form == "UTF-16" {
@@ -80,7 +73,7 @@ func TestEveryFormOfFileGetsTheLeastEdit(t *testing.T) {
 				assert.NotContains(t, messages, "note:")
 				enterFolderWith(t, file.Name, save(before))
 				gitApply(t, patch)
-				assert.Equal(t, save(after), contentOf(t, file.Name))
+				assert.Equal(t, save(after), testfile.Read(t, file.Name))
 			})
 		}
 	}
@@ -126,7 +119,7 @@ func assertLeftAlone(t *testing.T, path string) {
 
 // The samples are the demo fleet, and the folder that KASCADE_CORPUS names, if any.
 func TestLabellingRealManifestsOnlyAddsLines(t *testing.T) {
-	samples, err := filepath.Glob(filepath.Join(fixture.Root(), "fixtures", "demo", "clusters", "*.yaml"))
+	samples, err := filepath.Glob(testfile.Root("fixtures", "demo", "clusters", "*.yaml"))
 	require.NoError(t, err)
 	require.NotEmpty(t, samples)
 	if corpus := os.Getenv("KASCADE_CORPUS"); corpus != "" {
@@ -136,11 +129,11 @@ func TestLabellingRealManifestsOnlyAddsLines(t *testing.T) {
 	}
 	for _, sample := range samples {
 		t.Run(filepath.Base(sample), func(t *testing.T) {
-			before := contentOf(t, sample)
+			before := testfile.Read(t, sample)
 			enterFolderWith(t, "sample.yaml", before)
 			renderHere(t, 0, "--in-place")
-			require.Contains(t, contentOf(t, "sample.yaml"), "tested: ")
-			after := strings.Split(contentOf(t, "sample.yaml"), "\n")
+			require.Contains(t, testfile.Read(t, "sample.yaml"), "tested: ")
+			after := strings.Split(testfile.Read(t, "sample.yaml"), "\n")
 			for number, line := range strings.Split(before, "\n") {
 				// A map in braces grows on its own line.
 				start := strings.TrimSuffix(strings.TrimSuffix(line, " {}"), "}")
@@ -157,7 +150,7 @@ func TestAnOutputFolderMayBeCheckedOutWithCRLF(t *testing.T) {
 	enterFolderWith(t, "a.yaml", "{apiVersion: v1, kind: Namespace, metadata: {name: a}}")
 	renderHere(t, 0, "--output", "out")
 	path := filepath.Join("out", "_cluster", "namespace_a.yaml")
-	require.NoError(t, os.WriteFile(path, []byte(withCRLF(contentOf(t, path))), 0o644))
+	require.NoError(t, os.WriteFile(path, []byte(withCRLF(testfile.Read(t, path))), 0o644))
 	renderHere(t, 0, "--output", "out", "--check")
 }
 

@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
+
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // logCommand is what GitHub Actions would run, or what would drive a terminal.
@@ -87,7 +89,7 @@ func TestADiffGivesNoCommand(t *testing.T) {
 	assert.Contains(t, patch, "::error::x")
 	assert.NotRegexp(t, logCommand, patch)
 	gitApply(t, patch)
-	assert.True(t, strings.HasPrefix(contentOf(t, "a.yaml"), before))
+	assert.True(t, strings.HasPrefix(testfile.Read(t, "a.yaml"), before))
 	renderHere(t, 0, "--check")
 
 	enterFolderWith(t, "a.yaml", strings.Replace(before, "::error::", "##[error]", 1))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/kinds"
 )
 
@@ -20,7 +20,7 @@ import (
 const generatedFromHere = "<!-- `make generate` writes the rest of this page from internal/kinds. -->\n"
 
 func TestTheReferenceIsCurrent(t *testing.T) {
-	path := filepath.Join(fixture.Root(), "docs", "kinds.md")
+	path := testfile.Root("docs", "kinds.md")
 	page, err := os.ReadFile(path)
 	require.NoError(t, err)
 	prose, _, found := strings.Cut(string(page), generatedFromHere)

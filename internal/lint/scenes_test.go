@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/lint"
 	"github.com/kascade/kascade/internal/lint/rules"
 	"github.com/kascade/kascade/internal/manifest"
@@ -43,5 +43,5 @@ func checkScenes(t *testing.T, scenes []scene) {
 // object takes a type such as "apps/v1 Deployment", an ID such as "shop/cart", and the spec's entries.
 func object(typeName, id, spec string) string {
 	namespace, name, _ := strings.Cut(id, "/")
-	return fixture.Object(typeName, fmt.Sprintf("%s, namespace: %q", name, namespace), "spec: {"+spec+"}")
+	return shorthand.Object(typeName, fmt.Sprintf("%s, namespace: %q", name, namespace), "spec: {"+spec+"}")
 }

@@ -12,7 +12,7 @@ import (
 
 	labelpropagator "github.com/kascade/kascade/functions/label-propagator"
 	"github.com/kascade/kascade/internal/chain"
-	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/mutators"
@@ -67,7 +67,7 @@ func TestFromSourcesAnEmptyStepUndoesNothing(t *testing.T) {
 // expectedOutputs returns the paths of the files that a function's fixtures give.
 func expectedOutputs(t *testing.T, function *krm.Function) []string {
 	t.Helper()
-	paths, err := filepath.Glob(filepath.Join(fixture.Root(), "fixtures", function.Name(), "*", "expected.yaml"))
+	paths, err := filepath.Glob(testfile.Root("fixtures", function.Name(), "*", "expected.yaml"))
 	require.NoError(t, err)
 	require.NotEmpty(t, paths, function.Name())
 	return paths

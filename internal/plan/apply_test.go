@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/plan"
 	"github.com/kascade/kascade/internal/plan/change"
 	"github.com/kascade/kascade/internal/syncpolicy"
@@ -123,13 +123,13 @@ func TestWhatTheServerDoesWithAnEdit(t *testing.T) {
 }
 
 func (c applied) check(t *testing.T) {
-	side := func(at fixture.Side) plan.Side {
+	side := func(at shorthand.Side) plan.Side {
 		s := sideOf(t, c.text, at)
 		s.Units[0].Policy = c.policy
 		return s
 	}
 	var got []string
-	p := plan.Compare(side(fixture.Before), side(fixture.After), "")
+	p := plan.Compare(side(shorthand.Before), side(shorthand.After), "")
 	for _, c := range p.Changes {
 		got = append(got, string(c.Effect)+" "+c.ID.Kind)
 	}

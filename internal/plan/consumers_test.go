@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/plan"
 	"github.com/kascade/kascade/internal/plan/effect"
 )
@@ -52,7 +52,7 @@ func TestConfigWithNoNamespaceMayBeWhatAWorkloadReads(t *testing.T) {
 		"another key is read":   {edited + web("{key: b}"), "", false},
 		"the namespace has one": {edited + web("") + object("v1 ConfigMap", "settings, namespace: shop", "data: {}"), "", false},
 	} {
-		p := plan.Compare(sideOf(t, c.text, fixture.Before), sideOf(t, c.text, fixture.After), c.namespace)
+		p := plan.Compare(sideOf(t, c.text, shorthand.Before), sideOf(t, c.text, shorthand.After), c.namespace)
 		if !c.isUnknown {
 			assert.Empty(t, p.Unknown, name)
 			continue
@@ -75,7 +75,7 @@ func TestAHookIsNotItsOrdinaryNamesake(t *testing.T) {
 	assert.Equal(t, webKeepsOldData, remarksOf(planOf(t, hook("quiet")+ordinary("<info|debug>")+web+migrate)))
 	assert.Empty(t, remarksOf(planOf(t, hook("<quiet|loud>")+ordinary("info")+web)))
 
-	added := plan.Compare(sideOf(t, ordinary("info"), fixture.Before), sideOf(t, hook("quiet")+ordinary("debug"), fixture.Before), "").Changes
+	added := plan.Compare(sideOf(t, ordinary("info"), shorthand.Before), sideOf(t, hook("quiet")+ordinary("debug"), shorthand.Before), "").Changes
 	require.Len(t, added, 2)
 	for _, c := range added {
 		assert.Empty(t, c.Unit)

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/plan"
 )
 
@@ -183,7 +183,7 @@ func TestARaisedPartitionRestartsNothing(t *testing.T) {
 
 func TestAVMTakesItsDisksWithIt(t *testing.T) {
 	vm := edit{typeName: "kubevirt.io/v1 VirtualMachine", spec: "dataVolumeTemplates: [{}]"}
-	assert.Contains(t, plan.Compare(sideOf(t, vm.text(), fixture.Before), plan.Side{}, "").Changes[0].Remarks()[0], "data loss")
+	assert.Contains(t, plan.Compare(sideOf(t, vm.text(), shorthand.Before), plan.Side{}, "").Changes[0].Remarks()[0], "data loss")
 }
 
 func TestTheSameEditIsToldOnce(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan"
 	"github.com/kascade/kascade/internal/plan/effect"
@@ -91,18 +91,18 @@ func remarksOf(p *plan.Plan) string {
 // planOf compares the two sides of a text.
 func planOf(t *testing.T, text string) *plan.Plan {
 	t.Helper()
-	return plan.Compare(sideOf(t, text, fixture.Before), sideOf(t, text, fixture.After), "shop")
+	return plan.Compare(sideOf(t, text, shorthand.Before), sideOf(t, text, shorthand.After), "shop")
 }
 
 // sideOf returns the objects of a text before or after the change.
-func sideOf(t *testing.T, text string, side fixture.Side) plan.Side {
+func sideOf(t *testing.T, text string, side shorthand.Side) plan.Side {
 	t.Helper()
 	file, err := manifest.ParseFile("a.yaml", []byte(side.Of(text)))
 	require.NoError(t, err)
 	return plan.Side{Units: []plan.Unit{{Name: ".", Objects: file.Objects}}}
 }
 
-var object = fixture.Object
+var object = shorthand.Object
 
 func removed(object string) string { return "<" + object + "|>" }
 func added(object string) string   { return "<|" + object + ">" }

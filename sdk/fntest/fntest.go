@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/schema"
 	"github.com/kascade/kascade/sdk"
 )
@@ -46,7 +47,7 @@ func runCase(t *testing.T, function *sdk.Function, dir string) {
 	t.Helper()
 	inputPath, expectedPath := filepath.Join(dir, "input.yaml"), filepath.Join(dir, "expected.yaml")
 	require.FileExists(t, inputPath)
-	config, input := fixture.ReadOptional(t, filepath.Join(dir, "config.yaml")), fixture.ReadOptional(t, inputPath)
+	config, input := testfile.ReadOptional(t, dir, "config.yaml"), testfile.ReadOptional(t, inputPath)
 	if fixture.Updating() {
 		require.True(t, isDeterministic(t, function, config, input), "runs on one input differ; "+
 			"range over slices.Sorted(maps.Keys(m)) and not over a map, and use no clock or randomness")

@@ -14,8 +14,8 @@ import (
 	"github.com/kascade/kascade/e2e/internal/apiserver"
 	"github.com/kascade/kascade/e2e/internal/crds"
 	"github.com/kascade/kascade/e2e/internal/daemon"
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // Module holds Argo CD's install manifests. Keep it at the program's version in hack/tools.mk.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // podmanConfig lets podman work inside a CI sandbox, which may forbid raising

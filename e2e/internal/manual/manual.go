@@ -8,14 +8,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // Pages lists every Markdown file of the repository, by its path from the root.
 func Pages(t testing.TB) []string {
 	t.Helper()
-	pages := strings.Fields(tools.Git(t, testfile.Root(t), "ls-files", "*.md"))
+	pages := strings.Fields(tools.Git(t, testfile.Root(), "ls-files", "*.md"))
 	require.NotEmpty(t, pages)
 	return pages
 }
@@ -35,7 +35,7 @@ var fenced = regexp.MustCompile("(?ms)^( *)```([^\n]*)\n(.*?)^ *```$")
 func Blocks(t testing.TB, page string) []Block {
 	t.Helper()
 	var blocks []Block
-	text := testfile.Read(t, testfile.Root(t, page))
+	text := testfile.Read(t, testfile.Root(page))
 	for _, at := range fenced.FindAllStringSubmatchIndex(text, -1) {
 		indent, language, code := text[at[2]:at[3]], text[at[4]:at[5]], text[at[6]:at[7]]
 		// A block inside a list is indented, and Markdown does not show that.

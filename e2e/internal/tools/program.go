@@ -13,7 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/e2e/internal/testfile"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // FolderVariable names the environment variable that moves the tools folder
@@ -46,10 +46,7 @@ const (
 
 // Find returns the program's absolute path, or an error that says how to install it.
 func (p Program) Find() (string, error) {
-	root, err := testfile.FindRoot()
-	if err != nil {
-		return "", err
-	}
+	root := testfile.Root()
 	folder, target := filepath.Join(root, "bin"), "build"
 	if p != Kascade {
 		folder, target = filepath.Join(toolsFolder(root), "bin"), "tools"

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/e2e/internal/testfile"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 func TestMissingProgramSaysHowToInstallIt(t *testing.T) {
@@ -16,7 +16,7 @@ func TestMissingProgramSaysHowToInstallIt(t *testing.T) {
 
 	_, err := tools.Helm.Find()
 
-	require.ErrorContains(t, err, "helm is not in "+testfile.Root(t, "absent", "bin"))
+	require.ErrorContains(t, err, "helm is not in "+testfile.Root("absent", "bin"))
 	require.ErrorContains(t, err, "make tools")
 }
 

@@ -3,14 +3,13 @@ package conformance_test
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan"
@@ -28,7 +27,7 @@ const (
 
 var (
 	table      kinds.Table
-	fixtureDir = filepath.Join(fixture.Root(), "fixtures", "kinds")
+	fixtureDir = testfile.Root("fixtures", "kinds")
 )
 
 func TestEveryRowHasOneFixture(t *testing.T) {

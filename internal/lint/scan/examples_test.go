@@ -1,10 +1,7 @@
 package scan_test
 
 import (
-	"os"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -13,6 +10,8 @@ import (
 
 	"github.com/kascade/kascade/functions"
 	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/lint"
 	"github.com/kascade/kascade/internal/lint/rules"
 	"github.com/kascade/kascade/internal/lint/scan"
@@ -24,7 +23,7 @@ import (
 //go:generate env KASCADE_UPDATE=1 go test -count=1 -run TestTheReferenceIsCurrent .
 
 func TestTheReferenceIsCurrent(t *testing.T) {
-	fixture.Golden(t, filepath.Join(fixture.Root(), "docs", "rules.md"), rules.Reference())
+	fixture.Golden(t, testfile.Root("docs", "rules.md"), rules.Reference())
 }
 
 func TestEveryPageHasARule(t *testing.T) {
@@ -34,15 +33,6 @@ func TestEveryPageHasARule(t *testing.T) {
 		pages[i] = strings.TrimSuffix(filepath.Base(page), ".txtar")
 	}
 	assert.ElementsMatch(t, rules.IDs(), pages)
-}
-
-var repetition = regexp.MustCompile(`<x\*(\d+)>`)
-
-func expand(text string) string {
-	return repetition.ReplaceAllStringFunc(text, func(match string) string {
-		count, _ := strconv.Atoi(repetition.FindStringSubmatch(match)[1])
-		return strings.Repeat("x", count)
-	})
 }
 
 func TestMain(m *testing.M) {
@@ -67,9 +57,7 @@ func TestABadExampleBreaksOnlyItsRuleAndAGoodOneNone(t *testing.T) {
 		t.Run(rule.ID, func(t *testing.T) {
 			dir := t.TempDir()
 			for _, file := range rule.Page().Files {
-				path := filepath.Join(dir, file.Name)
-				require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
-				require.NoError(t, os.WriteFile(path, []byte(expand(string(file.Data))), 0o644))
+				testfile.Write(t, filepath.Join(dir, file.Name), shorthand.ExpandRepetitions(string(file.Data)))
 			}
 			bad := lintFolder(t, filepath.Join(dir, "bad")).Findings
 			require.NotEmpty(t, bad)

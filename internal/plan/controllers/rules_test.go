@@ -5,7 +5,6 @@ import (
 	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan/effect"
 )
@@ -49,7 +49,7 @@ func TestNoKindHasTwoControllers(t *testing.T) {
 const generatedFromHere = "<!-- `make generate` writes the rest of this page from internal/plan/controllers. -->\n"
 
 func TestTheReferenceIsCurrent(t *testing.T) {
-	file := filepath.Join(fixture.Root(), "docs", "controller-rules.md")
+	file := testfile.Root("docs", "controller-rules.md")
 	page, err := os.ReadFile(file)
 	require.NoError(t, err)
 	prose, _, found := strings.Cut(string(page), generatedFromHere)

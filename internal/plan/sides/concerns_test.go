@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/functions"
-	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/plan"
 	"github.com/kascade/kascade/internal/plan/sides"
 	"github.com/kascade/kascade/internal/source"
@@ -56,7 +56,7 @@ func TestAPlanBuildsWhatAChangeConcernsAndNoMore(t *testing.T) {
 			workload("web, annotations: {configmap.reloader.stakater.com/reload: 's.*'}", "blue", "", "")}, "Reloader restarts it"},
 	} {
 		dir := t.TempDir()
-		for folder, side := range map[string]fixture.Side{"before": fixture.Before, "after": fixture.After} {
+		for folder, side := range map[string]shorthand.Side{"before": shorthand.Before, "after": shorthand.After} {
 			repository := monorepo{files: map[string]string{}}
 			for i, text := range append(c.objects, bystander) {
 				unit := string(rune('a' + i))

@@ -7,13 +7,13 @@ import (
 	"io"
 	"maps"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // Files maps paths to contents.
@@ -22,11 +22,7 @@ type Files map[string]string
 // WriteTo writes the files under a folder.
 func (f Files) WriteTo(t *testing.T, dir string) {
 	t.Helper()
-	for name, text := range f {
-		path := filepath.Join(dir, name)
-		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
-		require.NoError(t, os.WriteFile(path, []byte(text), 0o644))
-	}
+	testfile.WriteAll(t, dir, f)
 }
 
 // Archive returns the files as a .tar.gz, followed by entries that have no content.
