@@ -19,8 +19,8 @@ import (
 	"github.com/kascade/kascade/internal/source/kustomize"
 )
 
-// kustomization builds a kustomize source, and lets it load files from anywhere in the repository. Many users set Argo CD
-// up in that way, and Git need not show it.
+// kustomization builds a kustomize source, and lets it load files from anywhere in the repository. Many users run Argo CD
+// with LoadRestrictionsNone, and that setting is often not in Git.
 func (b *build) kustomization(ctx context.Context, tools deploy.Tools) (objects []*manifest.Object, err error) {
 	options := deploy.KustomizeOptions{Unrestricted: true, KubeVersion: b.app.KubeVersion}
 	if b.Kustomize != nil {
@@ -66,7 +66,8 @@ func (b *build) substituteAll(pairs map[string]string) map[string]string {
 	return substituted
 }
 
-// setImages replaces a kustomization's whole entry for an image, but for the parts that are given as *.
+// setImages does what `kustomize edit set image` does. It replaces the kustomization's whole entry for an image, except
+// that a name, tag or digest given as * keeps its old value.
 func (b *build) setImages(k *types.Kustomization) error {
 	if len(b.Kustomize.Images) == 0 {
 		return nil

@@ -17,11 +17,13 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// ownPlugin is the name of kascade's sidecar. Its parameters, and its name with a version, start with that and a dash.
+// ownPlugin is the name of kascade's sidecar. The names of its parameters start with "kascade-", and so does its own name
+// if it has a version.
 const ownPlugin = "kascade"
 
-// The parameters that an Application may set for kascade's sidecar. They have kascade's name in them
-// because setting one claims the Application, and Argo CD shows parameters to every plugin.
+// These are the parameters that an Application may set for kascade's sidecar. Argo CD shows an Application's parameters to
+// every plugin, and the sidecar claims any Application that sets one of these. So their names must not be ones that another
+// plugin might use.
 const (
 	// PipelineParameter acts as --pipeline.
 	PipelineParameter = "kascade-pipeline"

@@ -51,7 +51,8 @@ func (r recipe) mentions(text string) bool {
 	return bytes.Contains(data, []byte(text))
 }
 
-// Build builds each source. One that is out of reach is left out, if another can be built.
+// Build builds each source. A source that is not available, such as a chart that is not cached, is reported as left out. If
+// that leaves nothing, the unit itself is unavailable.
 func (r recipe) Build(ctx context.Context, tools deploy.Tools) (objects []*manifest.Object, err error) {
 	var omitted []*diag.Unavailable
 	var faults []error

@@ -28,7 +28,7 @@ const (
 	pluginTool
 )
 
-// build is one source of an Application, found among the files.
+// build holds one source of an Application, with its folder and the tool that builds it.
 type build struct {
 	api.Source
 	app     recipe
@@ -38,11 +38,12 @@ type build struct {
 	files    *workspace.Workspace
 	folder   *workspace.Folder
 	tool     tool
-	// isOverridden is set if the folder has settings of its own for the Application.
+	// isOverridden is set if an .argocd-source file in the folder has patched the source's settings.
 	isOverridden bool
 }
 
-// open finds a source's folder, and the tool for it. Beside an error, only the source's settings are set.
+// open finds a source's folder, and the tool for it. It returns a build even with an error, but the caller may then rely
+// only on its Source, app and sources.
 func (r recipe) open(sources deploy.Sources, source api.Source) (b *build, err error) {
 	b = &build{Source: source, app: r, sources: sources}
 	if b.checkout, err = sources.Checkout(source.Location()); err != nil {
@@ -85,7 +86,8 @@ func (b *build) enter(dir string) error {
 	return nil
 }
 
-// applyOverride patches the source's settings with a file. The file cannot move the source.
+// applyOverride patches the source's settings with an .argocd-source file. The file cannot change the repository, revision
+// or path.
 func (b *build) applyOverride(path string) error {
 	patch, fault := b.files.Read(workspace.Entry{Path: path})
 	if fault != nil {
@@ -111,7 +113,7 @@ func (b *build) applyOverride(path string) error {
 	return nil
 }
 
-// chooseTool goes by the source's own block and, if it has none, by the folder's files.
+// chooseTool returns the tool that the source has settings for. If it has none, the folder's files decide.
 func (b *build) chooseTool() (tool, error) {
 	var named []tool
 	for t, isNamed := range []bool{directoryTool: b.Directory != nil, kustomizeTool: b.Kustomize != nil, helmTool: b.Helm != nil, pluginTool: b.Plugin != nil} {

@@ -33,7 +33,8 @@ func (f valueFile) read() ([]byte, error) {
 	return data, nil
 }
 
-// locate finds a file by a name that starts at the chart, at the top of its repository (/), at another source ($ref/), or is a URL.
+// locate finds a values file. Its name is a path from the chart's folder, a path from the top of the chart's repository
+// (/prod.yaml), a path in another source ($ref/prod.yaml), or a URL.
 func (b *build) locate(name string) (valueFile, error) {
 	lender, path, isLent := api.Lender(b.app.Sources, name)
 	if !isLent {
@@ -63,13 +64,13 @@ func (b *build) locate(name string) (valueFile, error) {
 	return valueFile{path: filepath.Join(b.checkout.Dir, path), files: b.files, pattern: pattern}, nil
 }
 
-// borrow finds a path from the top of another source, whatever that source's own path is.
+// borrow finds a file in another source. The path starts at the top of that source's repository, and not at its folder.
 func (b *build) borrow(lender api.Source, path, pattern string) (valueFile, error) {
 	location := lender.Location()
 	location.Path = path
 	checkout, err := b.sources.Checkout(location)
-	// A missing values file keeps its repository from being recognised. If the chart is in the same one, use the chart's
-	// checkout.
+	// An address that is not among the remotes counts as this repository only if the path exists here, so a missing values
+	// file fails the checkout. If the chart is in the same repository, its checkout serves.
 	if err != nil && b.files != nil && location.Ref == b.Location().Ref {
 		checkout, err = b.checkout, nil
 	}
@@ -135,8 +136,8 @@ func (f valueFile) layer() (helm.Values, error) {
 	return helm.Values{Read: &manifest.Input{Path: f.files.Name(f.path), Data: data}}, nil
 }
 
-// readLentFiles makes inputs of the files that other sources lend to a chart that is out of reach.
-// A change to one of them is then reported as unknown.
+// readLentFiles is for a chart that cannot be opened. It reads the files that the chart takes from other sources through
+// $ref, which makes them inputs of the unit. A change to one of them is then reported as unknown.
 func (b *build) readLentFiles() {
 	if b.Helm == nil {
 		return

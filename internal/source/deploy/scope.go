@@ -2,7 +2,8 @@ package deploy
 
 import "github.com/kascade/kascade/internal/manifest"
 
-// Scope is what a deployer's controller would see around an object.
+// Scope gives a deployer what its controller would see from one object, such as an Application: the object's cluster, the
+// other objects in that cluster, and the sources.
 type Scope interface {
 	Sources
 	// Cluster is the one that the object is in. Its Name is "" if nothing names it.
@@ -11,9 +12,10 @@ type Scope interface {
 	Clusters() []Cluster
 	// Namespace is the one that the object lands in, or "" if nothing says.
 	Namespace() string
-	// Lookup returns the object that Git puts in the same cluster under an identity, or nil.
+	// Lookup returns the object with an identity, from among those that Git deploys to the same cluster, or nil.
 	Lookup(id manifest.ID) *manifest.Object
-	// List returns such objects of a kind. With a label key, it returns only those that have that label.
+	// List returns the objects of a kind that Git deploys to the same cluster. If labelKey is set, it returns only those
+	// that have that label.
 	List(kind manifest.GroupKind, labelKey string) []*manifest.Object
 }
 
@@ -26,7 +28,8 @@ type Cluster struct {
 	KubernetesVersion string
 }
 
-// KubeVersionOf returns the version that is declared for the cluster that a unit goes to, or else that of its owner's cluster.
+// KubeVersionOf returns the Kubernetes version that the user has declared for the named cluster. If there is none, it
+// returns the version of the scope's own cluster.
 func KubeVersionOf(cluster string, scope Scope) string {
 	for _, declared := range scope.Clusters() {
 		if declared.Name == cluster && declared.KubernetesVersion != "" {

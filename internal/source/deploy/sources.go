@@ -32,7 +32,7 @@ func (l Location) IsOnDefaultBranch() bool {
 	return slices.Contains([]string{"", "HEAD", "main", "master", "trunk"}, strings.TrimPrefix(l.Version, "refs/heads/"))
 }
 
-// Checkout is a [Location] among the local files.
+// Checkout says where the files of a [Location] are on this machine: in this repository, or in the cache.
 type Checkout struct {
 	// Root is the top of the source, and Dir the location's path under it. Dir need not exist.
 	Root, Dir string

@@ -9,11 +9,10 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Tools build for a [Recipe].
+// Tools are what a [Recipe] calls to build its unit.
 //
-// A recipe is first run as a survey, which finds its inputs at little cost. In a survey, Kustomize,
-// Helm and Sidecar note what they would read and return no objects. So what a recipe reads must not
-// depend on the objects that they return.
+// A recipe is first run as a survey, which finds its inputs at little cost. In a survey, Kustomize, Helm and Sidecar note
+// what they would read and return no objects. So what a recipe reads must not depend on the objects that they return.
 type Tools interface {
 	Sources
 	// Kustomize builds the kustomization in the checkout's Dir.
@@ -25,8 +24,9 @@ type Tools interface {
 	Sidecar(ctx context.Context, checkout Checkout, options SidecarOptions) ([]*manifest.Object, error)
 	// DependOnSubtree makes a file, or every file under a folder, an input of the unit.
 	DependOnSubtree(path string)
-	// DependOnKustomization makes inputs of all that the kustomization in the checkout's Dir would read, if there is one.
-	// A recipe calls it when it cannot get as far as Kustomize, so that a change to a base is still noticed.
+	// DependOnKustomization adds to the unit's inputs every file that the kustomization in the checkout's Dir would read,
+	// if there is one. A recipe that fails before it calls Kustomize calls this, so that a change to a base is still
+	// noticed.
 	DependOnKustomization(checkout Checkout)
 	// Omit reports a part of the unit that is left out, while the rest is built.
 	Omit(part *diag.Unavailable)

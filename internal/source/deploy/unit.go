@@ -21,9 +21,11 @@ type Deployer struct {
 
 // Unit is what one Kustomization, HelmRelease or Application deploys.
 type Unit struct {
-	// Owner is that object. One that was generated, as by an ApplicationSet, is located at its generator.
+	// Owner is that Kustomization, HelmRelease or Application. If it was generated, as by an ApplicationSet, messages about
+	// it point at the generator.
 	Owner *manifest.Object
-	// Generator is the object that generated the owner, or nil. IsAssumed is set if it did so for a cluster that is only a guess.
+	// Generator is the object that generated the owner, or nil. IsAssumed is set if the owner was generated for a cluster
+	// that nobody has declared, and that kascade guessed from the repository.
 	Generator *manifest.Object
 	IsAssumed bool
 	// Cluster is where the objects go, if that is not where the owner is.
@@ -31,7 +33,7 @@ type Unit struct {
 	// Namespace is for the objects that name none.
 	Namespace string
 	Policy    syncpolicy.Policy
-	// Version is what the owner pins on another host, such as a chart's version, or "".
+	// Version is the version of a source on another host, such as a chart's. It is "" for a source in this repository.
 	Version string
 	// Source says in a few words what is built, such as "apps/web" or "chart redis 1.4.2".
 	Source string
@@ -40,8 +42,9 @@ type Unit struct {
 	Recipe      Recipe
 }
 
-// Recipe says how to build a unit. Its JSON form must hold all that the result depends on, other
-// than what it reads through [Tools], and no path of this machine: two sides of a plan compare it.
+// Recipe says how to build a unit. A plan compares the JSON forms of a recipe's two sides to tell whether it has changed.
+// So that form must hold all that the result depends on, except the files that are read through [Tools], and it must hold
+// no path of this machine.
 type Recipe interface {
 	// Build returns the objects as the deployer would apply them.
 	Build(ctx context.Context, tools Tools) ([]*manifest.Object, error)
@@ -53,7 +56,7 @@ type Unknown struct {
 	Reason string
 	// Spec is the part of the owner that was not understood. A change to it is reported.
 	Spec *manifest.Node
-	// Folders are those of this repository, from its top, whose files the result may depend on.
+	// Folders are the folders of this repository whose files the result may depend on, as paths from its top.
 	Folders []string
 }
 

@@ -14,10 +14,10 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// chart is where a HelmRelease's chart is.
+// chart says where a HelmRelease's chart and its values files are.
 type chart struct {
 	Source artifact
-	// Path is the chart's folder in the source. A packaged chart is all of its source.
+	// Path is the chart's folder in the source. It is "." for a chart from a Helm repository or a registry.
 	Path string
 	// ValuesFiles are paths in the source.
 	ValuesFiles               []string
@@ -111,8 +111,8 @@ func (c chart) open(sources deploy.Sources) (deploy.Checkout, helm.Release, erro
 	return t.checkout, release, nil
 }
 
-// openCopied is for a chart in an artifact that is put together from copies. It finds the real folder that the chart
-// was copied from. Only its values.yaml may come from elsewhere.
+// openCopied opens a chart in an artifact that an ArtifactGenerator or spec.include puts together from copies. Helm needs a
+// real folder, so this finds the one that the chart was copied from. Only the chart's values may come from elsewhere.
 func (c chart) openCopied(sources deploy.Sources) (deploy.Checkout, helm.Release, error) {
 	copied, err := c.Source.list(sources, c.Path)
 	if err != nil {
@@ -159,8 +159,8 @@ func (c chart) copiedValuesFiles(sources deploy.Sources) (files []origin, err er
 	return files, nil
 }
 
-// chartIn returns the files of the chart in a folder, by their paths in the chart. As in any of
-// Helm's archives, the chart may be in a folder of its own.
+// chartIn returns the files of the chart in a folder, by their paths in the chart. If the folder has no Chart.yaml, the
+// chart may be one folder further down, as it is in an archive from helm package.
 func chartIn(files listing, dir string) listing {
 	for _, name := range files.names() {
 		if rest, _ := workspace.Within(dir, name); files[path.Join(dir, helm.ChartFile)] == nil && strings.Count(rest, "/") == 1 && path.Base(rest) == helm.ChartFile {
@@ -176,7 +176,8 @@ func chartIn(files listing, dir string) listing {
 	return inChart
 }
 
-// hasOtherTemplates reports whether a chart's real folder has a file that gives objects, and that was not copied.
+// hasOtherTemplates reports whether a chart's real folder has a template, CRD or subchart that was not copied. Rendering
+// that folder would then give objects that Flux does not deploy.
 func hasOtherTemplates(whole listing, dir string, copied listing) bool {
 	for name := range whole {
 		rest, _ := workspace.Within(dir, name)

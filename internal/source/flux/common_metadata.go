@@ -2,7 +2,7 @@ package flux
 
 import "github.com/kascade/kascade/internal/manifest"
 
-// commonMetadata is put on every object, and not on the templates in them.
+// commonMetadata is spec.commonMetadata. Flux puts it on every object, but not on the pod templates in them.
 type commonMetadata struct{ Labels, Annotations *manifest.Node }
 
 func commonMetadataOf(spec *manifest.Node) commonMetadata {

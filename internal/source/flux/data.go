@@ -44,8 +44,8 @@ func (s dataSource) isSecret() bool { return s.id.GroupKind == kinds.Secret }
 
 var notInName = regexp.MustCompile(`\W+`)
 
-// standIn returns what takes the place of a Secret's value, and changes with it. It looks like a
-// variable, as lint judges no value that has one.
+// standIn returns a text to use in place of a Secret's value, which must never be printed. The text changes when the value
+// does, so a plan still shows the edit. It has the form ${...}, because lint does not judge a value with a variable.
 func standIn(name string, value ...string) string {
 	return "${secret_" + notInName.ReplaceAllString(name, "_") + "_" + digest(append(value, name, runKey)...) + "}"
 }

@@ -9,13 +9,13 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// digest returns a few characters that change with the texts.
+// digest returns a short hash of the texts.
 func digest(texts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(texts, "\x00")))
 	return hex.EncodeToString(sum[:4])
 }
 
-// digestOf returns a value that changes with a part of a recipe.
+// digestOf returns a short hash of the JSON form of a part of a recipe.
 func digestOf[T any](part T) *manifest.Node {
 	text, _ := json.Marshal(part) //nolint:errchkjson // every part of a recipe has a JSON form
 	return manifest.NewString(digest(string(text)))

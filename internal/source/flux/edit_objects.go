@@ -16,8 +16,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// editObjects applies the patches and images to objects in memory, which keep their positions. An object
-// that a patch deletes is added to deleted, and one that is in deleted already is passed over.
+// editObjects has kustomize apply the patches and images to objects in memory. It edits them in place, so they keep their
+// positions. It adds to deleted each object that a patch deletes, and skips those that are in deleted already.
 func (o overrides) editObjects(ctx context.Context, tools deploy.Tools, objects []*manifest.Object, deleted map[*manifest.Object]bool) error {
 	if len(objects) == 0 {
 		return nil

@@ -52,8 +52,8 @@ func units(object *manifest.Object, scope deploy.Scope) []deploy.Unit {
 	return []deploy.Unit{unit}
 }
 
-// owner is an object that deploys something, while its unit is worked out. It reads the object's
-// nodes and not its fields, since other goroutines share the object and lint reports its faults.
+// owner holds a Flux object, such as a HelmRelease, while its unit is worked out. Its methods read [manifest.Node] values.
+// Reading a [manifest.Field] of the wrong type would record a fault in the object, which other goroutines share.
 type owner struct {
 	object      *manifest.Object
 	spec        *manifest.Node
@@ -87,7 +87,8 @@ func (o *owner) remoteCluster() string {
 	return path.Join(o.scope.Cluster().Name, o.scope.Namespace(), name)
 }
 
-// unknown returns the recipe for a source that cannot be read. The others are what else the result depends on.
+// unknown returns the recipe for a source that cannot be read. The entries in others hold what else the result depends on,
+// so that a plan reports a change to that too.
 func (o *owner) unknown(source *unknownSource, others ...manifest.Entry) deploy.Unknown {
 	spec := o.spec.With("source", source.spec)
 	for _, entry := range others {

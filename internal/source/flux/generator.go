@@ -67,7 +67,8 @@ func (f *artifactFinder) aliased(spec *manifest.Node, name, namespace string) (s
 
 var placeholder = regexp.MustCompile(`\{\w+\}`)
 
-// placeholders returns, for each folder that a generator's pathPattern matches, what fills in its placeholders.
+// placeholders returns one replacer for each folder that a generator's pathPattern matches. For the pattern teams/{team}
+// and the folder teams/red, it replaces {team} with red. With no pattern there is one, which replaces nothing.
 func (f *artifactFinder) placeholders(spec *manifest.Node, namespace string) (fills []*strings.Replacer, unknown *unknownSource) {
 	if spec.Get("pathPattern").Text() == "" {
 		return []*strings.Replacer{strings.NewReplacer()}, nil

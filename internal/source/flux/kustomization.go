@@ -25,7 +25,7 @@ type kustomization struct {
 	Metadata  commonMetadata
 	Decrypts  bool
 
-	// at is where messages point. It is no part of the JSON form, so a moved line is no change.
+	// at is where messages point. It is left out of the JSON form, so that a plan does not take a moved line for a change.
 	at manifest.Position
 }
 

@@ -19,7 +19,8 @@ type origin struct {
 
 func (o origin) path() string { return filepath.Join(o.checkout.Root, filepath.FromSlash(o.name)) }
 
-// listing has the files of an artifact by their paths. One with several origins is their merge.
+// listing maps the path of each file in an artifact to the real file that it comes from. A file that an ArtifactGenerator
+// merges from several has one origin for each.
 type listing map[string][]origin
 
 func (l listing) names() []string { return slices.Sorted(maps.Keys(l)) }
@@ -96,7 +97,8 @@ func (l listing) hasFolder(folder string) bool {
 	return false
 }
 
-// folder returns the real folder that holds every file under its own path, if there is one.
+// folder returns the real folder that the listing mirrors, if there is one. For example, if a.yaml comes from apps/a.yaml
+// and b/c.yaml from apps/b/c.yaml, the folder is apps.
 func (l listing) folder() (top origin, found bool) {
 	for name, origins := range l {
 		dir, isSame := strings.CutSuffix("/"+origins[0].name, "/"+name)

@@ -60,7 +60,8 @@ func (o *owner) instanceUnit() deploy.Unit {
 	return deploy.Unit{Namespace: namespace, Policy: operatorPolicy(false), Recipe: recipe, Source: "the sync of " + remote.WithoutCredentials(url)}
 }
 
-// mayTarget reports whether a patch can be for an object of a kind. Most are for Flux's controllers, which are not built.
+// mayTarget reports whether a patch can apply to an object of a kind. Most of a FluxInstance's patches are for Flux's own
+// controllers, which kascade does not build.
 func mayTarget(patch types.Patch, kind string) bool {
 	if patch.Target == nil {
 		return strings.Contains(patch.Patch, "kind: "+kind)

@@ -24,8 +24,8 @@ func kustomizationPolicy(spec *manifest.Node) syncpolicy.Policy {
 	return policy
 }
 
-// ignoreRules returns the entries of spec.ignore that name their objects outright. Leaving out one
-// with a pattern or a selector only makes a plan show more.
+// ignoreRules returns the entries of spec.ignore whose target has only plain names. It drops an entry with a pattern or a
+// selector, which is safe: a plan then shows an edit that Flux would ignore, and hides none.
 func ignoreRules(spec *manifest.Node) (rules []syncpolicy.IgnoreRule) {
 	for _, entry := range spec.Get("ignore").Items() {
 		field := func(name string) string { return entry.Get("target", name).Text() }

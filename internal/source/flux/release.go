@@ -25,7 +25,8 @@ type release struct {
 	SparesHooks bool
 	Metadata    commonMetadata
 
-	// These are where messages point. They are no part of the JSON form, so a moved line is no change.
+	// These are where messages point. They are left out of the JSON form, so that a plan does not take a moved line for a
+	// change.
 	at, postRenderersAt manifest.Position
 }
 

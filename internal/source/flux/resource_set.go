@@ -11,8 +11,9 @@ import (
 
 var inputProviderKind = manifest.GroupKind{Group: operatorGroup, Kind: "ResourceSetInputProvider"}
 
-// resourceSetUnit cannot be built. Its recipe holds the set's providers and the sources that its
-// templates name, so that a change to one of those is reported too.
+// resourceSetUnit returns an unknown unit, since kascade does not render a ResourceSet's templates. The recipe has a digest
+// of the set's input providers and of the sources that its templates name, so that a change to one of those is reported
+// too.
 func (o *owner) resourceSetUnit() deploy.Unit {
 	var used []*manifest.Object
 	if o.spec.Get("inputsFrom").Len() > 0 {
@@ -40,7 +41,8 @@ func (o *owner) resourceSetUnit() deploy.Unit {
 	}}
 }
 
-// takesInputsFrom errs on the side of yes: it looks at no namespace, and at no matchExpressions.
+// takesInputsFrom reports whether the ResourceSet may take inputs from a provider. It ignores namespaces and
+// matchExpressions, so it can say yes too often, but never misses a provider.
 func (o *owner) takesInputsFrom(provider *manifest.Object) bool {
 	for _, entry := range o.spec.Get("inputsFrom").Items() {
 		matches := entry.Get("selector") != nil || entry.Get("name").Text() == provider.Name()

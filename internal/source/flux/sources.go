@@ -28,12 +28,13 @@ const maxSources = 100
 type artifact struct {
 	// Ref has no URL for this repository.
 	Ref remote.Ref
-	// Guessed names a source that is not in Git, and may well be another repository.
+	// Guessed is the name of a GitRepository that is not in Git, or "". It is taken for this repository, but may well be
+	// another.
 	Guessed string
 	// Ignore has the patterns of spec.ignore.
 	Ignore   string
 	Includes []include
-	// Copies are all that an ArtifactGenerator's artifact has.
+	// Copies is set for the artifact of an ArtifactGenerator. That has only the files that these operations copy.
 	Copies []copyOperation
 }
 
@@ -47,7 +48,7 @@ type include struct {
 type unknownSource struct {
 	reason string
 	spec   *manifest.Node
-	// folders are those of this repository that may be among the files.
+	// folders are the folders of this repository that the source may hold.
 	folders []string
 }
 
@@ -155,7 +156,7 @@ func checkVariables(dir string) *unknownSource {
 	return nil
 }
 
-// checkPath refuses a path in the artifact whose files kascade cannot tell.
+// checkPath returns an [unknownSource] if kascade cannot tell which files are at a path in the artifact.
 func (a artifact) checkPath(dir string) *unknownSource {
 	if a.Guessed != "" && dir == "." {
 		// Every repository has a top folder, so having one does not show that the source is this repository.

@@ -29,8 +29,8 @@ var errTooLarge = errors.New("the object passes the limit on the size of a docum
 // substitution is one pass over the objects of a unit. It notes the variables that have no known value.
 type substitution struct {
 	*variables
-	// encrypted, missing and unset are the names of those in an encrypted source, those that a
-	// source outside Git may set, and those that nothing sets.
+	// These hold names of variables. SOPS hides the values of those in encrypted, a source that is not in Git may set those
+	// in missing, and nothing sets those in unset.
 	encrypted, missing, unset map[string]bool
 }
 
@@ -122,7 +122,8 @@ func (s substitution) expand(text string) (string, error) {
 	}
 }
 
-// leadingExpression returns the ${...} that a text starts with: the shortest start that envsubst can parse.
+// leadingExpression returns the ${...} that a text starts with. Expressions can nest, so it tries each } in turn, until
+// envsubst can parse the text up to there.
 func leadingExpression(text string) (expression string, err error) {
 	for range maxNesting {
 		next, _, found := strings.Cut(text[len(expression):], "}")
@@ -139,7 +140,8 @@ func leadingExpression(text string) (expression string, err error) {
 	return "", err
 }
 
-// replacesAll matches the one operator whose result can be as large as the product of its values.
+// replacesAll matches ${NAME//old/new}. It is the one operator whose result can be as long as the product of the lengths of
+// its values, which matters for the size limit.
 var replacesAll = regexp.MustCompile(`\$\{[\pL\d_]+//`)
 
 func (s substitution) evaluate(expression string) (string, error) {
@@ -176,7 +178,8 @@ func (s substitution) evaluate(expression string) (string, error) {
 	return value, nil
 }
 
-// note reports whether kascade knows what a variable gives in an expression. It keeps the names that the user must hear of.
+// note reports whether kascade knows what a variable gives in an expression. It records the name if the variable is
+// encrypted, missing or unset, for [substitution.report].
 func (s substitution) note(name, expression string) (isKnown bool) {
 	if value, isSet := s.Values[name]; isSet {
 		if value.Ciphertext != "" {

@@ -7,17 +7,18 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// virtualFolder is where, at the top of a checkout, files are put that exist only in memory.
+// virtualFolder is a folder at the top of a checkout, for the files that exist only in memory.
 const virtualFolder = ".kascade-virtual"
 
 // tree is an artifact whose files can be read. Its methods take paths in the artifact.
 type tree struct {
 	// checkout has the artifact's top as its Root.
 	checkout deploy.Checkout
-	// overlay has the files that are copies. They are in files too.
+	// overlay has the files that were copied in from other places. Reading through files finds them too.
 	overlay workspace.Overlay
 	files   *workspace.Workspace
-	// ignore has the patterns of the source's spec.ignore. For a generated artifact, "only" lists every file, and no pattern applies.
+	// ignore has the patterns of the source's spec.ignore. If only is set, as for a generated artifact, it lists every file
+	// that the artifact has, and no pattern applies.
 	ignore string
 	only   listing
 	// lacking are the includes that could not be read.
@@ -61,7 +62,8 @@ func (a artifact) openGenerated(sources deploy.Sources) (*tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Where the copies keep their layout, the build reads the real files, and so depends only on those that it needs.
+	// If the artifact mirrors one real folder, the build reads that folder and nothing is copied. The unit then depends
+	// only on the files that its build reads.
 	top, isReal := files.folder()
 	if !isReal {
 		if top.checkout, err = sources.Checkout(deploy.Location{}); err != nil {

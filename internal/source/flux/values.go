@@ -17,7 +17,8 @@ type values struct {
 	Layers []helm.Values
 	// Omitted says why each entry of valuesFrom that is left out cannot be read.
 	Omitted []string
-	// IsPartial is set if some values are missing or have stand-ins, so that the chart may refuse the rest.
+	// IsPartial is set if some values are missing or have stand-ins. If the chart then fails, the fault may not be the
+	// user's.
 	IsPartial bool
 	// Fault says why Flux would refuse the values.
 	Fault *diag.Diagnostic
@@ -93,7 +94,8 @@ func (v *values) addTree(source dataSource, key, text string) {
 	}
 }
 
-// withStandIns hides the strings and numbers in a tree. Switches stay, as they decide which objects there are.
+// withStandIns replaces the strings and numbers in a Secret's values with stand-ins. Booleans stay, since they decide which
+// objects the chart gives.
 func withStandIns(key string, value *manifest.Node) *manifest.Node {
 	switch value.Kind() {
 	case manifest.Map:
@@ -129,9 +131,10 @@ func assignment(target, text string, isLiteral bool) helm.Values {
 	return helm.Values{Set: target + "=" + text}
 }
 
-// beatsInline reports whether the next targetPath wins over spec.values. Flux merges spec.values last, so the targetPath
-// should lose. But Flux's merge does not copy lists, nor maps that only spec.values has. A write into one of
-// those changes spec.values itself, and so wins. The top map is always a copy.
+// beatsInline reports whether a value that valuesFrom sets at a targetPath wins over spec.values. Flux merges spec.values
+// last, so one would expect the targetPath to lose. But the merged values share two things with spec.values: its lists, and
+// the nested maps that no earlier source has. Setting a value inside one of those changes spec.values too, so that value
+// survives the last merge.
 func (v *values) beatsInline(target string) bool {
 	keys := strings.Split(strings.ReplaceAll(target, `\.`, "\x00"), ".")
 	for i, key := range keys {

@@ -12,7 +12,8 @@ type variables struct {
 	Values map[string]variable
 	// Missing names the sources that are not in Git, which may set any other variable.
 	Missing []string
-	// AllOptional is set if Flux does without each of those, so that a default is likely to be used.
+	// AllOptional is set if every missing source is marked optional. A default, as in ${NAME:=default}, is then likely to
+	// be used.
 	AllOptional bool
 
 	at manifest.Position
@@ -23,7 +24,8 @@ type variable struct {
 	Value string
 	// IsSecret is set for a Secret's value, and Value is then its digest.
 	IsSecret bool
-	// Ciphertext is the digest of an encrypted value. Value is then the one that the user has declared, if IsDeclared.
+	// Ciphertext is the digest of an encrypted value. IsDeclared is set if the user gives that variable in .kascade.yaml,
+	// and Value is then what they gave.
 	Ciphertext string
 	IsDeclared bool
 }

@@ -7,8 +7,8 @@ import (
 	"helm.sh/helm/v4/pkg/chart/common"
 )
 
-// deepCopy is Sprig's function of that name. Sprig copies by reflection, which can take nine
-// tenths of a render where a chart copies its context, and so each byte of its files.
+// deepCopy is a faster form of Sprig's function of that name. Sprig copies by reflection. If a chart copies its whole
+// context, that includes each byte of its files, and can take nine tenths of the render.
 func deepCopy(value any) (copied any, err error) {
 	switch value := value.(type) {
 	case string, bool, float64, int, int64:
@@ -47,7 +47,7 @@ func copyMap[Map ~map[string]any](from Map) (to Map, err error) {
 	return to, nil
 }
 
-// copyMember allows null, which Sprig refuses only at the top.
+// copyMember copies a map's value or a list's item. Sprig accepts null there, though not as the argument itself.
 func copyMember(value any) (any, error) {
 	if value == nil {
 		return nil, nil

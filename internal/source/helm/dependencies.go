@@ -30,7 +30,7 @@ type dependency struct {
 	// Index is its place in the list, and Position that place in the file.
 	Index    int
 	Position diag.Position
-	// Exactly one of these three is set. A chart that cannot be had matters only if the values enable it.
+	// Exactly one of these three is set. Fault and Unavailable are reported only if the values enable the dependency.
 	Files       []file
 	Fault       *diag.Diagnostic
 	Unavailable *diag.Unavailable
@@ -102,7 +102,8 @@ func (r *resolver) position(in file, index int) diag.Position {
 	return diag.Position{File: in.Shown}
 }
 
-// vendored returns the names of the charts in charts/, which need not be those of their files.
+// vendored returns the names of the charts in charts/. It reads each Chart.yaml, since a folder or archive may have another
+// name.
 func (r *resolver) vendored() map[string]bool {
 	names := map[string]bool{}
 	note := func(chartFile []byte) {
@@ -126,7 +127,7 @@ func (r *resolver) vendored() map[string]bool {
 	return names
 }
 
-// subchartOf splits the name of a file under charts/ into the entry of that folder and the rest.
+// subchartOf splits charts/db/values.yaml into db and values.yaml. The entry is "" for a file that belongs to no subchart.
 func subchartOf(name string) (entry, rest string) {
 	if below, found := strings.CutPrefix(name, subchartFolder); found && path.Ext(name) != ".prov" {
 		entry, rest, _ = strings.Cut(below, "/")

@@ -42,7 +42,8 @@ func yamlFault(t *text, format string, args ...any) *diag.Diagnostic {
 
 var notAMap = regexp.MustCompile(`type mismatch on (\S+):`)
 
-// valuesFault explains an error in merging the values of a chart and its subcharts. Helm's text quotes the value.
+// valuesFault explains an error in merging the values of a chart and its subcharts. It does not pass on Helm's text, which
+// quotes a value that may be secret.
 func (r *rendering) valuesFault(root *chart.Chart, err error) *diag.Diagnostic {
 	if found := notAMap.FindStringSubmatch(err.Error()); found != nil {
 		return r.chartFault(root, "the value %s is not a map, and a subchart has that name; put the subchart's values under it", found[1])

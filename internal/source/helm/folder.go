@@ -19,7 +19,7 @@ const maxEntries = 50_000
 
 // file is one file of a chart.
 type file struct {
-	// Name is the way from the chart's folder, with slashes. It is empty if the file is the whole chart, packed.
+	// Name is the path from the chart's folder, with slashes. It is empty if the file is an archive of the whole chart.
 	Name string
 	// Path is where to read it, and Shown what messages call it.
 	Path, Shown string
@@ -100,7 +100,8 @@ func (l *lister) walk(at workspace.Child, name string, above []string) *diag.Dia
 	return nil
 }
 
-// chartChildren adds to a folder's children what helm dependency build put there, which Git often ignores.
+// chartChildren returns a folder's children. It includes charts/ and its entries even if Git ignores them, since that is
+// where helm dependency build puts the dependencies.
 func chartChildren(folder *workspace.Folder) []workspace.Child {
 	children := slices.Clone(folder.Children)
 	for _, child := range folder.Ignored {

@@ -9,8 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// locator finds the lines from which a template made an object. It names a line only if no other
-// fits, so a field may be shown at a key above it, or at the file alone.
+// locator finds the template line, or the line of a values file, that each field of an object came from. If several lines
+// could have given a field, it names none of them. Messages then point at an enclosing key, or at the file alone.
 type locator struct {
 	template templateFile
 	sources  valueSources
@@ -30,8 +30,8 @@ func (r *rendering) locate(object *manifest.Object, template templateFile, docum
 
 // isDocumentOf reports whether one of a template's documents may have given an object, going by kind and name.
 func isDocumentOf(document *outline, root *manifest.Node, all []*outline) bool {
-	// If an action writes a whole document, that may be the object. Another document then counts only if its kind and
-	// name have some literal text.
+	// An action such as {{ include ... }} may write a whole document, which could be any object. If the template has one,
+	// another document matches only if its kind and name are at least partly literal text.
 	isDoubtful := slices.ContainsFunc(all, func(d *outline) bool { return d.isOpen && len(d.children) == 0 })
 	kinds := document.keys("kind", root.Get("kind"))
 	if !slices.ContainsFunc(kinds, func(kind *outline) bool { return !isDoubtful || kind.hasText() }) {
@@ -45,8 +45,8 @@ func isDocumentOf(document *outline, root *manifest.Node, all []*outline) bool {
 	return !isDoubtful
 }
 
-// walk locates the entries and items of a value. spelled is how the template spells the value, or nil.
-// paths lead to the places in .Values from which the value may have been copied.
+// walk locates the entries and items of a value. spelled is the value's outline in the template, or nil if an action wrote
+// it. paths lead to the places in .Values from which the value may have been copied.
 func (l *locator) walk(value *manifest.Node, spelled *outline, paths [][]string) {
 	if spelled != nil {
 		paths = nil
@@ -101,7 +101,8 @@ func (l *locator) copyOf(value *manifest.Node, paths [][]string) (found manifest
 	return found
 }
 
-// pathsOf returns where the release's values may have one that the template names.
+// pathsOf turns a path in the template's .Values into paths in the release's values. A subchart's values are under its
+// name, but its globals may also be at the top.
 func (t templateFile) pathsOf(path []string) [][]string {
 	if path[0] == "global" && len(t.scope) > 0 {
 		return [][]string{path, slices.Concat(t.scope, path)}
@@ -117,7 +118,8 @@ func below(paths [][]string, step string) [][]string {
 	return longer
 }
 
-// keys returns the children that have the key, and that may have given the value unless it is nil.
+// keys returns the children that have a key. If value is not nil, it returns only those whose text may have given that
+// value.
 func (o *outline) keys(key string, value *manifest.Node) (found []*outline) {
 	if o == nil {
 		return nil
@@ -144,7 +146,7 @@ func (o *outline) item(value *manifest.Node) *outline {
 			first = child.children[0]
 			given = value.Get(first.key)
 		}
-		// Where an action adds items too, a line that is all computed tells nothing.
+		// If an action adds items too, a line with no literal text could stand for any of them, so it is not a match.
 		return given != nil && first.mayGive(given) && (!o.isOpen || first.hasText())
 	})
 }

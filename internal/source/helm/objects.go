@@ -52,7 +52,8 @@ func (r *rendering) objects(root *chart.Chart, output map[string]string) ([]*man
 	return objects, nil
 }
 
-// separateRandomNames renames objects that are namesakes only because their random parts are stand-ins.
+// separateRandomNames renames objects whose names are equal only because a random function's stand-in gives the same text
+// on each call. In a cluster, their names would differ.
 func (r *rendering) separateRandomNames(objects []*manifest.Object) {
 	namesakes := map[manifest.ID]int{}
 	for _, object := range objects {

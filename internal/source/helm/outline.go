@@ -7,16 +7,17 @@ import (
 	"strings"
 )
 
-// computed stands in a template's line for each action, whose output is not known.
+// computed replaces each {{ action }} in a template's line, since the action's output is not known.
 const computed = "\x00"
 
-// outline is a key, a list item or a document as a template spells it, going by indentation alone.
+// outline is a key, a list item or a document in a template's text. A template is not valid YAML, so outlines are nested by
+// their indentation alone.
 type outline struct {
 	line, indent int
 	isItem       bool
 	// key is empty for an item or document. value is the text after the key or dash.
 	key, value string
-	// values has the paths of the values that are named on the line, or by actions directly below it.
+	// values has the paths in .Values that the line names, or that the actions directly below it name.
 	values [][]string
 	// isOpen is set if an action may add children that the template does not spell.
 	isOpen   bool

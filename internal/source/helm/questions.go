@@ -21,7 +21,7 @@ import (
 // cluster the answer is no, so an edit to what a yes would give changes no object. This file finds those parts of the
 // templates, so that a plan can report such an edit as unknown.
 
-// questions is what a release asks of its cluster.
+// questions records what a release's templates ask of the cluster.
 type questions struct {
 	served common.VersionSet
 	values map[string]any
@@ -43,7 +43,8 @@ var (
 	negation     = regexp.MustCompile(`\b(not|empty|eq|ne)\s|\.Release\.IsInstall\b`)
 )
 
-// reasonIn explains the first question in a text that only a cluster can answer, or is empty.
+// reasonIn looks in a template's text for a question that only a cluster can answer. It returns the message for the first,
+// or "".
 func (q *questions) reasonIn(text string) string {
 	if len(q.lookups) > 0 && lookupCall.MatchString(text) {
 		return "part of the template depends on what lookup finds in the cluster; compare with helm template --dry-run=server"
@@ -59,7 +60,8 @@ func (q *questions) reasonIn(text string) string {
 	return ""
 }
 
-// unanswered returns an entry for each template that has such a part.
+// unanswered returns an entry for each template with a part that depends on the cluster. The entry's digest covers that
+// part.
 func (q *questions) unanswered(templates map[string]templateFile) (parts []*diag.Unavailable) {
 	for _, name := range slices.Sorted(maps.Keys(templates)) {
 		source := templates[name]
@@ -94,7 +96,7 @@ type search struct {
 	answers  map[string]bool
 }
 
-// walk searches a list of nodes. dot is the text of the actions that have set the dot.
+// walk searches a list of nodes. dot is the text of the enclosing with and range actions, which decide what . refers to.
 func (s *search) walk(list *parse.ListNode, dot string) {
 	if list == nil {
 		return
@@ -115,7 +117,7 @@ func (s *search) walk(list *parse.ListNode, dot string) {
 	}
 }
 
-// branch searches an if, with or range. inner is what sets the dot inside its first branch.
+// branch searches an if, with or range. dot is as for walk, and inner replaces it in the first branch.
 func (s *search) branch(node *parse.BranchNode, dot, inner string) {
 	switch {
 	case s.isSwitchedOff(node.Pipe):

@@ -43,7 +43,8 @@ func (r Release) ValuesFiles() []string {
 type Values struct {
 	// File is the path of a values file.
 	File string
-	// Read is a values file that the caller has read, since it may lie outside what the chart can reach.
+	// Read is a values file that the caller has already read. It serves for a file outside the folders that the chart may
+	// read.
 	Read *manifest.Input
 	// Tree is a map of values.
 	Tree *manifest.Node

@@ -62,7 +62,7 @@ type response struct {
 	Unavailable *diag.Unavailable
 }
 
-// Render renders a release in a worker. Beside an error, Rendered has the inputs. The error is a
+// Render renders a release in a worker. Rendered has the inputs even if there is an error. The error is a
 // [diag.Unavailable] if the release needs a dependency that Open does not have.
 func (r *Renderer) Render(ctx context.Context, release Release) (Rendered, error) {
 	surveyed, err := r.Survey(release)

@@ -82,8 +82,8 @@ func (o *otherSchemas) Load(string) (any, error) {
 	return true, nil
 }
 
-// violations returns the innermost errors. If a schema was not loaded, it leaves out those that
-// may come from its allowing too much.
+// violations returns the innermost errors. isPartial is set if a $ref was replaced by a schema that allows anything. That
+// can make a oneOf or a not fail wrongly, so their errors are then left out.
 func violations(err *jsonschema.ValidationError, isPartial bool) (found []*jsonschema.ValidationError) {
 	switch err.ErrorKind.(type) {
 	case *kind.OneOf, *kind.Not:

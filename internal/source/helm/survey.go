@@ -22,7 +22,7 @@ type Surveyed struct {
 	Mentions func(text string) bool
 }
 
-// Survey finds what a release would read. Beside an error, Surveyed has what is known so far.
+// Survey finds what a release would read. If there is an error, Surveyed still has what was found before it.
 func (r *Renderer) Survey(release Release) (Surveyed, error) {
 	chart := r.chart(release.Dir)
 	surveyed := Surveyed{Inputs: slices.Clone(chart.inputs)}

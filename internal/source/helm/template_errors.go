@@ -22,7 +22,8 @@ type refusal struct {
 
 func (r *refusal) Error() string { return "refused" }
 
-// refusalFuncs do what Helm's do. With those, Helm's error would keep only the outermost place.
+// refusalFuncs replace Helm's fail and required. When Helm's own fail, its error names only the outermost template, and not
+// the helper that made the call.
 func refusalFuncs() template.FuncMap {
 	return template.FuncMap{
 		"fail": func(message string) (string, error) { return "", &refusal{message: message} },
@@ -45,7 +46,8 @@ var (
 	quotesValue = regexp.MustCompile(`(?s)(range can't iterate over|can't use|if/with can't use|unable to cast|invalid value;|non-comparable types?) .*`)
 )
 
-// templateFault explains an error of Helm's engine at the innermost place that is in a file.
+// templateFault explains an error of Helm's engine. It points at the innermost call that is in a file, and so not into a
+// text that was given to tpl.
 func (r *rendering) templateFault(root *chart.Chart, err error, values map[string]any) *diag.Diagnostic {
 	if found := parseError.FindStringSubmatch(err.Error()); found != nil {
 		if template, ok := r.templates[found[1]]; ok {
@@ -84,7 +86,8 @@ func remedyFor(cause string) string {
 	return "correct the template, or the value that it is given"
 }
 
-// explainRefusal names the values in the call, or else on its line, or else in the condition just above it.
+// explainRefusal reports a call of fail or required, and tells the user which values to change. It looks for them in the
+// call, then on the call's line, and then in an if on the line above.
 func (t templateFile) explainRefusal(refused *refusal, message string, line int, expression string) *diag.Diagnostic {
 	lines := strings.Split(string(t.data), "\n")
 	texts := []string{expression, lines[line-1]}

@@ -76,8 +76,8 @@ func (sources valueSources) find(path []string) manifest.Field {
 	return manifest.Field{}
 }
 
-// follow returns the field at a path, and reports whether this source decides that value. Helm merges only maps,
-// so a list or a scalar on the way decides it too: the sources below cannot give it.
+// follow returns the field at a path, and reports whether this source decides that value. Helm merges only maps. So if the
+// path passes through a list or a scalar here, no source of lower precedence can give the value, even if this one lacks it.
 func follow(field manifest.Field, path []string) (found manifest.Field, decides bool) {
 	for _, step := range path {
 		switch field.Node().Kind() {

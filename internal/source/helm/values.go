@@ -19,7 +19,8 @@ const valuesFile = "values.yaml"
 
 // layer is [Values] in a form that can be sent to a worker.
 type layer struct {
-	// File has no Path if Data is its content. Data with no File is JSON.
+	// A values file has File.Path if the worker is to read it, and otherwise its content is in Data. Values from no file
+	// are in Data, as JSON.
 	File           file
 	Data           []byte
 	Set, SetString string
@@ -61,7 +62,8 @@ func (l layer) mentions(files workspace.FS, text string) bool {
 	return bytes.Contains(data, []byte(text)) || strings.Contains(l.Set+l.SetString, text)
 }
 
-// merge merges layers in order, as helm does its flags, and puts them on top of the sources of values.
+// merge merges layers in order, as helm merges its --values and --set flags. It also records each layer in r.sources, so
+// that a message can point at the line that gave a value.
 func (r *rendering) merge(root *chart.Chart, layers []layer) (map[string]any, error) {
 	merged := map[string]any{}
 	for _, l := range layers {

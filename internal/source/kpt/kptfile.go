@@ -68,7 +68,7 @@ func Read(file string, objects []*manifest.Object) (*Kptfile, error) {
 }
 
 var decoder = shape.Decoder{
-	// kpt fills these in. Its releases add to them, and none of it bears on rendering.
+	// kpt writes these two blocks itself, and new releases add fields to them. Rendering reads neither.
 	Unchecked: []reflect.Type{reflect.TypeFor[kpt.Status](), reflect.TypeFor[kpt.UpstreamLock]()},
 	Added:     map[reflect.Type]map[string]reflect.Type{reflect.TypeFor[kpt.Function](): {"tag": reflect.TypeFor[string]()}},
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 )
 
-// The folders of a cache. The first holds the others, and gets a new name when their format changes.
+// These are the folders of a cache. formatFolder holds the other three, and gets a new name when their format changes.
 const (
 	formatFolder  = "v1"
 	recordFolder  = "refs"
@@ -41,7 +41,7 @@ type Cache struct {
 type Resolution struct {
 	// Version is the chart version, tag or commit that was chosen. A file has none.
 	Version string `json:"version,omitempty"`
-	// Identity tells this content from all other, as a digest does.
+	// Identity is unique to this content, as a digest is. References with the same identity share one folder.
 	Identity string `json:"identity"`
 	// Moves is set for a branch, a range or the like, which may mean other content tomorrow.
 	Moves bool `json:"moves,omitempty"`
@@ -121,7 +121,7 @@ func (c *Cache) remember(key Ref, resolution Resolution) (dir string) {
 	return c.opened[key]
 }
 
-// recorded takes a damaged entry for a missing one, so that the next fetch mends it.
+// recorded returns what a reference was resolved to. A damaged entry counts as missing, so that the next fetch mends it.
 func (c *Cache) recorded(key Ref) (Resolution, bool) {
 	var r record
 	if c.Dir == "" {
@@ -134,7 +134,8 @@ func (c *Cache) recorded(key Ref) (Resolution, bool) {
 	return r.Resolution, c.hasContent(r.Resolution)
 }
 
-// hasContent follows no link, as a cache inside a checkout could otherwise lead a build anywhere.
+// hasContent reports whether the content's folder exists. A link does not count: the cache may lie inside a checkout, where
+// a committed link could lead a build to any folder.
 func (c *Cache) hasContent(resolution Resolution) bool {
 	info, err := os.Lstat(c.contentPath(resolution))
 	return err == nil && info.IsDir()

@@ -23,7 +23,8 @@ func (f *Folders) Hold(path string) bool {
 	return false
 }
 
-// Beside returns a tree that reads the folders from the disk, even if the other files are those of a Git revision.
+// Beside returns a file system that reads the cache's folders from the disk, and every other path from files, which may be
+// a Git revision.
 func (f *Folders) Beside(files workspace.FS) workspace.FS { return withCache{files, f} }
 
 type withCache struct {

@@ -15,8 +15,8 @@ const (
 	// Chart is a Helm chart. URL is an HTTP repository or an oci:// folder, and Name the chart in it.
 	// With no Name, URL is the chart's own oci:// address.
 	Chart Kind = "chart"
-	// File is one file that is served over HTTP, and is kept as [FileName]. A kustomization names a file and
-	// a repository's folder in the same way, so Name may hold a Git repository to fetch if URL serves no file.
+	// File is one file that is served over HTTP, and is kept as [FileName]. In a kustomization, the same URL may mean a
+	// file or a folder of a Git repository. So Name may hold that repository, which is fetched if URL serves no file.
 	File Kind = "file"
 )
 

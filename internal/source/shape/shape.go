@@ -1,5 +1,5 @@
-// Package shape holds a config file against the Go type that another tool decodes it into. That
-// tool's decoder would name Go types, and give neither a line nor a remedy.
+// Package shape checks a config file, such as a Kptfile, against the Go type that its tool decodes it into. That tool's own
+// error would name Go types, and give neither a line nor a remedy.
 package shape
 
 import (

@@ -55,8 +55,8 @@ type IgnoreDifferences struct {
 	JQPathExpressions []string `json:"jqPathExpressions"`
 }
 
-// AllSources returns the sources that count. For a hydrator that is its dry source, since the
-// branch that it syncs is made from that.
+// AllSources returns the sources that the Application deploys. With a sourceHydrator that is the dry source, since the
+// branch that Argo CD syncs is made from it.
 func (s Spec) AllSources() []Source {
 	switch {
 	case s.SourceHydrator != nil && s.SourceHydrator.DrySource != nil:

@@ -115,7 +115,8 @@ type Plugin struct {
 	Parameters []*manifest.Node `json:"parameters,omitempty"`
 }
 
-// Normalized drops the blocks that set nothing, so that they choose no tool. Argo CD keeps an empty plugin block.
+// Normalized drops a directory, kustomize or helm block that sets nothing, as Argo CD does, so that the block does not
+// choose the tool. An empty plugin block stays.
 func (s Source) Normalized() Source {
 	s.Directory, s.Kustomize, s.Helm = nilIfEmpty(s.Directory), nilIfEmpty(s.Kustomize), nilIfEmpty(s.Helm)
 	return s
@@ -152,7 +153,7 @@ func (s Source) Location() deploy.Location {
 	return deploy.Location{Ref: ref, Path: s.Path}
 }
 
-// Lender returns the source that a path such as $values/prod.yaml names, and the path from its top.
+// Lender returns the source whose ref a path such as $values/prod.yaml names, and the rest of the path.
 func Lender(sources []Source, file string) (lender Source, path string, found bool) {
 	name, path, _ := strings.Cut(file, "/")
 	for _, source := range sources {

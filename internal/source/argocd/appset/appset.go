@@ -17,13 +17,13 @@ import (
 
 // Result is a generated Application, or a generator that could not be worked out.
 type Result struct {
-	// Application is located at its ApplicationSet. It is nil for such a generator.
+	// Application is nil for a generator that could not be worked out. Messages about it point at its ApplicationSet.
 	Application *manifest.Object
 	// Unknown has a Reason if what is deployed cannot be told.
 	Unknown deploy.Unknown
 	// Cluster is the one that a clusters generator gave, or nil.
 	Cluster *deploy.Cluster
-	// Assumption is set if that cluster is a stand-in, and says what it rests on.
+	// Assumption is set if that cluster is a stand-in. It tells the user why kascade takes the cluster to exist.
 	Assumption string
 }
 
@@ -53,7 +53,7 @@ type expansion struct {
 	sources             memo.Map[*manifest.Node, []api.Source]
 }
 
-// Generate returns what each of the set's generators gives. One that fails leaves out only itself.
+// Generate returns what each of the set's generators gives. If a generator fails, the others still give their Applications.
 func Generate(set *manifest.Object, scope deploy.Scope) (results []Result) {
 	written := set.Node().Get("spec")
 	s, err := api.Decode[spec](written)

@@ -13,9 +13,10 @@ import (
 // cluster is one that a clusters generator gives.
 type cluster struct {
 	api.Cluster
-	// basis is set for a stand-in, and says what shows that there is such a cluster.
+	// basis is set only for a stand-in. It gives the evidence for the cluster, such as "the repository has overlays/east".
 	basis string
-	// hasNoSecret is set for the cluster that Argo CD runs in, unless it is registered. It then has no metadata.
+	// hasNoSecret is set for the cluster that Argo CD runs in, if no Secret registers it. Templates then get no metadata
+	// for it.
 	hasNoSecret bool
 }
 
@@ -23,7 +24,8 @@ func inCluster() cluster {
 	return cluster{Cluster: api.Cluster{Cluster: deploy.Cluster{Name: api.InClusterName, Server: api.InClusterServer}}, hasNoSecret: true}
 }
 
-// clusters gives a row for each cluster that the selector matches. The filter is the selector that is then applied to the rows.
+// clusters gives a row for each cluster that the selector in the generator's body matches. filter is the other selector,
+// beside the body, which the caller applies to the rows. It is read here only for the names of stand-ins.
 func (e *expansion) clusters(body, filter *manifest.Node, in place) (rows []row, err error) {
 	requirements := requirementsOf(body.Get("selector"))
 	var selected []cluster

@@ -22,7 +22,8 @@ const (
 // place is what a generator inherits from the matrix or merge generators around it.
 type place struct {
 	depth int
-	// cluster is that of the matrix row whose parameters were filled into the generator, or nil.
+	// cluster is set for the second generator of a matrix. It is the cluster of the row that the first generator gave, or
+	// nil.
 	cluster *cluster
 	// named are the clusters that the other generators of a merge speak of.
 	named []cluster
@@ -97,7 +98,7 @@ func (e *expansion) list(body *manifest.Node) (rows []row, err error) {
 	return rows, nil
 }
 
-// holdsOnlyText reports whether a map has only strings, and under one key a map of strings.
+// holdsOnlyText reports whether all of a map's values are strings. The value under the key nested may be a map of strings.
 func holdsOnlyText(element *manifest.Node, nested string) bool {
 	for key, value := range element.Entries() {
 		isNested := key == nested && value.Kind() == manifest.Map && holdsOnlyText(value, "")
@@ -143,7 +144,8 @@ func (e *expansion) matrix(body *manifest.Node, in place) (rows []row, err error
 	return rows, nil
 }
 
-// isGeneratorValue reports whether a path leads into a generator's values, which may use that generator's own parameters too.
+// isGeneratorValue reports whether a path leads to an entry of a git or clusters generator's values. Such an entry may use
+// that generator's own parameters, which are not known yet when a matrix fills in those of its first generator.
 func isGeneratorValue(path []string) bool {
 	at := len(path) - 3
 	return at >= 0 && path[at+1] == "values" && (path[at] == "git" || path[at] == "clusters")
@@ -170,7 +172,8 @@ func (e *expansion) paired(first, second params) (params, error) {
 	return both, nil
 }
 
-// merge keeps the first generator's rows, and lets later ones override those that have the same keys.
+// merge returns the first generator's rows. A later generator's row overrides the parameters of the one with the same
+// mergeKeys.
 func (e *expansion) merge(body *manifest.Node, in place) ([]row, error) {
 	children, keys := body.Get("generators"), body.Get("mergeKeys")
 	if children.Len() < 2 || children.Kind() != manifest.List || keys.Len() == 0 {

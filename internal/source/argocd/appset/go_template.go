@@ -101,8 +101,9 @@ func execute(in request) ([][]string, error) {
 	return rendered, nil
 }
 
-// textMap holds labels, annotations or values. In a template, its index gives "" for a missing key, where other maps give
-// nil. So its JSON has a mark, from which the worker restores the type.
+// textMap holds labels, annotations or values. Argo CD gives these to a template as map[string]string, where index returns
+// "" for a missing key and not nil. JSON would lose that type on the way to the worker, so the map is wrapped in a marker
+// key, and [restoreTextMaps] unwraps it.
 type textMap map[string]string
 
 const textMapMark = "\x00texts"
@@ -157,8 +158,8 @@ func fromYAML[T any](text string) (value T, err error) {
 	return value, err
 }
 
-// slugify takes a text, after an optional length and an optional wish to keep words whole. The
-// library's settings are global, which does no harm in a worker.
+// slugify is Argo CD's function of that name: slugify [LENGTH] [KEEP_WORDS_WHOLE] TEXT. It changes the library's global
+// settings, which is safe because a worker runs one job at a time.
 func slugify(arguments ...any) string {
 	slug.MaxLength, slug.EnableSmartTruncate = 50, true
 	name := ""

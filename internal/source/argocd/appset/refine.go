@@ -20,7 +20,8 @@ import (
 // maxPasses bounds how many placeholders of one stand-in are filled one after another.
 const maxPasses = 4
 
-// guesses is what the repository's paths have shown about one generator's stand-in clusters. See [expansion.withStandIns].
+// guesses holds what the repository's paths have shown about one generator's stand-in clusters. See
+// [expansion.withStandIns].
 type guesses struct {
 	// better has, by a stand-in's key, the stand-ins that replace it and have fewer placeholders.
 	better map[string][]cluster
@@ -45,8 +46,9 @@ func (g *guesses) refined(c cluster) (clusters []cluster) {
 	return clusters
 }
 
-// withStandIns generates Applications. While a stand-in's placeholder lands in a path, it is filled
-// with the names that the repository has there, and the generator is run again.
+// withStandIns generates the Applications of one generator. If a stand-in's placeholder ends up in a path, it is filled
+// with the names that the repository has there, and the generator is run again. For example, the path overlays/{{name}} and
+// the folders overlays/east and overlays/west turn one nameless stand-in into the clusters east and west.
 func (e *expansion) withStandIns(generator, template *manifest.Node) ([]Result, error) {
 	e.guesses = guesses{better: map[string][]cluster{}}
 	rowsMade, bytesMade := e.rowsMade, e.bytesMade
@@ -76,8 +78,8 @@ func (e *expansion) withStandIns(generator, template *manifest.Node) ([]Result, 
 	}
 }
 
-// results returns the Applications of the rows. It drops a stand-in's Application if its folder is missing while another's
-// exists, since no such cluster can then be selected.
+// results returns the Applications of the rows. It drops a stand-in's Application whose folder is missing, as long as some
+// other Application's folders exist. The missing folder then shows that the guess at that cluster was wrong.
 func (e *expansion) results(rows []row, apps []*manifest.Object, isStuck bool) (results []Result, err error) {
 	if len(apps) == 0 && isStuck {
 		return nil, errUndeclared
@@ -157,7 +159,8 @@ func (e *expansion) foldersOf(spec *manifest.Node) (folders []string) {
 	return folders
 }
 
-// refine fills a stand-in's placeholders from the first of the paths that matches something. Paths with its name come first.
+// refine fills a stand-in's placeholders from the first of the locations that matches some path in the repository. It tries
+// first those that have the placeholder for the cluster's name.
 func (e *expansion) refine(c *cluster, locations []deploy.Location) {
 	if c == nil || c.basis == "" {
 		return
@@ -181,7 +184,8 @@ func (e *expansion) refine(c *cluster, locations []deploy.Location) {
 	e.guesses.isStuck = e.guesses.isStuck || len(locations) > 0
 }
 
-// sharedNames are those of folders and files that hold what clusters have in common.
+// sharedNames are usual names for what all clusters have in common, so a folder such as overlays/base is not taken for a
+// cluster.
 var sharedNames = []string{"base", "bases", "common", "components", "default", "defaults", "shared", "template", "templates"}
 
 // matching finds the paths in the repository that fit a location with placeholders. For each, it returns the cluster with

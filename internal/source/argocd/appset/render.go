@@ -13,10 +13,11 @@ const maxBytes = 64 << 20
 
 var errTooLarge = diag.Errorf("the templates pass the limit of %d MiB of output; split the ApplicationSet", maxBytes>>20)
 
-// text is one string of a tree, which is a template of its own.
+// text is one key or string of an ApplicationSet. Argo CD renders each as a separate template.
 type text struct {
 	Template string
-	// Waits is set if a missing parameter leaves the template as it is, since a later generator may give that parameter.
+	// Waits is set if a later generator may give a parameter that is missing now. The template is then left unrendered, and
+	// does not fail.
 	Waits bool
 }
 
@@ -55,7 +56,7 @@ func (e *expansion) render(tree *manifest.Node, rows []row, waits func(path []st
 	return trees, nil
 }
 
-// mapStrings replaces each key and string that has a tag in it. A path has the keys of the maps above.
+// mapStrings replaces each key and string that has {{ in it. replace also gets the keys of the maps that lead there.
 func mapStrings(node *manifest.Node, path []string, replace func(path []string, template string) string) *manifest.Node {
 	switch node.Kind() {
 	case manifest.String:

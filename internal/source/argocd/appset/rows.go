@@ -50,7 +50,7 @@ func flatten(nested params) map[string]string {
 	return flat
 }
 
-// inDialect returns nested parameters as the set's templates take them.
+// inDialect returns parameters in the form that the set's templates take: nested under goTemplate, and otherwise flat.
 func (e *expansion) inDialect(nested params) params {
 	if e.GoTemplate {
 		return nested

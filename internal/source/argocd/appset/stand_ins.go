@@ -15,8 +15,9 @@ import (
 	"github.com/kascade/kascade/internal/source/argocd/api"
 )
 
-// A stand-in is a cluster that nobody has declared, and that the repository shows signs of. What is
-// not known of it has a placeholder, which is a valid name and can be recognised in what templates give.
+// A stand-in is a cluster that nobody has declared, but that the repository shows signs of. Its name, server, labels and
+// annotations are placeholders until they are known. A placeholder, such as stand-in-label-env, is valid in an object's
+// name, and can be recognised in the output of a template.
 const (
 	placeholderPrefix = "stand-in-"
 	namePlaceholder   = placeholder.Cluster

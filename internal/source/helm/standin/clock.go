@@ -34,7 +34,7 @@ func clockFuncs() template.FuncMap {
 	}
 }
 
-// timeOf reads a date as Sprig does, which takes anything that it does not understand for the present.
+// timeOf reads a date as Sprig does: a value of any other type means the present time.
 func timeOf(date any) time.Time {
 	switch date := date.(type) {
 	case time.Time:

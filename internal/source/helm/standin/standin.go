@@ -81,7 +81,9 @@ func (s *Set) issue(text string) string {
 	return text
 }
 
-// text takes the first character from its own alphabet, so that YAML reads every result as the same type.
+// text returns a stand-in for a function such as randAlphaNum. The first character comes from the alphabet first, and the
+// others from rest. That keeps the result's YAML type fixed: randAlphaNum never gives a number, and randNumeric no leading
+// zero.
 func (s *Set) text(name, first, rest string) func(int) string {
 	return func(count int) string { return s.issue(draw(count, first, rest, name, count)) }
 }

@@ -1,5 +1,5 @@
-// Package fetch fills the cache from OCI registries, HTTP servers and Git repositories. The addresses
-// come from files that nobody has vouched for, and so may the answers.
+// Package fetch fills the cache from OCI registries, HTTP servers and Git repositories. It trusts neither the addresses,
+// which come from the repository's files, nor the servers' answers.
 package fetch
 
 import (

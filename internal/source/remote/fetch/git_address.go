@@ -43,7 +43,8 @@ func (f *Fetcher) admitGit(ctx context.Context, r bareRepository, address string
 	if err != nil || !strings.HasPrefix(actual.Scheme, "http") {
 		return address, err
 	}
-	// git cannot be told which redirects to follow, so it follows none, and is given the address that they end at.
+	// git cannot limit its redirects to the allowed hosts. So it is told to follow none, and our own client follows them
+	// here. git then gets the final address.
 	const discovery = "/info/refs"
 	response, err := get(ctx, f.client, actual.JoinPath(discovery).String()+"?service=git-upload-pack")
 	if refused, ok := errors.AsType[refusedHost](err); ok {

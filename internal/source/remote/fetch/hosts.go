@@ -11,7 +11,8 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 )
 
-// Hosts are those that may be connected to, each as NAME, *.DOMAIN or either with :PORT. If there are none, any host may.
+// Hosts are the hosts that a fetch may connect to. Each is NAME or *.DOMAIN, with an optional :PORT. An empty list allows
+// any host.
 type Hosts []string
 
 var hostPattern = regexp.MustCompile(`^(?:(?:\*\.)?[\w.-]+|\[[0-9A-Fa-f:.]+\])(?::\d+)?$`)

@@ -1,4 +1,5 @@
-// Package remotetest starts real Git, OCI and HTTP servers on loopback, for tests.
+// Package remotetest gives tests what kascade fetches from: Git repositories, archives, and real Git, OCI and HTTP servers
+// on loopback.
 package remotetest
 
 import (
