@@ -133,11 +133,12 @@ func TestTemplatesAreRepeatableAndBounded(t *testing.T) {
 }
 
 func TestKeysAndValuesAreSortedListsEvenIfEmpty(t *testing.T) {
-	const spec = "goTemplate: true, generators: [list: {elements: [{none: {}, some: {b: x, a: z}}]}]"
+	// Go often walks a map of up to eight keys in the order in which they were added, which would hide a missing sort.
+	const spec = "goTemplate: true, generators: [list: {elements: [{none: {}, some: {b: 8, a: 9, c: 7, d: 6, e: 5, f: 4, g: 3, h: 2, i: 1}}]}]"
 	const path = `path: '{{keys .none | toJson}}{{values .none | toJson}}{{keys .some}}{{values .some}}'`
 	units := deployed(t, web+applicationSet(spec, "web", path))
 	require.Len(t, units, 1)
-	assert.Equal(t, "[][][a b][z x]", units[0].Deployment.Source)
+	assert.Equal(t, "[][][a b c d e f g h i][9 8 7 6 5 4 3 2 1]", units[0].Deployment.Source)
 }
 
 // Argo CD 3.4 gives these values only their own generator's parameters, and later versions the first one's too.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -141,12 +140,10 @@ const (
 	revisionVariable = variablePrefix + "REVISION"
 )
 
-var commitID = regexp.MustCompile(`^[0-9a-f]{40}$`)
-
 // substitute fills in the variables of Argo CD's build environment. Any other variable becomes empty.
 func (b *build) substitute(text string) string {
 	revision := b.TargetRevision
-	if b.Chart == "" && !commitID.MatchString(revision) {
+	if b.Chart == "" && !remote.IsCommit(revision) {
 		revision = strings.Repeat("0", 40) // a commit that is not made yet has no ID
 	}
 	variables := map[string]string{

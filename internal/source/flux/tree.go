@@ -87,7 +87,7 @@ func (t *tree) copyIn(sources deploy.Sources, files listing) error {
 			return err
 		}
 		if size += len(file.Data); size > maxCopiedBytes {
-			return diag.UnavailableAt(diag.Position{}, "the artifact's copied files pass the limit of 256 MiB; copy fewer")
+			return diag.UnavailableAt(diag.Position{}, "the artifact's copied files pass the limit of %d MiB; copy fewer", maxCopiedBytes>>20)
 		}
 		t.overlay[t.path(name)] = file
 	}

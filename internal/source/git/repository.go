@@ -73,6 +73,11 @@ type config map[string]string
 
 func (r *repository) readConfig(options ...string) (config, error) {
 	listing, err := r.git(append([]string{"config", "-z", "--list"}, options...)...)
+	return ParseConfig(listing), err
+}
+
+// ParseConfig reads the output of git config --list -z, and returns the last value of each key.
+func ParseConfig(listing string) map[string]string {
 	c := config{}
 	for _, record := range records(listing) {
 		key, value, hasValue := strings.Cut(record, "\n")
@@ -80,7 +85,7 @@ func (r *repository) readConfig(options ...string) (config, error) {
 			c[key] = "true"
 		}
 	}
-	return c, err
+	return c
 }
 
 func (c config) isTrue(key string) bool {

@@ -1,7 +1,10 @@
 // Package remote keeps charts and repositories from other hosts in a cache, so that builds need no network.
 package remote
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // Kind is a way to fetch.
 type Kind string
@@ -32,6 +35,11 @@ type Ref struct {
 	// SkipSubmodules leaves out the submodules of a Git repository.
 	SkipSubmodules bool
 }
+
+var commitID = regexp.MustCompile(`^[0-9a-fA-F]{40}$`)
+
+// IsCommit reports whether a version is the full SHA-1 of a Git commit.
+func IsCommit(version string) bool { return commitID.MatchString(version) }
 
 // Address returns the URL, with a chart's name after it, and with no credentials.
 func (r Ref) Address() string {

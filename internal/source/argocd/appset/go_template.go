@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"text/template"
@@ -129,19 +130,12 @@ func restoreTextMaps(value any) any {
 	return value
 }
 
-// unrepeatable are Sprig's functions that read the clock, chance or the machine.
-var unrepeatable = []string{
-	"now", "ago", "date", "dateInZone", "date_in_zone", "htmlDate", "htmlDateInZone", "toDate", "mustToDate", "durationRound",
-	"randAlpha", "randAlphaNum", "randAscii", "randNumeric", "randBytes", "randInt", "shuffle", "uuidv4",
-	"bcrypt", "htpasswd", "encryptAES", "genPrivateKey", "genCA", "genCAWithKey",
-	"genSelfSignedCert", "genSelfSignedCertWithKey", "genSignedCert", "genSignedCertWithKey",
-	"env", "expandenv", "getHostByName",
-}
-
-// functions are those of Argo CD's controller, made to give the same result on every run.
+// functions returns the template functions of Argo CD's controller. Those whose results differ from run to run fail, except
+// keys and values, which are sorted.
 func functions() template.FuncMap {
 	all := sprig.TxtFuncMap()
-	for _, name := range unrepeatable {
+	// The functions that have stand-ins in a chart read the clock or a random source. The other three read the machine.
+	for _, name := range slices.AppendSeq([]string{"env", "expandenv", "getHostByName"}, maps.Keys(new(standin.Set).Funcs())) {
 		all[name] = func(...any) (string, error) { return "", errors.New("its result is not the same on every run") }
 	}
 	all["keys"], all["values"] = standin.Keys, standin.Values

@@ -5,22 +5,22 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/kascade/kascade/internal/diag"
+	"github.com/kascade/kascade/internal/source/git"
 	"github.com/kascade/kascade/internal/source/remote"
 )
 
 // maxSubmodules bounds the submodules of one repository, at all depths together.
 const maxSubmodules = 100
 
-var (
-	fullCommit  = regexp.MustCompile(`^[0-9a-fA-F]{40}$`)
-	shortCommit = regexp.MustCompile(`^[0-9a-fA-F]{7,39}$`)
-)
+var shortCommit = regexp.MustCompile(`^[0-9a-fA-F]{7,39}$`)
 
 // resolveGit finds the commit that a branch, tag or range of tags stands for.
 func (f *Fetcher) resolveGit(ctx context.Context, ref remote.Ref) (content, error) {
@@ -44,7 +44,7 @@ type revision struct {
 }
 
 func (f *Fetcher) findRevision(ctx context.Context, ref remote.Ref) (revision, error) {
-	if fullCommit.MatchString(ref.Version) {
+	if remote.IsCommit(ref.Version) {
 		return revision{commit: strings.ToLower(ref.Version)}, nil
 	}
 	r, remove, err := f.newBareRepository(ctx)
@@ -142,7 +142,7 @@ func (c *checkout) fetchCommit(ctx context.Context, r bareRepository, address st
 	if err != nil {
 		return "", err
 	}
-	if !fullCommit.MatchString(target.commit) && !shortCommit.MatchString(target.commit) {
+	if !remote.IsCommit(target.commit) && !shortCommit.MatchString(target.commit) {
 		return "", diag.Errorf("%q is not the name of a SHA-1 commit; kascade cannot fetch this repository", target.commit)
 	}
 	if r.fetch(ctx, c.limits.download, "--depth=1", "--", address, cmp.Or(target.name, target.commit)) != nil {
@@ -170,12 +170,10 @@ func submodulesOf(ctx context.Context, r bareRepository, commit string) ([]submo
 	if err != nil {
 		return nil, err
 	}
-	settings, sections := map[string]string{}, map[string]string{}
-	for entry := range strings.SplitSeq(config, "\x00") {
-		key, value, _ := strings.Cut(entry, "\n")
-		settings[key] = value
+	settings, sections := git.ParseConfig(config), map[string]string{}
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
 		if section, isPath := strings.CutSuffix(key, ".path"); isPath {
-			sections[value] = section
+			sections[settings[key]] = section
 		}
 	}
 	var found []submodule
