@@ -297,6 +297,32 @@ func TestAnUnknownControllerIsOwnedUpTo(t *testing.T) {
 	})
 }
 
+func TestAFieldThatAnOperatorsRowLacksIsUnknown(t *testing.T) {
+	const (
+		postgres  = "postgresql.cnpg.io/v1 Cluster"
+		parameter = "postgresql: {parameters: {shared_buffers: <1GB|2GB>}}"
+	)
+	for name, c := range map[string]struct {
+		typeName, spec string
+		isUnknown      bool
+	}{
+		"a parameter":               {postgres, parameter, true},
+		"beside a count":            {postgres, "instances: <2|3>, " + parameter, true},
+		"a broker's config":         {"kafka.strimzi.io/v1 Kafka", "kafka: {config: {a: <1|2>}}", true},
+		"a count":                   {postgres, "instances: <2|3>", false},
+		"a group's count":           {"ray.io/v1 RayCluster", "workerGroupSpecs: [{replicas: <2|3>}]", false},
+		"labels for the pods":       {postgres, "inheritedMetadata: {labels: {a: <a|b>}}", false},
+		"the pods restart anyway":   {postgres, "imageName: <a|b>, " + parameter, false},
+		"an operator with rules":    {prometheus, "scrapeInterval: <30s|1m>", false},
+		"pods made from a template": {cloneSet, "minReadySeconds: <1|2>", false},
+	} {
+		p := planOf(t, annotated(c.typeName, "a", "", c.spec))
+		require.Len(t, p.Changes, 1, name)
+		assert.Equal(t, c.isUnknown, len(p.Unknown) == 1, name)
+		assert.Equal(t, c.isUnknown, strings.Contains(remarksOf(p), controllers.UnknownFieldEffects), name)
+	}
+}
+
 func TestOnlyAnUnknownControllerMakesAnEditUnknown(t *testing.T) {
 	for text, want := range map[string]int{
 		object("example.com/v1 Widget", "a", "spec: {size: <1|2>}"):                1,

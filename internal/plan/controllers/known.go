@@ -42,5 +42,14 @@ func IsKnown(kind manifest.GroupKind, row *kinds.Row) bool {
 		slices.ContainsFunc(plainDomains, func(domain string) bool { return kinds.IsWithin(kind.Group, domain) })
 }
 
+// HasUnknownFields reports whether an operator builds a kind's running pods from its settings, and kascade has no rules for
+// that operator. The kind's row then lists some fields that restart the pods, but any other field may do so too.
+func HasUnknownFields(row *kinds.Row) bool {
+	return row.OnEdit == kinds.RestartsPods && len(row.PodFields) > 0 && len(Of(row.Kind).Rules) == 0
+}
+
+// UnknownFieldEffects is the note for an edit to a field that such a row does not list.
+const UnknownFieldEffects = "the effects are not known: kascade has rules for only some of this kind's fields, and its operator may restart pods for others"
+
 // UnknownEffects is the note for an edit of which nothing more can be said.
 const UnknownEffects = "the effects are not known: kascade has no rules for this kind's controller"
