@@ -13,7 +13,8 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// applied is some objects in flow style, in which <before|after> marks what differs. e2e/plan holds many more to a real server.
+// applied is a test case. Its text has objects in flow style, in which <before|after> marks what differs. e2e/plan checks
+// many more such edits against a real API server.
 type applied struct {
 	text   string
 	policy *syncpolicy.Policy
@@ -30,7 +31,7 @@ func objectOf(typeName, content string) string {
 	return object(typeName, "a, namespace: shop", content)
 }
 
-// wholeWorkload is valid, with more fields for its spec and for its container.
+// wholeWorkload returns a workload that the API server accepts, with extra fields in its spec and its container.
 func wholeWorkload(typeName, spec, container string) string {
 	pods := "containers: [{name: a, image: a, " + container + "}]"
 	if typeName == job {
@@ -81,7 +82,7 @@ var appliedEdits = map[string]applied{
 	"an unknown key is edited":  {text: webWithContainer("novelty: <a|b>"), want: "restart Deployment"},
 	"an edit that is dropped":   {text: webWithContainer("novelty: <a|b>"), policy: byArgo, want: "update Deployment", remark: "does not store"},
 	"an earlier fault stays":    {text: webWithContainer("ports: [{containerPort: 70000}], args: [<a|b>]"), want: "restart Deployment"},
-	"that fault moves":          {text: "--- {apiVersion: v1, kind: Namespace, metadata: {name: $(ns)<|, labels: {a: b}>}}", want: "update Namespace"},
+	"a fault in the name stays": {text: "--- {apiVersion: v1, kind: Namespace, metadata: {name: $(ns)<|, labels: {a: b}>}}", want: "update Namespace"},
 	"a version that is gone":    {text: objectOf("policy/<v1|v1beta1> PodDisruptionBudget", "spec: {}"), want: "rejected PodDisruptionBudget", remark: "1.25"},
 	"a Service that loses its selector": {
 		text: "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {<selector: {app: web}, |>ports: [{port: 80}]}}",
@@ -128,11 +129,8 @@ func (c applied) check(t *testing.T) {
 		s.Units[0].Policy = c.policy
 		return s
 	}
-	var got []string
 	p := plan.Compare(side(shorthand.Before), side(shorthand.After), "")
-	for _, c := range p.Changes {
-		got = append(got, string(c.Effect)+" "+c.ID.Kind)
-	}
+	got := describeAll(p, func(c *plan.Change) string { return string(c.Effect) + " " + c.ID.Kind })
 	said := remarksOf(p)
 	assert.Equal(t, c.want, strings.Join(got, ", "), said)
 	assert.Contains(t, said, c.remark)

@@ -78,8 +78,8 @@ func TestTwoOwnersOfOneObject(t *testing.T) {
 }
 
 func TestAFolderThatStaysDoesNotHideADeletion(t *testing.T) {
-	p := plan.Compare(tree(owned("a", flux, disk(""))), tree(plan.Unit{Name: "apps/a", Root: "apps/a", Objects: []*manifest.Object{disk("")}}), "")
-	require.Len(t, plan.RiskTallies(p.Changes), 1)
+	folder := plan.Unit{Name: "apps/a", Root: "apps/a", Objects: []*manifest.Object{disk("")}}
+	expectPlan(t, tree(owned("a", flux, disk(""))), tree(folder), []string{"delete a", deleted, "create disk"})
 }
 
 func settings(value string) *manifest.Object {
@@ -88,7 +88,8 @@ func settings(value string) *manifest.Object {
 	return config
 }
 
-// fleet has one Application for each cluster. Their parameter is the image, and the data of a ConfigMap.
+// fleet returns a side with one Application for each cluster. The image is also the Application's tag and the data of a
+// ConfigMap, so that all three change together.
 func fleet(clusters int, image string) plan.Side {
 	objects := []*manifest.Object{web(image), settings(image), parsed(job, "reader", "", "template: {spec: {volumes: [{configMap: {name: config}}]}}")}
 	units := make([]plan.Unit, clusters)

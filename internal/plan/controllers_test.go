@@ -67,10 +67,17 @@ func TestHyperShiftRules(t *testing.T) {
 	})
 }
 
+func hosted(spec string) string { return object(hostedCluster, "c", "spec: {"+spec+"}") }
+
+func hostedClusterCRD(schema string) string {
+	return object("apiextensions.k8s.io/v1 CustomResourceDefinition", "hostedclusters.hypershift.openshift.io",
+		"spec: {group: hypershift.openshift.io, names: {kind: HostedCluster, plural: hostedclusters}, scope: Namespaced, "+
+			"versions: [{name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, "+schema+"}}}]}")
+}
+
 func TestNodePoolsFollowTheirCluster(t *testing.T) {
-	cluster := func(spec string) string { return object(hostedCluster, "c", "spec: {"+spec+"}") }
 	pool := func(name, spec string) string { return object(nodePool, name, "spec: {clusterName: c, "+spec+"}") }
-	proxy := cluster("configuration: {proxy: {httpProxy: <a|b>}}")
+	proxy := hosted("configuration: {proxy: {httpProxy: <a|b>}}")
 	two, three := pool("p", "replicas: 2"), pool("q", "replicas: 3, management: {upgradeType: InPlace}")
 	config := func(name, text string) string { return object("v1 ConfigMap", name, "data: {config: '"+text+"'}") }
 	const kubelet = "{apiVersion: example.com/v1, kind: KubeletConfig, metadata: {name: k}}"
@@ -79,31 +86,27 @@ func TestNodePoolsFollowTheirCluster(t *testing.T) {
 		"another's pool":   {[]string{proxy, two, object(nodePool, "r", "spec: {clusterName: d, replicas: 9}")}, "c replace-machines 2", "NodePool p"},
 		"counted once":     {[]string{proxy, two, pool("q", "replicas: 3, release: {image: <a|b>}")}, "c replace-machines 2, q replace-machines 3", ""},
 		"paused pool":      {[]string{proxy, pool("p", "replicas: 2, pausedUntil: 'true'")}, "c replace-machines 2", "once the pool is resumed"},
-		"mirrors":          {[]string{cluster("imageContentSources: [{source: <a|b>}]"), two}, "c replace-machines 2", ""},
-		"a refused edit":   {[]string{cluster("infraID: <a|b>, pullSecret: {name: <a|b>}"), two}, "c rejected", ""},
-		"machine template": {[]string{cluster("platform: {openstack: {identityRef: {name: <a|b>}}}"), two, three}, "c replace-machines 2", ""},
-		"new pull secret":  {[]string{cluster("pullSecret: {name: s}"), two, object("v1 Secret", "s", "stringData: {a: <a|b>}")}, "s update", "it does for a new name"},
-		"new SSH key":      {[]string{cluster("sshKey: {name: s}"), two, object("v1 Secret", "s", "stringData: {id_rsa.pub: <a|b>}")}, "s replace-machines 2", ""},
+		"mirrors":          {[]string{hosted("imageContentSources: [{source: <a|b>}]"), two}, "c replace-machines 2", ""},
+		"a refused edit":   {[]string{hosted("infraID: <a|b>, pullSecret: {name: <a|b>}"), two}, "c rejected", ""},
+		"machine template": {[]string{hosted("platform: {openstack: {identityRef: {name: <a|b>}}}"), two, three}, "c replace-machines 2", ""},
+		"new pull secret":  {[]string{hosted("pullSecret: {name: s}"), two, object("v1 Secret", "s", "stringData: {a: <a|b>}")}, "s update", "it does for a new name"},
+		"new SSH key":      {[]string{hosted("sshKey: {name: s}"), two, object("v1 Secret", "s", "stringData: {id_rsa.pub: <a|b>}")}, "s replace-machines 2", ""},
 		"config renamed":   {[]string{pool("p", "config: [{name: <a|b>}]"), config("a", kubelet), config("b", kubelet)}, "p update", ""},
 		"config commented": {[]string{pool("p", "config: [{name: a}]"), config("a", "--- "+kubelet+"<| # why>")}, "a update", ""},
 		"mirrors commented": {[]string{pool("p", "config: [{name: a}]"), config("a", "--- "+strings.Replace(kubelet, "KubeletConfig", "ImageDigestMirrorSet", 1)+"<| # why>")},
 			"a replace-machines", ""},
-		"made private":     {[]string{cluster("platform: {aws: {region: a<|, endpointAccess: Private>}}"), two, three}, "c replace-machines 5", "another address"},
-		"private already":  {[]string{cluster("platform: {aws: {endpointAccess: <PublicAndPrivate|Private>}}"), two}, "c update", ""},
-		"first API port":   {[]string{cluster("networking: {apiServer: {<|port: 443>}}"), two}, "c replace-machines 2", ""},
-		"default API port": {[]string{cluster("networking: {apiServer: {<|port: 6443>}}"), two}, "c update", ""},
-		"PowerVS subnet":   {[]string{cluster("platform: {powervs: {subnet: {id: <a|b>}}}"), two, three}, "c replace-machines 2", ""},
-		"the CRD is the judge": {[]string{cluster("infraID: <a|b>"), object("apiextensions.k8s.io/v1 CustomResourceDefinition", "hostedclusters.hypershift.openshift.io",
-			"spec: {group: hypershift.openshift.io, names: {kind: HostedCluster, plural: hostedclusters}, scope: Namespaced, versions: [{name: v1beta1, "+
-				"served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}")}, "c update", ""},
+		"made private":         {[]string{hosted("platform: {aws: {region: a<|, endpointAccess: Private>}}"), two, three}, "c replace-machines 5", "another address"},
+		"private already":      {[]string{hosted("platform: {aws: {endpointAccess: <PublicAndPrivate|Private>}}"), two}, "c update", ""},
+		"first API port":       {[]string{hosted("networking: {apiServer: {<|port: 443>}}"), two}, "c replace-machines 2", ""},
+		"default API port":     {[]string{hosted("networking: {apiServer: {<|port: 6443>}}"), two}, "c update", ""},
+		"PowerVS subnet":       {[]string{hosted("platform: {powervs: {subnet: {id: <a|b>}}}"), two, three}, "c replace-machines 2", ""},
+		"the CRD is the judge": {[]string{hosted("infraID: <a|b>"), hostedClusterCRD("x-kubernetes-preserve-unknown-fields: true")}, "c update", ""},
 	})
 }
 
 func TestAClusterThatItsCRDHoldsFixedIsNotToBeDeleted(t *testing.T) {
-	text := object(hostedCluster, "c", "spec: {infraID: <a|b>}") + object("apiextensions.k8s.io/v1 CustomResourceDefinition", "hostedclusters.hypershift.openshift.io",
-		"spec: {group: hypershift.openshift.io, names: {kind: HostedCluster, plural: hostedclusters}, scope: Namespaced, versions: [{name: v1beta1, "+
-			"served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: "+
-			"{infraID: {type: string, x-kubernetes-validations: [{rule: self == oldSelf}]}}}}}}}]}")
+	text := hosted("infraID: <a|b>") + hostedClusterCRD("properties: {spec: {type: object, properties: "+
+		"{infraID: {type: string, x-kubernetes-validations: [{rule: self == oldSelf}]}}}}")
 	changes := planOf(t, text).Changes
 	require.Len(t, changes, 1)
 	assert.Equal(t, []string{"its CustomResourceDefinition makes the field immutable; restore the value, " +
@@ -112,7 +115,6 @@ func TestAClusterThatItsCRDHoldsFixedIsNotToBeDeleted(t *testing.T) {
 
 func TestHyperShiftReleases(t *testing.T) {
 	release := func(tag string) string { return "release: {image: 'example.com:5000/release:" + tag + "'}" }
-	cluster := func(spec string) string { return object(hostedCluster, "c", "spec: {"+spec+"}") }
 	pool := func(tag string) string {
 		return object(nodePool, "p", "spec: {clusterName: c, replicas: 2, "+release(tag)+"}")
 	}
@@ -124,14 +126,14 @@ func TestHyperShiftReleases(t *testing.T) {
 		"earlier minor":            {[]string{pool("<4.20.0|4.19.9>-multi")}, "p update", "does not go back"},
 		"earlier minor, unchecked": {[]string{unchecked, pool("<4.20.0|4.19.9>")}, "p replace-machines 2", ""},
 		"next major":               {[]string{pool("<4.22.0|5.0.0>")}, "p replace-machines 2", ""},
-		"ahead of its cluster":     {[]string{cluster(release("4.20.0")), pool("<4.20.0|4.21.0>")}, "p replace-machines 2", "upgrade the HostedCluster first"},
-		"cluster goes back":        {[]string{cluster(release("<4.20.0|4.19.0>")), idle}, "c update", "restore the release"},
-		"cluster goes on":          {[]string{cluster(upgrade), idle}, "c restart", ""},
-		"behind a proxy":           {[]string{cluster(upgrade + ", configuration: {proxy: {httpsProxy: a}}"), idle}, "c replace-machines 2", "HTTPS proxy"},
-		"proxy with exceptions":    {[]string{cluster(upgrade + ", configuration: {proxy: {httpsProxy: a, noProxy: b}}"), idle}, "c restart", "unless noProxy"},
-		"private, behind a proxy":  {[]string{cluster(upgrade + ", platform: {aws: {endpointAccess: Private}}, configuration: {proxy: {httpsProxy: a}}"), idle}, "c restart", ""},
-		"TLS profile":              {[]string{cluster(release("4.22.0") + tls), idle}, "c restart", "kube-apiserver"},
-		"TLS profile for nodes":    {[]string{cluster(release("5.0.0") + tls), pool("5.0.0")}, "c replace-machines 2", "4.23"},
+		"ahead of its cluster":     {[]string{hosted(release("4.20.0")), pool("<4.20.0|4.21.0>")}, "p replace-machines 2", "upgrade the HostedCluster first"},
+		"cluster goes back":        {[]string{hosted(release("<4.20.0|4.19.0>")), idle}, "c update", "restore the release"},
+		"cluster goes on":          {[]string{hosted(upgrade), idle}, "c restart", ""},
+		"behind a proxy":           {[]string{hosted(upgrade + ", configuration: {proxy: {httpsProxy: a}}"), idle}, "c replace-machines 2", "HTTPS proxy"},
+		"proxy with exceptions":    {[]string{hosted(upgrade + ", configuration: {proxy: {httpsProxy: a, noProxy: b}}"), idle}, "c restart", "unless noProxy"},
+		"private, behind a proxy":  {[]string{hosted(upgrade + ", platform: {aws: {endpointAccess: Private}}, configuration: {proxy: {httpsProxy: a}}"), idle}, "c restart", ""},
+		"TLS profile":              {[]string{hosted(release("4.22.0") + tls), idle}, "c restart", "kube-apiserver"},
+		"TLS profile for nodes":    {[]string{hosted(release("5.0.0") + tls), pool("5.0.0")}, "c replace-machines 2", "4.23"},
 	})
 }
 
@@ -268,7 +270,7 @@ func TestOperatorRules(t *testing.T) {
 	})
 }
 
-// These notes would be untrue, so their absence is the result.
+// Each case names a note that would be untrue of its edit, and checks that the plan does not give it.
 func TestWhatAnEditIsNotToldOf(t *testing.T) {
 	const unknown = "not known"
 	for name, e := range map[string]edit{

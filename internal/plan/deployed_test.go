@@ -79,11 +79,7 @@ func tree(units ...plan.Unit) plan.Side {
 func expectPlan(t *testing.T, before, after plan.Side, want []string, notes ...string) *plan.Plan {
 	t.Helper()
 	p := plan.Compare(before, after, "")
-	var got []string
-	for _, c := range p.Changes {
-		got = append(got, withRisks(c))
-	}
-	assert.ElementsMatch(t, want, got)
+	assert.ElementsMatch(t, want, describeAll(p, withRisks))
 	for _, note := range notes {
 		assert.Contains(t, remarksOf(p), note)
 	}

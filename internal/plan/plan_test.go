@@ -3,7 +3,6 @@ package plan_test
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -39,7 +38,7 @@ const (
 	awsBalancer    = "service.beta.kubernetes.io/aws-load-balancer-"
 )
 
-// e2e/plan has the built-in kinds' immutable fields, with a server as the judge.
+// The immutable fields of built-in kinds are tested in e2e/plan, against a real API server.
 var edits = map[string]edit{
 	"pods with a count":       {deployment, "", "replicas: 3, " + newPods, "restart 3", ""},
 	"pods with no count":      {deployment, "", newPods, "restart", ""},
@@ -152,18 +151,11 @@ func TestEffects(t *testing.T) { checkEdits(t, edits) }
 
 func checkEdits(t *testing.T, cases map[string]edit) {
 	t.Helper()
+	scenes := map[string]scene{}
 	for name, e := range cases {
-		t.Run(name, func(t *testing.T) {
-			changes := planOf(t, e.text()).Changes
-			if e.want == "" {
-				require.Empty(t, changes)
-				return
-			}
-			require.Len(t, changes, 1)
-			assert.Equal(t, e.want, effectOf(changes[0]))
-			assert.Contains(t, strings.Join(changes[0].Remarks(), "\n"), e.note)
-		})
+		scenes[name] = scene{[]string{e.text()}, e.want, e.note}
 	}
+	checkScenes(t, effectOf, scenes)
 }
 
 // effectOf returns a change's effect, then any count.

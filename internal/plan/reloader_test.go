@@ -34,7 +34,7 @@ func TestReloaderRestartsWorkloads(t *testing.T) {
 		"labels alone":     {[]string{object("v1 ConfigMap", "conf, labels: {a: <x|z>}", "data: {a: b}"), web(auto, reads)}, stays, ""},
 		"on the pods":      {[]string{plain, object(deployment, "web", "spec: {replicas: 3, template: {metadata: {annotations: {"+auto+"}}, spec: {"+reads+"}}}")}, restarts, ""},
 		"paused":           {[]string{plain, running(deployment, "web, annotations: {"+auto+"}", "paused: true", "", reads)}, stays, "held back"},
-		"restarts anyway":  {[]string{plain, web(auto, "hostname: <a|b>, "+reads)}, restarts, ""},
+		"restarts anyway":  {[]string{plain, web(auto, "hostname: <a|b>, "+reads)}, restarts, silence},
 		"a Job":            {[]string{plain, running(job, "once, annotations: {"+auto+"}", "", "", reads)}, stays, "Reloader runs Job once"},
 		"a generator": {[]string{object("bitnami.com/v1alpha1 SealedSecret", "conf", "spec: {encryptedData: {a: <x|z>}}"),
 			web(auto, container("envFrom: [{secretRef: {name: conf}}]"))}, restarts, "as SealedSecret conf changes"},

@@ -28,18 +28,22 @@ const silence = "(nothing)"
 // describer writes the part of a change that a test is about, or "" to leave the change out.
 type describer func(*plan.Change) string
 
+// describeAll describes the changes of a plan, in order.
+func describeAll(p *plan.Plan, describe describer) (lines []string) {
+	for _, c := range p.Changes {
+		if text := describe(c); text != "" {
+			lines = append(lines, text)
+		}
+	}
+	return lines
+}
+
 func checkScenes(t *testing.T, describe describer, scenes map[string]scene) {
 	t.Helper()
 	for name, s := range scenes {
 		t.Run(name, func(t *testing.T) {
 			p := planOf(t, strings.Join(s.objects, ""))
-			var got []string
-			for _, c := range p.Changes {
-				if text := describe(c); text != "" {
-					got = append(got, text)
-				}
-			}
-			assert.Equal(t, s.want, strings.Join(got, ", "), remarksOf(p))
+			assert.Equal(t, s.want, strings.Join(describeAll(p, describe), ", "), remarksOf(p))
 			if s.note == silence {
 				assert.NotEmpty(t, p.Changes)
 				assert.Empty(t, remarksOf(p))
@@ -71,7 +75,8 @@ func withRisks(c *plan.Change) string {
 // withCounts writes "web restart 3".
 func withCounts(c *plan.Change) string { return c.ID.Name + " " + effectOf(c) }
 
-// onlyOutages writes "Deployment web" for a change that has that risk. e2e/controllers holds such changes to real controllers.
+// onlyOutages writes "Deployment web" for a change with the risk outage, and leaves out the other changes. e2e/controllers
+// checks such predictions against real controllers.
 func onlyOutages(c *plan.Change) string {
 	if slices.Contains(c.Risks(), effect.Outage) {
 		return c.Pair.Name()
