@@ -7,8 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/effect"
 )
 
-// compareGravity puts first what a reviewer must read first. Lost data and outages come before a refusal,
-// as they do their harm while a refused change does nothing.
+// compareGravity orders changes by how urgently a reviewer must read them. Data loss and outages come before a rejected
+// change, because they do harm while a rejected change does nothing.
 func compareGravity(a, b *Change) int {
 	return cmp.Or(cmp.Compare(a.alarm(), b.alarm()), a.firstHarm().CompareReach(b.firstHarm()), a.Effect.Compare(b.Effect))
 }
@@ -33,7 +33,8 @@ const (
 	noAlarm
 )
 
-// alarm is noAlarm for a deletion with no risk, since most are the tidying that goes with a rename or a generated name.
+// alarm returns the most urgent reason to read a change. A deletion with no risk gets noAlarm, since most deletions only
+// clean up after a rename or a generated name.
 func (c *Change) alarm() alarm {
 	switch risk := c.firstHarm().Risk; {
 	case risk == effect.DataLoss:

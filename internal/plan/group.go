@@ -16,13 +16,13 @@ type Group struct {
 	Batches []*Batch
 }
 
-// Batch is the changes in a group that can be told in the same words.
+// Batch is the changes in a group that have the same effect, fields, notes and harms, so that a report describes them once.
 type Batch struct {
 	Effect       effect.Effect
 	MetadataOnly bool
-	// Harms affect the objects of all the changes' harms.
+	// Harms are those that the changes share. Each lists the affected objects of all the changes.
 	Harms []effect.Harm
-	// Fields leave out what the cause has already said.
+	// Fields are the changed fields, without those that the group's cause already shows.
 	Fields  []fields.Change
 	Notes   []string
 	Changes []*Change
@@ -31,7 +31,7 @@ type Batch struct {
 // Entry is the same change to one object, on each cluster or in each unit that has it.
 type Entry []*Change
 
-// Entries folds changes by their object. It keeps their order.
+// Entries groups changes by the ID of their object. It keeps their order.
 func Entries(changes []*Change) []Entry {
 	var entries []Entry
 	places := map[manifest.ID]int{}
@@ -45,7 +45,7 @@ func Entries(changes []*Change) []Entry {
 	return entries
 }
 
-// group puts each group and batch where its gravest change comes.
+// group sorts changes into groups and batches. Each of those is ordered by its gravest change.
 func group(changes []*Change) []*Group {
 	changes = slices.SortedStableFunc(slices.Values(changes), compareGravity)
 	type batchKey struct {
@@ -78,7 +78,7 @@ func group(changes []*Change) []*Group {
 	return groups
 }
 
-// harmWords is the same for harms that differ only in the objects that they affect.
+// harmWords returns the texts of some harms without their affected objects, so that changes can be compared by them.
 func harmWords(harms []effect.Harm) []string {
 	var words []string
 	for _, h := range harms {
@@ -97,7 +97,8 @@ func (b *Batch) joinHarms() {
 	}
 }
 
-// foldCauses returns, for each cause, the one that is shown for it and for all that read the same.
+// foldCauses maps each cause to the one that a report shows. Causes with the same signature, such as one edit to forty
+// Applications, map to a single cause that counts the others.
 func foldCauses(changes []*Change) map[*cause.Cause]*cause.Cause {
 	type parent struct {
 		shown *cause.Cause

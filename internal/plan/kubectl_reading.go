@@ -9,8 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/match"
 )
 
-// spellKeysAsSent gives the objects the keys that kubectl sends. It sends the key on as "true", so
-// putting quotes around that key is a change.
+// spellKeysAsSent rewrites the objects' map keys as kubectl sends them. For example, kubectl sends an unquoted key `on` as
+// "true", so putting quotes around that key is a change.
 func (s Side) spellKeysAsSent() {
 	var objects []*manifest.Object
 	for _, unit := range s.Units {
@@ -25,8 +25,8 @@ func (s Side) spellKeysAsSent() {
 	}
 }
 
-// findDisputedEdits lists each object whose edit touches a key that tools read in different ways.
-// The plan goes by the key's own value, and what is applied may be the merged one.
+// findDisputedEdits lists each object whose edit touches a key that is written before a << merge key. The plan uses the
+// key's own value, but some tools apply the merged value instead.
 func findDisputedEdits(pairs []*match.Pair) []Unknown {
 	all := make([]Unknown, len(pairs))
 	parallel.Each(len(pairs), func(i int) {

@@ -26,7 +26,7 @@ type Side struct {
 	Kinds kinds.Table
 	// Uncounted is set if a unit that the change cannot reach has objects that are not among Units.
 	Uncounted bool
-	// Unknown has the changes that could not be worked out. Only that of the side after the change is used.
+	// Unknown has the changes that could not be worked out. Compare reads it only from the side after the change.
 	Unknown []Unknown
 }
 
@@ -36,7 +36,7 @@ type Unit = match.Unit
 // Problem is a function's error, or input that cannot be read.
 type Problem struct {
 	diag.Diagnostic
-	// Origin comes before the diagnostic, and names the side and the function. It is "", or ends with ": ".
+	// Origin is a prefix for the message that names the side and the function. It is "", or ends with ": ".
 	Origin string
 	// Unreadable is set if the side lacks objects because of the problem, or a function's config is wrong.
 	Unreadable bool

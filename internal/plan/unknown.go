@@ -24,8 +24,8 @@ type Unknown struct {
 	Reason string
 }
 
-// findUnknown returns the changes whose consequences are not known. Beside the units that could not be built, those are
-// the edits that have a Doubt, and the changes to objects whose installer or controller kascade does not follow.
+// findUnknown returns the changes whose consequences are not known. These are the units that could not be built, the edits
+// that have a Doubt, and the changes to objects whose installer or controller kascade does not follow.
 func findUnknown(unbuilt []Unknown, a *change.Set) []Unknown {
 	followed, listed := a.FollowedInstallers(), map[manifest.ID]bool{}
 	for _, u := range unbuilt {
@@ -49,7 +49,8 @@ func findUnknown(unbuilt []Unknown, a *change.Set) []Unknown {
 	return all
 }
 
-// reachesItsController is false for an edit to labels alone, and for one that the cluster never sees.
+// reachesItsController reports whether a change gives the object's controller anything to do. An edit to metadata alone does
+// not, and nor does a change that is never applied.
 func reachesItsController(c *change.Change) bool {
 	return !c.Orphaned && !c.Unapplied && (c.Effect != effect.Update || len(specChanges(c)) > 0)
 }

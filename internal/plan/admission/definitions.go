@@ -9,7 +9,7 @@ import (
 	"github.com/kascade/kascade/internal/plan/match"
 )
 
-// CheckDefinitions tells, on an edited CRD, of the unchanged objects whose manifests it no longer takes.
+// CheckDefinitions finds the unchanged objects that an edited CRD no longer accepts, and names them in a note on the CRD.
 func (a *Checker) CheckDefinitions() {
 	edited := map[manifest.GroupKind]manifest.ID{}
 	for _, c := range a.Changes {

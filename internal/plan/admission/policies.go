@@ -29,10 +29,11 @@ func (a *Checker) CheckPolicies() {
 	}
 }
 
-// zone is one namespace of one cluster. The cluster's objects that have no namespace are a zone too.
+// zone holds the objects in one [match.Zone] and the policies that apply to them. A cluster's objects that have no namespace
+// form a zone too.
 type zone struct {
 	members, policies []*match.Pair
-	// edited are the changes to the policies that can have an object refused.
+	// edited are the changes to those policies that can make admission refuse an object.
 	edited []*change.Change
 }
 
@@ -85,7 +86,8 @@ func (a *Checker) findParameters() map[*manifest.Object]bool {
 	return found
 }
 
-// narrow keeps the members whose fate the change can alter, and those that share a quota with them. It reports whether any are left.
+// narrow drops the members of a zone whose admission the change cannot affect, and reports whether any are left. An
+// unchanged member stays if a policy is edited, or if it shares a quota with a changed member.
 func (a *Checker) narrow(z *zone) bool {
 	hasQuota := false
 	for _, p := range z.policies {
@@ -139,7 +141,7 @@ type admitted struct {
 	noSurge string
 }
 
-// admitAll changes nothing, so that zones can be judged side by side.
+// admitAll runs the members of a zone through admission. It changes nothing, so that zones can be judged in parallel.
 func (a *Checker) admitAll(z *zone) (found []admitted) {
 	later, is := a.admitSide(z, a.Live)
 	var was []apiserver.Admitted
@@ -221,12 +223,13 @@ func (a *Checker) tellRefusedObject(z *zone, p *match.Pair, problem apiserver.Pr
 		c.Reject(nil, noteCreationRefused+apply.Describe(problem))
 	case isDenied:
 		c.Reject(c.AllFields(), apply.Describe(problem))
-	case p.ID.GroupKind != kinds.Pod && len(asksOf(c)) > 0: // The other plugins let an object keep what it has.
+	case p.ID.GroupKind != kinds.Pod && len(asksOf(c)) > 0: // Quotas and limit ranges judge only an edit to what they count.
 		c.Reject(asksOf(c), apply.Describe(problem))
 	}
 }
 
-// editedFor returns the change to a policy that may have brought a problem about, or nil.
+// editedFor returns the change to a policy that may have caused a problem, or nil. It prefers a policy that the problem's
+// message names.
 func (z *zone) editedFor(problem apiserver.Problem) *change.Change {
 	for _, isNamed := range []bool{true, false} {
 		for _, c := range z.edited {

@@ -26,7 +26,8 @@ func (a *Checker) requestFor(p *match.Pair) apply.Request {
 	}
 }
 
-// CheckCreation rejects a new object that the server would refuse, and tells if that would refuse its pods.
+// CheckCreation rejects a new object that the API server would refuse. It raises an outage if the server would accept the
+// object and refuse its pods.
 func (a *Checker) CheckCreation(c *change.Change) {
 	if c.Pair.Local {
 		return
@@ -56,7 +57,8 @@ func Refusals(e *change.Edit) []apply.Refusal {
 	return append(serverRefusals(e), webhookRefusals(e)...)
 }
 
-// serverRefusals leaves out those that rest only on fields which the deployer does not send.
+// serverRefusals returns the API server's refusals, except those that are caused only by fields which the deployer does not
+// send.
 func serverRefusals(e *change.Edit) []apply.Refusal {
 	if len(e.Sent) == len(e.Changed) {
 		return e.Refusals
@@ -68,7 +70,8 @@ func serverRefusals(e *change.Edit) []apply.Refusal {
 	})
 }
 
-// TellRemarks adds what else the server has to say of an edit that it accepts.
+// TellRemarks adds notes and harms to an edit that the server accepts: refusals that may still happen, parts of the edit
+// that are lost, and pods that will be refused.
 func TellRemarks(e *change.Edit) {
 	if e.Effect == effect.Rejected {
 		return

@@ -9,7 +9,7 @@ import (
 	"github.com/kascade/kascade/internal/plan/restart"
 )
 
-// webhookRefusals returns what a custom kind's own project refuses, beyond what the input's CRDs say.
+// webhookRefusals returns the refusals that kascade knows from the source code of a custom kind's webhook and CRD.
 func webhookRefusals(e *change.Edit) []apply.Refusal {
 	refusals := refusedPodChanges(e)
 	for _, o := range e.Outcomes.Of(controllers.Refuses, controllers.RefusesBySchema, controllers.RefusesAsInvalid) {
@@ -18,7 +18,7 @@ func webhookRefusals(e *change.Edit) []apply.Refusal {
 	return refusals
 }
 
-// refusedPodChanges returns the refusal of a kind that takes no edit to its pods.
+// refusedPodChanges returns a refusal if an edit changes the pods of a kind whose webhook forbids that, such as a JobSet.
 func refusedPodChanges(e *change.Edit) []apply.Refusal {
 	if e.Row.OnEdit != kinds.Refuses {
 		return nil

@@ -38,10 +38,11 @@ func (r Request) startsLive() bool { return isLive(r.Before.Node()) && !isLive(r
 type Update struct {
 	// Before and After are the object as the server holds it, less its type, namespace, status and the server's own metadata.
 	Before, After *manifest.Node
-	// Changed are the fields that differ between those. If none does and the edit is refused, they are those of the manifests.
+	// Changed are the fields that differ between Before and After. If none differs and the edit is refused, they are the
+	// fields that differ between the two manifests.
 	Changed  []fields.Change
 	Refusals []Refusal
-	// Doubts are notes on the refusals that rest on what Git does not show.
+	// Doubts are notes on refusals that may or may not happen, depending on something that Git does not show.
 	Doubts []string
 	// Losses are the parts of the edit that are accepted and not carried out.
 	Losses []Loss
@@ -110,7 +111,8 @@ func (r Request) sent(object *manifest.Object) *manifest.Object {
 	return manifest.NewObject(root, "")
 }
 
-// encodeStringData does what Flux does, so that a key which leaves stringData leaves the Secret.
+// encodeStringData moves a Secret's stringData into its data, as Flux does before it applies. A key that is removed from
+// stringData is then removed from the Secret too.
 func encodeStringData(secret *manifest.Node) *manifest.Node {
 	texts, data := secret.Get("stringData"), secret.Get("data")
 	if texts.Kind() != manifest.Map || data.Kind() != manifest.Map && data.Kind() != manifest.Null {

@@ -11,10 +11,10 @@ import (
 	"github.com/kascade/kascade/internal/unfinished"
 )
 
-// later returns what may still happen to the later manifest before it is applied.
+// later describes how the manifest after the change may still be patched or filled in before it is applied.
 func (r Request) later() unfinished.Manifest { return unfinished.Of(r.After, r.Origin, r.mode()) }
 
-// certain leaves out the problems of the later manifest that may be gone by the time that it is applied.
+// certain returns the problems that no patch and no filled-in placeholder can mend before the manifest is applied.
 func (r Request) certain(problems []apiserver.Problem) []apiserver.Problem {
 	if len(problems) == 0 {
 		return nil

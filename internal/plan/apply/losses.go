@@ -47,7 +47,8 @@ func (u *Update) isDropped(c fields.Change) bool {
 	}
 }
 
-// mergeKeys has, for the lists in which a manifest may rightly repeat a key, the keys by which kubectl pairs their items.
+// mergeKeys has the keys by which kubectl pairs the items of a list, for the lists in which two items may validly have the
+// same key. For example, a Service may have port 443 for both TCP and UDP.
 var mergeKeys = map[string][]string{"ports": {"port", "containerPort"}, "env": {"name"}, "topologySpreadConstraints": {"topologyKey"}}
 
 func repeatsKeys(node *manifest.Node) bool {
@@ -72,7 +73,8 @@ func repeatsKeys(node *manifest.Node) bool {
 	return false
 }
 
-// findMixedItems compares the merged object with the one that the later manifest gives by itself.
+// findMixedItems finds a list that client-side apply merges wrongly because two items have the same merge key. It compares
+// the merged object with what the later manifest would give by itself.
 func (u *Update) findMixedItems(unseen []fields.Change) {
 	alone := u.request
 	alone.Before = alone.After

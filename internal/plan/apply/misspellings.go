@@ -7,8 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// withoutEchoes leaves out the problems with a field that the manifest lacks, if an unknown key stands beside that field.
-// The key is most likely the field misspelt, and its own problem says so.
+// withoutEchoes drops the problem with a missing field if the same map has an unknown key. That key is most likely the field
+// misspelt, and the problem with the key already says so.
 func withoutEchoes(problems []apiserver.Problem, object *manifest.Object) []apiserver.Problem {
 	return slices.DeleteFunc(slices.Clone(problems), func(p apiserver.Problem) bool {
 		return p.Cause != apiserver.UnknownField && object.Node().Follow(p.Path) == nil && len(unknownBeside(p, problems)) > 0
@@ -22,8 +22,8 @@ func unknownBeside(p apiserver.Problem, problems []apiserver.Problem) []apiserve
 	})
 }
 
-// explainInvalid returns the problems to tell of an edit that makes the object invalid. Where the server drops
-// a misspelt key and then misses the field, the key comes first.
+// explainInvalid returns the problems to report for an edit that makes the object invalid. If the server drops a misspelt
+// key and then finds the field missing, the problem with the key comes first.
 func (u *Update) explainInvalid(invalid []apiserver.Problem) (told []apiserver.Problem) {
 	for _, p := range withoutEchoes(invalid, u.request.After) {
 		if u.request.After.Node().Follow(p.Path) == nil {
@@ -34,8 +34,8 @@ func (u *Update) explainInvalid(invalid []apiserver.Problem) (told []apiserver.P
 	return told
 }
 
-// showRemovals is for an edit that makes the object invalid, and so is never stored. A field that leaves the manifest
-// then shows as removed, and not as changed to the zero or the default that decoding put in its place.
+// showRemovals marks each field that leaves the manifest as removed. It is used when the edit makes the object invalid,
+// where the field would otherwise show as changed to the zero value or default that decoding gave it.
 func (u *Update) showRemovals() {
 	for i, c := range u.Changed {
 		if !c.Hidden && c.After.IsScalar() && u.request.Before.Node().Follow(c.Path) != nil && u.request.After.Node().Follow(c.Path) == nil {

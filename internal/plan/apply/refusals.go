@@ -18,7 +18,7 @@ type Refusal struct {
 	Invalid bool
 }
 
-// Creation returns why the server would refuse a new object, or else its pods.
+// Creation returns why the server would refuse a new object, and why it would refuse the object's pods.
 func Creation(r Request) (refused, refusedPods []apiserver.Problem) {
 	verdict := r.Server.Create(r.sent(r.After), r.mode())
 	return withoutEchoes(r.certain(verdict.Errors), r.After), r.certain(verdict.Later)
@@ -120,7 +120,8 @@ func (u *Update) checkExpansion() {
 	}
 }
 
-// checkDroppedVersions warns of what only the CRD's status in the cluster can settle.
+// checkDroppedVersions adds a doubt for each version that a CRD drops. The server refuses that if the version is in
+// status.storedVersions, which only the cluster knows.
 func (u *Update) checkDroppedVersions() {
 	for _, c := range u.Changed {
 		if len(u.Refusals) == 0 && c.Under("spec.versions.*") && !c.Under("spec.versions.*.*") && c.After == nil {

@@ -25,7 +25,7 @@ var controllerAnnotations = []string{
 var generatedJobLabels = within("metadata", within("labels",
 	drop("controller-uid", "batch.kubernetes.io/controller-uid", "job-name", "batch.kubernetes.io/job-name")))
 
-// assigned drops, from an object that was read from a cluster, what the cluster most likely chose.
+// assigned has, for some kinds, a rewrite that drops the fields of a live object which the cluster most likely filled in.
 var assigned = map[manifest.GroupKind]rewrite{
 	kinds.PersistentVolumeClaim: within("spec", drop("volumeName", "storageClassName", "dataSourceRef")),
 	kinds.PersistentVolume:      within("spec", drop("claimRef")),
@@ -54,7 +54,7 @@ func authored(root *manifest.Node, kind manifest.GroupKind) *manifest.Node {
 	return root
 }
 
-// withoutDefaultTolerations drops the two that admission gives a Pod at every write.
+// withoutDefaultTolerations drops the not-ready and unreachable tolerations that admission adds to a Pod at every write.
 func withoutDefaultTolerations(spec *manifest.Node) *manifest.Node {
 	if spec.Get("tolerations").Kind() != manifest.List {
 		return spec

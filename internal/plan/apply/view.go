@@ -6,8 +6,9 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// content returns an object without its type and namespace, which have been matched already, and without what the cluster adds.
-// It keeps the name that the manifest has, since the server's may be made up, or that of the earlier object.
+// content returns the part of an object that a plan compares. It drops the type and namespace, which have been matched
+// already, and the fields that the cluster adds. The name comes from the manifest, since the stored name may be generated,
+// or be that of the earlier object.
 func content(root *manifest.Node, written *manifest.Object) *manifest.Node {
 	own := func(metadata *manifest.Node) *manifest.Node {
 		if annotations := metadata.Get("annotations"); annotations.Kind() == manifest.Map && annotations.Len() == 0 {
@@ -18,7 +19,8 @@ func content(root *manifest.Node, written *manifest.Object) *manifest.Node {
 	return within("metadata", drop("namespace"), own)(drop("apiVersion", "kind")(authored(root, written.GroupKind())))
 }
 
-// view returns a stored object in the form that a plan compares, and notes which of its keys the manifest lacks.
+// view returns a stored object in the form that a plan compares. It records in filled the keys that the server added to the
+// manifest's.
 func (r Request) view(stored *manifest.Node, written *manifest.Object, filled implied) *manifest.Node {
 	kind := written.GroupKind()
 	t := tidier{filled: filled, isCustom: apiserver.IsCustom(kind), keepsEmptyLists: kind == kinds.CustomResourceDefinition}
@@ -31,7 +33,7 @@ func (r Request) view(stored *manifest.Node, written *manifest.Object, filled im
 	case kinds.Secret:
 		root = root.With("data", stored.Get("data")) // It may be written as stringData.
 	case kinds.StatefulSet:
-		// A claim template is the same with or without these.
+		// The server ignores the type and status of a claim template.
 		stored = within("spec", func(spec *manifest.Node) *manifest.Node {
 			return withItems(spec, "volumeClaimTemplates", drop("apiVersion", "kind", "status"))
 		})(stored)
@@ -60,7 +62,7 @@ func (filled implied) has(container *manifest.Node, key string) bool {
 type tidier struct {
 	filled                                implied
 	isCustom, keepsUnits, keepsEmptyLists bool
-	// keepsNulls is set within the values of a chart, where a null takes a default away.
+	// keepsNulls is set within the values of a Helm chart, where a null removes a default of the chart.
 	keepsNulls bool
 }
 
@@ -113,8 +115,8 @@ func (t tidier) tidyMap(stored, written *manifest.Node, own string) *manifest.No
 	return result
 }
 
-// meansNothing reports whether a value is the same as no value. In a custom resource, an empty map counts only
-// under the keys where it means nothing in nearly every kind.
+// meansNothing reports whether a value is the same as an absent one. An empty map may switch a feature on, so it is taken as
+// absent only under a few well-known keys, such as labels.
 func (t tidier) meansNothing(key string, value *manifest.Node) bool {
 	switch {
 	case value.Kind() == manifest.Null:

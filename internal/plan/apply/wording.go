@@ -9,7 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/fields"
 )
 
-// wording puts a common refusal in words that give the way out. It decides nothing: the server has refused by then.
+// wording replaces the server's message for a common refusal with one that gives the remedy. It has no part in deciding
+// whether the edit is refused.
 type wording struct {
 	// The wording fits a problem that is at or below one of the dotted paths in "at", and whose message contains "says".
 	at, says string

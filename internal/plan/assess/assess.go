@@ -59,7 +59,7 @@ func Changes(index *match.Index, table kinds.Table) (*change.Set, *consumers.Con
 	return set, config
 }
 
-// findRisks raises the risks that rest on more than the changed object.
+// findRisks raises the risks that depend on other objects besides the changed one.
 func (a *assessment) findRisks() {
 	for _, c := range a.Changes {
 		if c.TakesPlace() {

@@ -6,7 +6,7 @@ import (
 	"github.com/kascade/kascade/internal/plan/controllers"
 )
 
-// judge finds the rules of the kind's controller that the edit sets off.
+// judge finds the rules of the kind's controller that the edit triggers, and stores them in the edit's Outcomes.
 func (a *assessment) judge(e *change.Edit) {
 	controller := controllers.Of(e.ID.GroupKind)
 	if len(controller.Rules) == 0 {

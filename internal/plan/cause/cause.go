@@ -13,8 +13,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/fields"
 )
 
-// Cause is one edit that several changes follow from. It is an edit to a Parent, the work of
-// Functions, or else the same Fields changed in each object.
+// Cause is one edit that several changes follow from. It takes one of three forms: an edit to a Parent object, something
+// that Functions wrote, or the same change to Fields in each object.
 type Cause struct {
 	// Parent is the zero ID if there is none, or it did not change.
 	Parent manifest.ID
@@ -24,7 +24,7 @@ type Cause struct {
 	Functions []string
 	// IsOwner is set if the parent deploys the objects, as a HelmRelease does.
 	IsOwner bool
-	// Others counts the parents with other names that have the same edit, where a plan shows them as one.
+	// Others counts the other parents that have the same edit, if the plan shows them all as this one cause.
 	Others int
 
 	// event is what happened to a parent that has no fields to show.
@@ -85,7 +85,8 @@ func (c *Cause) String() string {
 	return c.Subject()
 }
 
-// tracer collects the causes. Each of its passes leaves alone what an earlier pass explains better.
+// tracer collects the causes in several passes. The passes that give the most exact causes run first, and later ones mostly
+// fill the gaps.
 type tracer struct {
 	*change.Set
 	config *consumers.Config

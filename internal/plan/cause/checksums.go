@@ -10,8 +10,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/match"
 )
 
-// traceChecksums makes an edit to configuration the cause of the restarts that a checksum of it
-// brings about, be it restart-annotator's or a Helm chart's.
+// traceChecksums finds the workloads that restart only because a checksum annotation changes, and gives them the edited
+// ConfigMap or Secret as their cause. The checksum may come from restart-annotator or from a Helm chart.
 func (t *tracer) traceChecksums() {
 	for _, config := range t.config.Edits {
 		for _, workload := range config.Consumers {

@@ -8,7 +8,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/match"
 )
 
-// operational are the fields of an owner that say when and how it applies, and not what.
+// operational are the fields of an owner that control when and how it applies its objects. They cannot change the objects
+// themselves.
 var operational = []string{
 	"spec.interval", "spec.retryInterval", "spec.timeout", "spec.suspend", "spec.dependsOn", "spec.wait", "spec.prune",
 	"spec.force", "spec.deletionPolicy", "spec.healthChecks", "spec.healthCheckExprs", "spec.chart.spec.interval",

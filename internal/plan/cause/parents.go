@@ -13,7 +13,8 @@ import (
 // parentEdit collects what one parent's edit led to.
 type parentEdit struct {
 	cause *Cause
-	// keys and values are those of the children's fields, by which the parent's own are recognised.
+	// keys and values are those of the fields that changed in the children. They show which of the parent's changed fields
+	// were handed down.
 	keys, values map[string]bool
 }
 
@@ -50,7 +51,7 @@ func (t *tracer) traceParents() {
 	}
 }
 
-// causeAt returns a change as the cause of others.
+// causeAt returns a cause that stands for the change to one object.
 func causeAt(parent *change.Change) *Cause {
 	return &Cause{Parent: parent.ID, Unit: parent.Unit, event: parent.Effect, Fields: parent.Salient()}
 }
@@ -75,8 +76,8 @@ func (e *parentEdit) narrow() {
 	}
 }
 
-// findWriter returns the function and parent behind the first decisive field that a function wrote or
-// took back. It marks all fields that come from the same parent as inherited.
+// findWriter returns the function that wrote or removed the first decisive field of a change, with the parent that the value
+// came from. It marks every field that comes from that parent as inherited.
 func findWriter(c *change.Change) record.Provenance {
 	if c.Pair.Before.Object == nil || c.Pair.After.Object == nil {
 		return record.Provenance{}

@@ -21,8 +21,8 @@ func baseAddress(p *match.Pair) match.Address {
 	return at
 }
 
-// traceRenames finds the objects that are named for their content. An edit to one shows as a
-// deletion, a creation and a new name in all that refer to it, and is the cause of all three.
+// traceRenames finds the objects whose names hold a hash of their content. An edit to such an object shows as a deletion, a
+// creation, and a new name in each object that refers to it. All of those get the edit as their cause.
 func (t *tracer) traceRenames() {
 	type rename struct{ unit, namespace, from, to string }
 	deleted := map[match.Address]*change.Change{}
@@ -54,7 +54,8 @@ func (t *tracer) traceRenames() {
 	t.foldIntoParents()
 }
 
-// contentChanges returns what differs besides the name or, if nothing does, the name.
+// contentChanges returns the fields outside metadata that differ between two objects. If there are none, it returns the
+// change of name.
 func contentChanges(old, renamed *manifest.Object) []fields.Change {
 	all := apply.Difference(old, renamed)
 	if content := fields.Where(all, func(c fields.Change) bool { return !c.Under("metadata") }); len(content) > 0 {
@@ -63,7 +64,8 @@ func contentChanges(old, renamed *manifest.Object) []fields.Change {
 	return fields.Under(all, "metadata.name")
 }
 
-// foldIntoParents moves a rename under the parent's edit that changed the renamed object's content.
+// foldIntoParents handles a renamed object whose new content a function copied from a parent. The parent's edit becomes the
+// cause in place of the rename.
 func (t *tracer) foldIntoParents() {
 	moved := map[*Cause]*Cause{}
 	for _, c := range t.Changes {

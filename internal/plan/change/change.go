@@ -36,7 +36,8 @@ type Change struct {
 	ControllerUnknown bool
 	// Recreated marks an object that its deployer deletes and creates again.
 	Recreated bool
-	// Doubt names what Git does not show, if that decides whether the edit is refused or who reads it.
+	// Doubt is set if something that Git does not show decides whether the edit is refused, or which workloads read it. It
+	// says what that is.
 	Doubt string
 	// Harms are added by [Change.Raise], and have the gravest first.
 	Harms []effect.Harm
@@ -72,8 +73,8 @@ type Field struct {
 	Inherited bool
 }
 
-// Salient returns the fields worth a reader's time, the decisive ones first. It leaves out those
-// that only follow from the cause.
+// Salient returns the fields that a report shows: the decisive ones, and then the others that the cause does not account
+// for.
 func (c *Change) Salient() []fields.Change {
 	return slices.Concat(c.Decisive(), c.FieldsWhere(func(f Field) bool { return !f.Decisive && !f.Inherited }))
 }
@@ -163,7 +164,7 @@ func (c *Change) Risks() []effect.Risk {
 	return slices.Compact(risks)
 }
 
-// DecideLate is like [Change.Decide], for a change that has its Position already, and moves that to the new decisive field.
+// DecideLate is like [Change.Decide], and also moves Position to the new decisive field. Use it after Position has been set.
 func (c *Change) DecideLate(e effect.Effect, decisive []fields.Change) bool {
 	decided := c.Decide(e, decisive)
 	if decided {
@@ -172,7 +173,7 @@ func (c *Change) DecideLate(e effect.Effect, decisive []fields.Change) bool {
 	return decided
 }
 
-// Tell gives the change the notes and harms of some rules.
+// Tell adds the notes and harms of some controller rules to the change.
 func (c *Change) Tell(outcomes controllers.Outcomes) {
 	for _, o := range outcomes {
 		if o.Note != "" {
@@ -184,7 +185,8 @@ func (c *Change) Tell(outcomes controllers.Outcomes) {
 	}
 }
 
-// Locate returns the place of the first of some fields, or of the object.
+// Locate returns the position of the first of some fields, or of the object if there is none. It stops at a value of the
+// wrong shape, where [manifest.Field.Follow] would record a fault on the object.
 func Locate(object *manifest.Object, changed []fields.Change) diag.Position {
 	field := object.Root()
 	if len(changed) == 0 {

@@ -27,9 +27,9 @@ type ConfigEdit struct {
 	keys map[string]bool
 	// Consumers are the workloads that read something that changes.
 	Consumers []*match.Pair
-	// Rolls are the NodePools and HostedClusters whose machines get its new content.
+	// Rolls are the NodePools and HostedClusters that roll the new data out to their machines.
 	Rolls []*match.Pair
-	// reloaded are the workloads on which Reloader acts for it. They are among the consumers.
+	// reloaded are the consumers that Reloader restarts or runs because of this edit.
 	reloaded []*match.Pair
 	// used is set if anything refers to the object.
 	used bool
@@ -47,7 +47,7 @@ type configTargets map[manifest.ID]*namesakes
 
 // namesakes are the targets that have one ID, in all units and clusters.
 type namesakes struct {
-	// edited are the distinct IDs of the objects whose edits change them.
+	// edited has the distinct IDs of the edited objects: the ConfigMap or Secret itself, or the generators that make it.
 	edited []manifest.ID
 	byEdit map[*match.Pair][]configTarget
 }
@@ -63,7 +63,8 @@ func (t configTargets) add(id manifest.ID, target configTarget) {
 	all.byEdit[target.Pair] = append(all.byEdit[target.Pair], target)
 }
 
-// beside returns the targets whose edits are to the definitions nearest to a consumer.
+// beside returns the targets that a consumer reads. If several units define an edited object, only the definition nearest to
+// the consumer counts.
 func (x *Config) beside(consumer match.Definition, all *namesakes) (targets []configTarget) {
 	if all == nil {
 		return nil
@@ -132,7 +133,8 @@ func (c *ConfigEdit) affects(use *kinds.ConfigUse) bool {
 	return use.Whole || c.keys[fields.HiddenKeys] || slices.ContainsFunc(use.Keys, func(key string) bool { return c.keys[key] })
 }
 
-// addGenerated adds what a generator makes on both sides with different data, and reports whether there is any.
+// addGenerated adds a target for each ConfigMap or Secret whose data a generator's edit changes, and reports whether there
+// is any.
 func (x *Config) addGenerated(edit *ConfigEdit, inOneNamespace, everywhere configTargets) (added bool) {
 	earlier := x.Kinds.Generated(edit.Pair.Before.Object)
 	for _, after := range x.Kinds.Generated(edit.Pair.After.Object) {
@@ -152,7 +154,7 @@ func (x *Config) addGenerated(edit *ConfigEdit, inOneNamespace, everywhere confi
 	return added
 }
 
-// configLookup returns the edits to the ConfigMap or Secret that a name means to one object.
+// configLookup returns the edits to the ConfigMap or Secret that one object refers to by a name.
 type configLookup func(kind manifest.GroupKind, name string) []configTarget
 
 func (x *Config) editedFor(p *match.Pair, inOneNamespace, everywhere configTargets) configLookup {
@@ -185,7 +187,8 @@ func (t configTarget) addUse(workload *match.Pair, use *kinds.ConfigUse) {
 	}
 }
 
-// appendOnce relies on the workloads being looked at one after another, so that only the last can be a repeat.
+// appendOnce appends a workload unless the list has it. Workloads are handled one after another, so only the last item needs
+// a check.
 func appendOnce(workloads []*match.Pair, workload *match.Pair) []*match.Pair {
 	if len(workloads) > 0 && workloads[len(workloads)-1] == workload {
 		return workloads

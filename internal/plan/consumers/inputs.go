@@ -6,8 +6,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/match"
 )
 
-// EditedInputs returns the edits to the ConfigMaps and Secrets from which a HelmRelease takes values,
-// or a Kustomization variables.
+// EditedInputs returns the edits to the ConfigMaps and Secrets that a HelmRelease takes its values from, or that a
+// Kustomization takes its variables from.
 func (x *Config) EditedInputs(d *match.Deployment) (edits []*change.Change) {
 	if d.Source == nil || d.Source.After.Object == nil {
 		return nil

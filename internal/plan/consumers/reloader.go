@@ -39,7 +39,7 @@ func (x *Config) addReloaded(p *match.Pair, pods kinds.Template, edited configLo
 	}
 }
 
-// Reload gives its effect to each workload that Reloader restarts, although its manifest may be unchanged.
+// Reload gives the effect restart to each workload that Reloader restarts, even if the workload's manifest is unchanged.
 func (x *Config) Reload() {
 	for _, config := range x.Edits {
 		for _, p := range config.reloaded {

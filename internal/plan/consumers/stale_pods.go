@@ -18,7 +18,7 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// NoteStalePods tells of the workloads that go on running with the old data.
+// NoteStalePods adds a note to each edit of configuration, naming the workloads that keep running with the old data.
 func (x *Config) NoteStalePods(around *outage.Surroundings) {
 	if len(x.Edits) == 0 {
 		return

@@ -6,8 +6,8 @@ import (
 	"github.com/kascade/kascade/internal/reference"
 )
 
-// doubtUnplaced is for a workload that reads configuration which its own namespace lacks. An edited object
-// of that name with no namespace may be the one, so what that edit does is not known.
+// doubtUnplaced handles a workload that reads a ConfigMap or Secret which is not in its namespace. If an edited object has
+// that name and no namespace, it may be the one that is read, so its edit gets a Doubt.
 func (x *Config) doubtUnplaced(workload *match.Pair, targets configTargets) {
 	namespace := workload.ID.Namespace
 	if namespace == "" {

@@ -17,7 +17,7 @@ var (
 
 const metadataOptions = templateSpec + ".instanceMetadataOptions"
 
-// comparedInLaunchTemplate is what makes the provider write a new version of a launch template.
+// comparedInLaunchTemplate are the fields whose change makes the provider write a new version of a launch template.
 var comparedInLaunchTemplate = append(kinds.Under("spec.awsLaunchTemplate", "ami", "imageLookupFormat", "imageLookupOrg", "imageLookupBaseOS",
 	"iamInstanceProfile", "instanceType", "instanceMetadataOptions", "spotMarketOptions", "capacityReservationId", "privateDnsName", "sshKeyName",
 	"additionalSecurityGroups"), "spec.additionalTags")
@@ -31,7 +31,8 @@ var lowersAuthentication = Condition{"it goes back towards config_map", func(s s
 	return s.was.Text() == "api" || s.was.Text() == "api_and_config_map" && s.is.Text() == "config_map"
 }}
 
-// eksRefusals are those of a control plane's spec, which its template has at another path.
+// eksRefusals returns the refusals that an EKS control plane shares with its template. The block is the path of the control
+// plane's spec.
 func eksRefusals(source kinds.Source, block string) []Rule {
 	return []Rule{
 		fixed(source, kinds.Under(block, "region", "encryptionConfig.provider"), bothSet),

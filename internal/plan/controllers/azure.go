@@ -10,7 +10,8 @@ func azureWebhook(kind string) kinds.Source {
 
 const sshPublicKey = templateSpec + ".sshPublicKey"
 
-// The provider fills in many fields, so writing one out or leaving it out counts as refused only where it has no default.
+// The provider gives many fields a default. Adding or removing such a field may change nothing, so it counts as refused only
+// for a field with no default.
 var (
 	aksClusterFields = list("subscriptionID", "location", "dnsServiceIP", "networkPlugin", "networkPolicy", "networkDataplane", "loadBalancerSKU", "outboundType")
 

@@ -42,8 +42,9 @@ func rollsAtTime(source kinds.Source) Rule {
 	}})}
 }
 
-// rollsForTarget returns the rule for a reference to a template. It passes over another way to write the same
-// reference: at another API version, in that version's place, or with the namespace that it has anyway.
+// rollsForTarget returns the rule that replaces machines when a reference names another template. The same reference written
+// in another way does not count: with another apiVersion, at the path of another API version, or with its namespace spelled
+// out.
 func rollsForTarget(source kinds.Source, places ...string) Rule {
 	return Rule{Does: ReplacesMachines, Fields: places, Source: source, If: list(Condition{"it names another object", func(s setting) bool {
 		key := s.field.Key()
@@ -79,7 +80,7 @@ var splitsCluster = Rule{
 	}}),
 }
 
-// Labels, taints and timeouts are absent, as Cluster API changes those in place.
+// workerRollouts leaves out labels, taints and timeouts, since Cluster API changes those on the running machines.
 var workerRollouts = []Rule{
 	rollsForTarget(machineDiff, "spec.template.spec.infrastructureRef"),
 	rollsForTarget(machineDiff, "spec.template.spec.bootstrap.configRef"),
@@ -111,7 +112,8 @@ var clusterAPIControllers = []Controller{
 var (
 	unknownController = &Controller{}
 
-	// unknownControlPlane is for a provider that follows the contract. One with no machine template, such as a hosted one, has no machines.
+	// unknownControlPlane has the rules that Cluster API's contract gives for any control plane provider. A control plane
+	// with no machine template, such as a hosted one, has no machines to replace.
 	unknownControlPlane = &Controller{Rules: []Rule{
 		rollsAtTime(controlPlaneContract),
 		rollsForTarget(controlPlaneContract, controlPlaneTemplates...),

@@ -27,7 +27,8 @@ type setting struct {
 }
 
 var (
-	// bothSet suits a CEL rule on a field, which runs only if both sides have it, and a field that a webhook may have filled in.
+	// bothSet holds if the field is present before and after. It is for a CEL rule, which runs only in that case, and for a
+	// field that a webhook may fill in when it is absent.
 	bothSet = Condition{"it is set before and after", func(s setting) bool { return s.was != nil && s.is != nil }}
 	wasSet  = Condition{"it was set", func(s setting) bool { return !isEmpty(s.was) }}
 	isSet   = Condition{"it is set", func(s setting) bool { return !isEmpty(s.field.After) }}
@@ -35,7 +36,8 @@ var (
 	removed = Condition{"it is removed", func(s setting) bool { return s.was != nil && s.is == nil }}
 	toggled = Condition{"it is added or removed", func(s setting) bool { return (s.was == nil) != (s.is == nil) }}
 
-	// notEmpty counts an empty map as a value, since one may switch a feature on.
+	// notEmpty holds unless the field is absent, an empty list or an empty string on both sides. An empty map counts as a
+	// value, since it may switch a feature on.
 	notEmpty = Condition{"it is more than an empty list or string", func(s setting) bool { return !isEmpty(s.field.Before) || !isEmpty(s.field.After) }}
 
 	// notEmptyBlock is like notEmpty, and counts an empty map as no value.

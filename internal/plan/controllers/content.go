@@ -29,12 +29,13 @@ func (c *Content) Names(object *manifest.Node) (names []string) {
 	return names
 }
 
-// Differs reports whether two versions of a ConfigMap or Secret give the controller something else.
+// Differs reports whether two versions of a ConfigMap or Secret differ in the content that the controller reads.
 func (c *Content) Differs(before, after *manifest.Node) bool {
 	return !slices.Equal(c.parts(before), c.parts(after))
 }
 
-// staysTheSame reports whether the input shows that an edit's new references lead to the content of its old ones.
+// staysTheSame reports whether the ConfigMaps or Secrets that an object names after an edit have the same content as those
+// that it named before. One that is not in the input is compared by name.
 func (c *Content) staysTheSame(edit *Edit) bool {
 	if c == nil || c.Key == "" {
 		return false

@@ -12,7 +12,8 @@ var gkePoolFields = list("instanceType", "nodePoolName", "machineType", "diskSiz
 	"nodeNetwork.podRangeName", "nodeNetwork.createPodRange", "nodeNetwork.podRangeCidrBlock", "nodeSecurity")
 
 var gcpControllers = []Controller{
-	// The webhook means to free labels and network tags, but looks for them one level too high.
+	// The webhook is meant to allow edits to labels and network tags. It looks for them at the wrong path, so it refuses
+	// those too.
 	machineTemplate("GCPMachineTemplate", gcp("webhooks/gcpmachinetemplate_webhook.go"), "spec"),
 	frozenTemplate("GCPClusterTemplate", gcp("webhooks/gcpclustertemplate_webhook.go"), "spec"),
 	frozenTemplate("GCPManagedClusterTemplate", gkeWebhook("clustertemplate"), "spec"),

@@ -36,7 +36,7 @@ func HasMachines(pool *manifest.Node) bool {
 	return at(pool, "spec.platform.type").Text() != "None" && at(pool, "spec.platform.ibmcloud.providerType").Text() != "UPI"
 }
 
-// UpdatesInPlace reports whether a NodePool reboots its machines into a new config, where others replace them.
+// UpdatesInPlace reports whether a NodePool applies a new config by rebooting its machines instead of replacing them.
 func UpdatesInPlace(pool *manifest.Node) bool { return at(pool, upgradeType).Text() == "InPlace" }
 
 var (

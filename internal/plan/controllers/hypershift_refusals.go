@@ -21,7 +21,7 @@ func cidrs(cidr string) *manifest.Node {
 	return manifest.NewList(block("cidr", manifest.NewString(cidr)))
 }
 
-// hostedClusterDefaults are the CRD's. The exception is fips, which the operator writes back as false.
+// hostedClusterDefaults are the defaults in the CRD, plus fips, which the operator writes back as false.
 var hostedClusterDefaults = map[string]*manifest.Node{
 	"spec.capabilities":                               manifest.NewMap(),
 	"spec.controllerAvailabilityPolicy":               manifest.NewString("HighlyAvailable"),

@@ -11,7 +11,7 @@ import (
 
 const (
 	releaseImage = "spec.release.image"
-	// firstOfFive is the release of OpenShift 4 that is the same as 5.0.
+	// firstOfFive is the minor version of OpenShift 4 that equals OpenShift 5.0.
 	firstOfFive = 23
 	// firstWithNodeTLS is the first release whose nodes take the cluster's TLS profile.
 	firstWithNodeTLS = 23
@@ -21,7 +21,8 @@ var supportedVersions = hyperShift("support/supportedversion/version.go")
 
 func tagOf(image *manifest.Node) string { return image.Text()[strings.LastIndex(image.Text(), ":")+1:] }
 
-// minorOf returns the minor version in a release image's tag, counted as in OpenShift 4. A digest shows none.
+// minorOf returns the minor version in a release image's tag. It counts on from OpenShift 4, so 5.1 gives 24. The version of
+// an image that is named by its digest is not known.
 func minorOf(image *manifest.Node) (minor uint, known bool) {
 	switch tag, err := version.ParseGeneric(tagOf(image)); {
 	case err == nil && tag.Major() == 4:
@@ -55,7 +56,7 @@ func checkingCluster(s setting) (cluster *manifest.Node, checks bool) {
 }
 
 var (
-	// The hash takes the version that the image holds, so the same release from a mirror changes nothing.
+	// HyperShift compares the version inside the image, so the same release from a mirror changes nothing.
 	otherRelease = Condition{"its tag or digest changes", func(s setting) bool { return tagOf(s.was) != tagOf(s.is) }}
 
 	goesBack = Condition{"its tag has an earlier minor version", func(s setting) bool {
@@ -75,7 +76,7 @@ var (
 	}}
 )
 
-// The API server stores any release, so one that HyperShift turns down fails no apply.
+// noWayBack is a note and not a refusal, since the API server stores any release and the apply succeeds.
 const noWayBack = "HyperShift does not go back a minor version: unless the later one never rolled out, it only sets ValidReleaseImage to False"
 
 var poolReleaseRules = []Rule{

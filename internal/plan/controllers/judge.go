@@ -113,7 +113,8 @@ func (r *Rule) namesAnnotation(field fields.Change) bool {
 	})
 }
 
-// valueAt returns a field, or else its default. As in a CRD, a field has no default where its block is absent and has none.
+// valueAt returns the value of a field, or else its default. As in a CRD, the default applies only if the enclosing block is
+// present or has a default of its own.
 func (c *Controller) valueAt(object *manifest.Node, path string) *manifest.Node {
 	dot := strings.LastIndex(path, ".")
 	if dot < 0 {

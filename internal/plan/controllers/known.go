@@ -8,8 +8,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// plainDomains are the API domains whose kinds are Kubernetes' own, are followed by plan as deployers, or
-// are routes, policies and the like, for which the diff is the whole story.
+// plainDomains are the API domains whose kinds need no controller rules. They hold Kubernetes' own kinds, the deployers that
+// plan follows, and kinds such as routes and policies, whose edits do only what their diff shows.
 var plainDomains = []string{
 	"k8s.io", "argoproj.io", "fluxcd.io",
 	"cert-manager.io", "external-secrets.io", "bitnami.com", "keda.sh",
@@ -20,7 +20,7 @@ var plainDomains = []string{
 	"route.openshift.io", "authorization.openshift.io", "user.openshift.io", "console.openshift.io",
 }
 
-// runPods are the kinds in those domains whose controllers start or stop pods by rules that kascade does not have.
+// runPods are the exceptions within plainDomains. Their controllers start or stop pods, by rules that kascade does not have.
 var runPods = slices.Concat(
 	kindsIn("argoproj.io", "ArgoCD", "EventBus", "EventSource", "RolloutManager", "Sensor"),
 	kindsIn("autoscaling.k8s.io", "VerticalPodAutoscaler"),

@@ -22,10 +22,12 @@ var (
 	// controlPlaneTemplates are the places of a control plane's machine template, among providers and API versions.
 	controlPlaneTemplates = kinds.Under("spec", "machineTemplate.infrastructureRef", "machineTemplate.spec.infrastructureRef", "infrastructureTemplate", "infrastructureRef")
 
-	// droppedFromKubeadm are the fields of v1beta1 that v1beta2, in which machines are compared, lacks.
+	// droppedFromKubeadm are the fields that v1beta1 has and v1beta2 lacks. Cluster API compares machines in v1beta2, so
+	// these replace none.
 	droppedFromKubeadm = kinds.Under(kubeadmShared, "networking", "kubernetesVersion", "clusterName")
 
-	// unrolledKubeadm is what PrepareKubeadmConfigsForDiff leaves out, under the names of both API versions.
+	// unrolledKubeadm are the fields whose change replaces no machine, because Cluster API's PrepareKubeadmConfigsForDiff
+	// leaves them out. The paths of both API versions are listed.
 	unrolledKubeadm = slices.Concat(droppedFromKubeadm,
 		kinds.Under(kubeadmShared, "controlPlaneEndpoint", "dns", "apiServer.timeoutForControlPlane"),
 		kinds.Under(kubeadmJoin, "discovery", "timeouts.controlPlaneComponentHealthCheckSeconds"),

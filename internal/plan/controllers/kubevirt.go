@@ -27,7 +27,8 @@ func admitter(name string) kinds.Source {
 	return kubeVirt("pkg/virt-api/webhooks/validating-webhook/admitters/" + name + "-admitter.go")
 }
 
-// growsFrom holds for an amount that was at least some minimum, and grows no further than the maximum at a path.
+// growsFrom returns a condition that an amount grows, that it was no less than least, and that it stays within the VM's
+// field named by maximum.
 func growsFrom(least, maximum string) Condition {
 	return Condition{"it grows from at least " + least + ", to no more than `" + maximum + "` or else four times as much", func(s setting) bool {
 		was, wasAmount := apiserver.Quantity(s.was)

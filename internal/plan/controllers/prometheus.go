@@ -37,7 +37,8 @@ var (
 		"tracingConfig", "tracingConfigFile")
 )
 
-// operatorRules returns the rules of a kind whose StatefulSet is made in a file.
+// operatorRules returns the rules for one kind of the Prometheus operator. The file is the operator's source file that
+// builds the kind's StatefulSet.
 func operatorRules(file string, podFields []string, more ...Rule) []Rule {
 	return append(more,
 		Rule{Does: ChangesPods, Fields: spec(slices.Concat(operatorPodFields, podFields)...), If: list(notEmptyBlock), Source: prometheusOperator(file)},
@@ -48,7 +49,8 @@ func operatorRules(file string, podFields []string, more ...Rule) []Rule {
 		})
 }
 
-// operatorDefaults takes paths below spec and their values in turn.
+// operatorDefaults returns the defaults that all the kinds share, plus those given as pairs of a path below spec and a
+// value.
 func operatorDefaults(pairs ...string) map[string]*manifest.Node {
 	defaults := map[string]*manifest.Node{"spec.replicas": manifest.NewInt(1), "spec.shards": manifest.NewInt(1)}
 	for _, path := range spec("listenLocal", "hostNetwork", "enableAdminAPI", "enableRemoteWriteReceiver", "disableCompaction", "forceEnableClusterMode") {
@@ -60,7 +62,8 @@ func operatorDefaults(pairs ...string) map[string]*manifest.Node {
 	return defaults
 }
 
-// runsAtLeast is false for an absent version, since the operator's own version decides that.
+// runsAtLeast reports whether spec.version is a given version or later. It is false if the field is absent, since the
+// operator then chooses the version.
 func runsAtLeast(s setting, major, minor uint) bool {
 	running, err := version.ParseGeneric(at(s.After, "spec.version").Text())
 	return err == nil && running.AtLeast(version.MajorMinor(major, minor))
@@ -72,7 +75,7 @@ const (
 )
 
 var (
-	// These fields reach the pods only by being there.
+	// Adding or removing these fields changes the pods. An edit within them changes only the config file.
 	receivesOTLP = Rule{
 		Does: ChangesPods, Fields: spec("otlp"), If: list(toggled, lacking("spec.enableOTLPReceiver")), Source: prometheusOperator("pkg/prometheus/promcfg.go"),
 	}
@@ -94,7 +97,7 @@ var (
 		}}),
 	}
 
-	// Alertmanager takes it as the time to wait before it sends anything.
+	// From version 0.30, the operator passes minReadySeconds to Alertmanager as its delay before it sends alerts.
 	startDelay = Rule{Does: ChangesPods, Fields: spec("minReadySeconds"), Source: prometheusOperator(alertmanagerFile), If: list(Condition{
 		"`spec.version` is 0.30 or later", func(s setting) bool { return runsAtLeast(s, 0, 30) },
 	})}

@@ -87,7 +87,7 @@ var providerControllers = []Controller{
 	frozenTemplate("OpenStackClusterTemplate", openStack("pkg/webhooks/openstackclustertemplate_webhook.go"), templateSpec),
 	{Kinds: kindsIn(infrastructureGroup, "OpenStackCluster"), Rules: openStackClusterRules},
 
-	// Its webhook compares nothing with the old object.
+	// Metal3's webhook does not compare a template with its old version, so it accepts any valid edit.
 	{Kinds: kindsIn(infrastructureGroup, "Metal3MachineTemplate"), Rules: list(editsTemplate.restingOn(metal3("internal/webhooks/v1beta2/metal3machinetemplate_webhook.go")))},
 	frozenTemplate("Metal3DataTemplate", metal3("internal/webhooks/v1beta2/metal3datatemplate_webhook.go"), spec("metaData", "networkData")...),
 

@@ -13,7 +13,7 @@ import (
 // Controller is the rules for some kinds that share them.
 type Controller struct {
 	Kinds []manifest.GroupKind
-	// Defaults are the values of absent fields, by dotted path. Writing one out sets no rule off.
+	// Defaults are the values of absent fields, by dotted path. An edit that only writes a default out triggers no rule.
 	Defaults map[string]*manifest.Node
 	Rules    []Rule
 }
@@ -42,11 +42,11 @@ type Action uint8
 
 // The actions.
 const (
-	// Accepts does nothing that has an effect of its own. The rule's note or harm says what follows.
+	// Accepts leaves the change's effect as it is. The rule's note or harm says what follows.
 	Accepts Action = iota
 	// Refuses is a webhook's refusal of an update.
 	Refuses
-	// RefusesBySchema is a refusal by the kind's CRD. It gives way to a CRD in the input, which is the one installed.
+	// RefusesBySchema is a refusal by the kind's CRD. The rule is skipped if the input has that CRD, which then decides.
 	RefusesBySchema
 	// RefusesAsInvalid would refuse a new object too.
 	RefusesAsInvalid
@@ -58,9 +58,9 @@ const (
 	UpdatesLive
 	// ReplacesMachines replaces the object's own machines.
 	ReplacesMachines
-	// ReplacesPoolMachines replaces those of the MachinePool whose infrastructure the object is.
+	// ReplacesPoolMachines replaces the machines of the MachinePool whose infrastructureRef names the object.
 	ReplacesPoolMachines
-	// ReplacesClassMachines replaces those that a ClusterClass makes, where their templates come out different.
+	// ReplacesClassMachines replaces the machines for which a ClusterClass now produces different templates.
 	ReplacesClassMachines
 	// ReconfiguresNodePools rolls out every NodePool of a HostedCluster.
 	ReconfiguresNodePools
@@ -68,11 +68,11 @@ const (
 	ReplacesNodePools
 	// RestartsControlPlane restarts pods of a hosted control plane.
 	RestartsControlPlane
-	// NotKnown is for fields whose controller has not been read, or whose value is hidden.
+	// NotKnown means that kascade has no rule for the fields, or that a variable hides their value.
 	NotKnown
 )
 
-// All returns the controllers whose source has been read.
+// All returns the controllers that kascade has rules for.
 func All() []Controller {
 	return slices.Concat(hypershiftControllers, clusterAPIControllers, kubeadmControllers, awsControllers, azureControllers, gcpControllers,
 		providerControllers, kubevirtControllers, prometheusControllers, appControllers)

@@ -8,7 +8,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// The annotations with which a set of workers in a topology waits for a new version. The second also holds the sets after it.
+// These annotations make a set of workers in a topology keep its version when the Cluster is upgraded. HoldUpgradeSequence
+// also holds back the sets that are listed after it.
 const (
 	DeferUpgrade        = "topology." + clusterAPIGroup + "/defer-upgrade"
 	HoldUpgradeSequence = "topology." + clusterAPIGroup + "/hold-upgrade-sequence"

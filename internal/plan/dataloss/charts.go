@@ -31,7 +31,8 @@ func AsksForStorage(values *manifest.Node) bool {
 	return storageText.MatchString(values.Text())
 }
 
-// isOwnStorage is false for a block that only holds other blocks, which are judged by themselves.
+// isOwnStorage reports whether the value of a storage key, such as persistence, asks for a new claim. It is false for a map
+// that only groups other blocks, since AsksForStorage looks at each of those in turn.
 func isOwnStorage(value *manifest.Node) bool {
 	return !isOtherStorage(value) && (value.Kind() != manifest.Map || value.Get("enabled").IsTrue() || value.Get("size") != nil || value.Get("spec") != nil)
 }

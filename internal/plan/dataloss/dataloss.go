@@ -21,7 +21,7 @@ type Finder struct {
 	volumes volumeIndex
 }
 
-// Destroy raises the loss of what an object holds, unless the input shows that its volumes outlive it.
+// Destroy raises data loss for a deleted object that holds data, unless the input shows that its volumes are retained.
 func (f *Finder) Destroy(c *change.Change, gone match.Definition, remedy string) {
 	switch loss := kinds.LossOf(gone.Object); {
 	case loss == "":

@@ -10,7 +10,7 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// howToSpare is the remedy for an owner whose deletion takes its objects with it.
+// howToSpare returns the advice on how to keep a unit's objects when its owner is deleted.
 func howToSpare(unit *match.Unit) string {
 	switch {
 	case unit.Generator != nil:

@@ -11,7 +11,7 @@ import (
 	"github.com/kascade/kascade/internal/plan/match"
 )
 
-// IsHandedOver reports whether an object passes to another owner, while its old one would delete it.
+// IsHandedOver reports whether an object moves to another owner, and its old owner prunes it.
 func (x *Deployers) IsHandedOver(p *match.Pair) bool {
 	old := x.DeploymentOf(p.Before.In)
 	return p.Stays() && old != nil && old != x.DeploymentOf(p.After.In) && x.whyKept(p.Before) == ""
@@ -24,7 +24,7 @@ func (x *Deployers) NoteHandover(c *change.Change) {
 	x.interrupt(c, "turn the old owner's pruning off in an earlier change")
 }
 
-// NoteOwners says, on the change to an owner or generator, what becomes of all that it manages.
+// NoteOwners adds to the change of each owner or generator what happens to the objects that it manages.
 func (x *Deployers) NoteOwners() {
 	successors, dropped := x.findSuccessors(), map[*change.Change]map[string][]string{}
 	for _, d := range x.Deployments {
@@ -82,7 +82,7 @@ func (x *Deployers) noteEditedOwner(c *change.Change, d *match.Deployment) {
 	}
 }
 
-// succession is the same for an owner and for its copy under another name.
+// succession is a key that an owner shares with a renamed copy of itself.
 type succession struct {
 	match.Destination
 	kind manifest.GroupKind

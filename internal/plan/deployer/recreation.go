@@ -24,7 +24,7 @@ func (x *Deployers) IsUninstalledFirst(p *match.Pair) bool {
 	return p.Stays() && x.DeploymentOf(p.Before.In).IsReinstalled() && whySpared(p.Before) == ""
 }
 
-// Reinstall gives the effect to an object for which [Deployers.IsUninstalledFirst] holds.
+// Reinstall marks an object as deleted and created again. Call it if [Deployers.IsUninstalledFirst] holds for the object.
 func Reinstall(e *change.Edit) {
 	recreate(e, noteUninstalled+", so it is deleted and created again", e.Sent)
 }
@@ -71,10 +71,11 @@ func noteStayingHook(e *change.Edit) {
 	}
 }
 
-// recreate gives the effect to an object that is deleted and created again. The note says why it is.
-// What that costs is raised by [Deployers.RaiseRecreation].
+// recreate marks an object as deleted and created again, with a note that says why, and sets the effect that follows for its
+// kind. [Deployers.RaiseRecreation] adds the risks later.
 func recreate(e *change.Edit, note string, decisive []fields.Change) {
-	// What was found so far describes an update in place. Only what is exposed holds for the new object too.
+	// The notes and harms so far describe an update in place, so they are dropped. Notes on exposure stay, since they hold
+	// for the new object too.
 	if e.Effect != effect.Exposure {
 		e.Notes = nil
 	}
@@ -97,7 +98,7 @@ func runsPods(kind manifest.GroupKind, row *kinds.Row) bool {
 	return row.OnEdit == kinds.RestartsPods || kind == kinds.ReplicaSet || kind == kinds.Pod || kind == kinds.VirtualMachine
 }
 
-// RaiseRecreation raises the cost of an object that is deleted and created again.
+// RaiseRecreation raises the data loss and outage for an object that is deleted and created again.
 func (x *Deployers) RaiseRecreation(c *change.Change) {
 	switch {
 	case !c.Recreated:
@@ -112,7 +113,7 @@ func (x *Deployers) RaiseRecreation(c *change.Change) {
 	}
 }
 
-// interrupt raises what it costs to delete an object that is still wanted, even for a moment.
+// interrupt raises the data loss and outage for an object that is still wanted, and is deleted if only for a moment.
 func (x *Deployers) interrupt(c *change.Change, remedy string) {
 	gone, cause := c.Pair.Before, ""
 	x.losses.Destroy(c, gone, remedy)
@@ -155,7 +156,7 @@ func (x *Deployers) ReplaceUnchanged() {
 		c.Effect = effect.Update
 		e := change.NewEdit(c, &apply.Update{}, x.Kinds)
 		recreate(e, "it is unchanged, but Argo CD deletes it and creates it again in every sync, as Force and Replace are set", nil)
-		// It is the purpose of these options to run a Job again, so only harm is worth a reader's time.
+		// People set these options so that a Job runs in every sync, so the change is reported only if it does harm.
 		if x.RaiseRecreation(c); len(c.Harms) > 0 {
 			x.Add(c)
 		}

@@ -150,7 +150,7 @@ func (x *Deployers) DeleteWithNamespaces() {
 	}
 }
 
-// howToKeep is the remedy for an object that is pruned, or is deleted with its owner.
+// howToKeep returns the advice on how to keep an object that is pruned, or is deleted with its owner.
 func howToKeep(tool syncpolicy.Tool, withOwner bool) string {
 	mark := map[syncpolicy.Tool]string{
 		syncpolicy.Flux:     "kustomize.toolkit.fluxcd.io/prune: disabled",

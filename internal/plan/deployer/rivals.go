@@ -8,8 +8,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/match"
 )
 
-// SettleRivals deals with the objects that several owners deploy to one cluster. It merges the changes that
-// they make alike, and notes where one owner deletes an object that another still deploys.
+// SettleRivals handles the objects that several owners deploy to one cluster. If the owners make the same change, it keeps
+// one copy. If one owner deletes an object that another still deploys, it adds a note.
 func (x *Deployers) SettleRivals() {
 	type object struct {
 		match.Identity

@@ -25,7 +25,7 @@ var Risks = []Risk{DataLoss, Outage, Privilege}
 // Compare puts the graver risk first.
 func (r Risk) Compare(other Risk) int { return slices.Index(Risks, r) - slices.Index(Risks, other) }
 
-// Words returns the risk as a sentence has it.
+// Words returns the risk's name for use in a sentence, such as "data loss".
 func (r Risk) Words() string { return strings.ReplaceAll(string(r), "-", " ") }
 
 // Harm is one reason for which a change has a risk. Its texts are clauses with no capital and no full stop.

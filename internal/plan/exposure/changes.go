@@ -30,8 +30,9 @@ func expose(c *change.Change, notes []string, decisive []fields.Change) {
 	}
 }
 
-// WeighPolicies judges a NetworkPolicy that is new, is deleted or selects more pods by the others of its namespace,
-// since policies add up. Only those of its own unit count, as the plan need not have built any other.
+// WeighPolicies judges each NetworkPolicy that is created, is deleted or selects more pods. Policies add up, so the result
+// depends on the other policies in the namespace. Only those in the same unit count, since the plan may not have built other
+// units.
 func WeighPolicies(set *change.Set) {
 	isWanted := func(c *change.Change) bool { return c.ID.GroupKind == kinds.NetworkPolicy }
 	if !slices.ContainsFunc(set.Changes, isWanted) {

@@ -9,9 +9,9 @@ import (
 	"github.com/kascade/kascade/internal/phrase"
 )
 
-// entry is one way in.
+// entry is one way for traffic to come in, such as a host and path of an Ingress.
 type entry struct {
-	// via is the class, Gateway or entry point. section is a part of it, or "" for all.
+	// via is the ingress class, Gateway or router. section is a listener, port or entry point of it, or "" for all of them.
 	via, section string
 	// host is "" for any host. The path is a prefix, unless it is exact.
 	host, path string
@@ -36,7 +36,7 @@ func (e entry) gate() string {
 	return e.via + " (" + e.section + ")"
 }
 
-// newEntries tells, for each class or Gateway, what it comes to serve.
+// newEntries returns a note for each class or Gateway that serves an address which it did not serve before.
 func newEntries(before, after []entry) (notes []string) {
 	byGate := map[string][]string{}
 	for _, e := range uncovered(before, after, entry.covers) {
@@ -50,7 +50,7 @@ func newEntries(before, after []entry) (notes []string) {
 	for _, e := range uncovered(after, before, func(a, b entry) bool { return a.gate() == b.gate() }) {
 		left = append(left, e.gate())
 	}
-	// A move leaves the hosts out, so that a report can fold all the objects that make it.
+	// The note on a move names no host, so that a report can show all the objects that make the same move together.
 	isSameAddress := func(wide, narrow entry) bool {
 		wide.via, wide.section = narrow.via, narrow.section
 		return wide.covers(narrow)

@@ -31,7 +31,7 @@ func opened(id manifest.ID, before, after *manifest.Node) []string {
 	return notes
 }
 
-// uncovered returns the later things that none of the earlier ones covers.
+// uncovered returns the items of later that no item of earlier covers.
 func uncovered[T any](earlier, later []T, covers func(wide, narrow T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(later), func(narrow T) bool {
 		return slices.ContainsFunc(earlier, func(wide T) bool { return covers(wide, narrow) })
@@ -52,8 +52,8 @@ func parseRange(text string) netip.Prefix {
 	return prefix
 }
 
-// itemsOf returns the items of a list. In these kinds, an empty list of conditions is met by everything,
-// so it gives one item that has no field.
+// itemsOf returns the items of a list, or a single nil item if the list is empty. In routes and policies an empty list
+// matches everything, and the nil item stands for that.
 func itemsOf(list *manifest.Node) []*manifest.Node {
 	items := make([]*manifest.Node, max(1, list.Len()))
 	for i, item := range list.Items() {

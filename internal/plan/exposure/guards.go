@@ -76,7 +76,8 @@ func valuesOf(object *manifest.Node, keys []string) (values []string) {
 	return values
 }
 
-// infrastructureOf returns as much of a Gateway's Service as the Gateway gives.
+// infrastructureOf returns a stand-in for a Gateway's Service. Its metadata is the Gateway's spec.infrastructure, which
+// holds the Service's annotations.
 func infrastructureOf(gateway *manifest.Node) *manifest.Node {
 	infrastructure := gateway.Get("spec", "infrastructure")
 	if infrastructure == nil {

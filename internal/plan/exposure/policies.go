@@ -93,7 +93,8 @@ func openedBeside(earlier []*manifest.Node, policy *manifest.Node) (notes []stri
 	return notes
 }
 
-// isLifted reports whether a deleted NetworkPolicy had pods that none of the remaining ones is sure to limit.
+// isLifted reports whether deleting a NetworkPolicy may leave its pods with no limits, because no remaining policy is sure
+// to select them all.
 func isLifted(policy *manifest.Node, remaining []*manifest.Node) bool {
 	return slices.ContainsFunc(directions, func(d direction) bool {
 		return d.isLimitedBy(policy) && !slices.Contains(d.flows(policy), flow{}) && !slices.ContainsFunc(remaining, func(other *manifest.Node) bool {

@@ -9,7 +9,7 @@ import (
 
 const gatewayAPI = "gateway.networking.k8s.io"
 
-// routers read the ways in that an object of a kind gives.
+// routers has, for each kind that routes traffic, the function that lists an object's entries.
 var routers = map[manifest.GroupKind]func(object *manifest.Node, namespace string) []entry{
 	{Group: "networking.k8s.io", Kind: "Ingress"}:          ingressEntries,
 	{Group: gatewayAPI, Kind: "Gateway"}:                   gatewayEntries,
@@ -130,7 +130,7 @@ func istioEntries(service *manifest.Node, _ string) (entries []entry) {
 	return slices.DeleteFunc(entries, func(e entry) bool { return e.via == "Gateway mesh" })
 }
 
-// textOf is the same for values that are the same, and is "" for none.
+// textOf returns a canonical text by which values can be compared. It is "" for an absent or empty value.
 func textOf(value *manifest.Node) string {
 	if !value.IsScalar() && value.Len() == 0 {
 		return ""

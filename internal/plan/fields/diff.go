@@ -16,10 +16,11 @@ const HiddenKeys = "(hidden keys)"
 
 // Differ compares values.
 type Differ struct {
-	// IsImplied reports whether a key is a default that nobody wrote. Such a key is compared only if somebody wrote it on the
-	// other side.
+	// IsImplied reports whether a key holds a default that the server filled in. Such a key is compared only if the manifest
+	// on the other side sets it.
 	IsImplied func(container *manifest.Node, key string) bool
-	// Secrecy is that of the values. A Secret that lies within them is found by its kind.
+	// Secrecy says whether the compared values are Secret data. A Secret that is nested within them is recognised by its
+	// kind.
 	Secrecy manifest.Secrecy
 }
 
@@ -73,7 +74,7 @@ func (w *walk) compare(at location, before, after *manifest.Node) {
 		found := len(w.changes)
 		w.compareMaps(at, before, after)
 		if len(w.changes) == found && (before == nil || after == nil) {
-			w.add(at, before, after) // all that it holds is implied, but it is there on one side only
+			w.add(at, before, after) // The map holds only defaults, but only one side has it.
 		}
 	case bothAre(manifest.List, before, after) && at.secrecy != manifest.SecretData && (holdsMaps(before) || holdsMaps(after)):
 		w.compareLists(at, before, after)

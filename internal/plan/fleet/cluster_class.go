@@ -26,8 +26,8 @@ type machineTemplate struct {
 	spec *manifest.Node
 }
 
-// sameTemplate also takes a copy under a new name to be the same, since Cluster API compares a class's templates by content.
-// It overlooks an edit in place, which is reported on the template itself.
+// sameTemplate reports whether two references give the same machines. A copy under a new name does, since Cluster API
+// compares a class's templates by content. An edit in place is ignored here, because it is reported on the template itself.
 func sameTemplate(a, b machineTemplate) bool {
 	return a.id == b.id || a.id.GroupKind == b.id.GroupKind && a.spec != nil && manifest.Equal(a.spec, b.spec)
 }
@@ -70,7 +70,7 @@ func (f *Fleet) classAt(at int, from match.Definition, id manifest.ID) *clusterC
 	}}
 	for _, list := range workerLists {
 		for _, workers := range spec.Get("workers", list).Items() {
-			name, holder := role{list, workers.Get("class").Text()}, cmp.Or(workers.Get("template"), workers) // v1beta2 has no template level
+			name, holder := role{list, workers.Get("class").Text()}, cmp.Or(workers.Get("template"), workers) // In v1beta2 there is no template key.
 			class.templates[name] = templates(holder.Get("bootstrap"), holder.Get("infrastructure"))
 			class.failureDomains[name] = workers.Get("failureDomain").Text()
 		}
@@ -133,7 +133,7 @@ func (f *Fleet) countInClass(class *match.Pair, rolls func(machineGroup) bool) (
 	return counts
 }
 
-// totalIfAny is unknown where the input has no Cluster to count.
+// totalIfAny adds the counts up. It returns nil, for an unknown total, if the input has no Cluster to count.
 func totalIfAny(counts []*int, clusters int) *int {
 	if clusters == 0 {
 		return nil

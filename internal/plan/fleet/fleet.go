@@ -19,11 +19,12 @@ type Fleet struct {
 	clusters map[*match.Pair][]*match.Pair
 	// classes has, for a template, the ClusterClasses that name it.
 	classes map[*match.Pair][]*match.Pair
-	// pools has a HostedCluster's NodePools, and for a provider's pool the MachinePool whose infrastructure it is.
+	// pools has, for a HostedCluster, its NodePools. For a provider's pool, such as an AWSMachinePool, it has the
+	// MachinePool that refers to it.
 	pools map[*match.Pair][]*match.Pair
 }
 
-// New finds the links.
+// New indexes the references among the objects that are on both sides.
 func New(set *change.Set) *Fleet {
 	f := &Fleet{set, map[*match.Pair][]*match.Pair{}, map[*match.Pair][]*match.Pair{}, map[*match.Pair][]*match.Pair{}}
 	for _, p := range f.Pairs {

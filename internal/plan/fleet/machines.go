@@ -30,7 +30,7 @@ func (f *Fleet) Assess(e *change.Edit) {
 	assessDestruction(e)
 }
 
-// replaceMachines gives the effect if any field brings it about, and reports whether it did.
+// replaceMachines gives an edit the effect replace-machines unless changed is empty, and reports whether it did.
 func replaceMachines(e *change.Edit, changed []fields.Change, count *int) bool {
 	if !e.Decide(effect.ReplaceMachines, changed) {
 		return false

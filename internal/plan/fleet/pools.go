@@ -107,7 +107,7 @@ func noteNodePools(c *change.Change, pools []*match.Pair) {
 	}
 }
 
-// rollOutContent gives the effect to a ConfigMap or Secret whose new content NodePools roll out.
+// rollOutContent gives the effect replace-machines to a ConfigMap or Secret whose new data NodePools roll out.
 func (f *Fleet) rollOutContent(config *consumers.ConfigEdit, counted map[*match.Pair]bool) {
 	var pools []*match.Pair
 	anyRolls := false

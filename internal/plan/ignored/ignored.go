@@ -13,7 +13,8 @@ import (
 // Paths are the ignored parts of one object.
 type Paths [][]step
 
-// step reports whether it leads to a child, which is given by its place and its value.
+// step is one element of an ignored path. It reports whether it matches a child, given the child's key or index and its
+// value.
 type step func(place manifest.Segment, value *manifest.Node) bool
 
 // In returns what some rules ignore in an object. It leaves out a jq expression that is more than a simple path.
@@ -59,7 +60,7 @@ func leadTo(steps []step, path manifest.Path, value *manifest.Node) bool {
 	return true
 }
 
-// named leads to the key or the index that is spelled so.
+// named returns a step that matches one key or index.
 func named(name string) step {
 	return func(place manifest.Segment, _ *manifest.Node) bool {
 		if place.IsKey() {

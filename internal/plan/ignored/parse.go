@@ -44,7 +44,7 @@ func parseJQ(text string) (steps []step) {
 	}
 }
 
-// each leads to the children in which a key has a value or, with no key, to all of them.
+// each returns a step that matches the children in which a key has a value. If the key is "", it matches every child.
 func each(key, value string) step {
 	return func(_ manifest.Segment, child *manifest.Node) bool {
 		return key == "" || child.Get(key).Text() == value

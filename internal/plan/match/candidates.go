@@ -23,7 +23,7 @@ func (c *candidates) pairWithinUnits() {
 		return
 	}
 	unit := func(_ int, d Definition) string { return d.Unit }
-	c.pairBy(c.unambiguous(unit), nil) // settles the usual case without reading any object's content
+	c.pairBy(c.unambiguous(unit), nil) // This settles the usual case without reading any object's content.
 	c.pairBy(func(_ int, d Definition) string { return d.Unit + "\x00" + content(d) }, nil)
 	c.pairBy(unit, nil)
 }

@@ -28,7 +28,8 @@ type Index struct {
 	Deployments   []*Deployment
 
 	scopes scopes
-	// inCluster has the first pair of each object in each cluster. If there are several, nearby has them by unit and by root.
+	// inCluster has the first pair of each object in each cluster. If an object has several pairs in a cluster, nearby has
+	// them by unit and by entry point.
 	inCluster, nearby map[spot]*Pair
 	// definitions has the CustomResourceDefinition of each custom kind.
 	definitions map[manifest.GroupKind]manifest.ID
@@ -55,7 +56,8 @@ func newIndex(before, after Side, pairs []*Pair, s scopes) *Index {
 	return x
 }
 
-// offer keeps the first pair for a spot. An ordinary object comes before a hook of its name, which it outlasts.
+// offer stores a pair for a spot unless the spot has one. An ordinary object does replace a hook of the same name, since it
+// stays in the cluster after the hook has gone.
 func offer(pairs map[spot]*Pair, at spot, p *Pair) {
 	if first := pairs[at]; first == nil || first.Hook != "" && p.Hook == "" && !p.Local {
 		pairs[at] = p
@@ -70,8 +72,8 @@ func (x *Index) Resolve(from Definition, id manifest.ID) manifest.ID {
 	return x.scopes.resolve(id, from.In)
 }
 
-// Find returns the object that a reference in from means, or nil. It looks in the same cluster, and then in the
-// folders that nothing is known to deploy. If several units define the object, it takes the nearest definition.
+// Find returns the object that from refers to by an ID, or nil. It looks in from's cluster first, and then in the folders
+// that have no known deployer. If several units define the object, it takes the nearest definition.
 func (x *Index) Find(from Definition, id manifest.ID) *Pair {
 	id = x.Resolve(from, id)
 	if p := x.findIn(from.In.Cluster, from, id); p != nil || from.In.Cluster == "" {

@@ -60,8 +60,9 @@ func (l *layout) isOneSided(at int, d Definition) bool {
 	return !l.places[1-at][d.Unit]
 }
 
-// leavesItsOwner reports whether an object had an owner, and its later definition is out of that owner's reach. Either
-// nothing deploys the later one, as when an Application is removed and its folder stays, or another entry point does.
+// leavesItsOwner reports whether an object had an owner, and its later definition cannot be the same live object. That is so
+// if nothing deploys the later one, as when an Application is removed and its folder stays, or if another entry point
+// deploys it.
 func (l *layout) leavesItsOwner(before, after Definition) bool {
 	was, is := before.In, after.In
 	return was.Owner != nil && (is.Owner == nil || was.Root != is.Root && l.roots[1][was.Root] && l.roots[0][is.Root])
@@ -94,8 +95,8 @@ func Overlap[T comparable](a, b map[T]bool) bool {
 	return false
 }
 
-// learnRenames concludes that a unit was renamed if an object has the same content in a removed unit and
-// in a new one. No third unit may have that content, since all overlays have the same from their base.
+// learnRenames concludes that a unit was renamed if an object has the same content in a removed unit and in a new one. No
+// other unit may have that content, since overlays get identical objects from their base.
 func (l *layout) learnRenames(c *candidates) {
 	if !c.canPair() {
 		return
@@ -114,7 +115,7 @@ func byContent(_ int, d Definition) string { return content(d) }
 // longestTail is how many names at the end of a path are compared: enough for CLUSTER/APP/overlay.
 const longestTail = 3
 
-// pairMoved pairs definitions in different units, by the surest signs first.
+// pairMoved pairs the definitions that are in different units. It tries the most reliable evidence first.
 func (l *layout) pairMoved(c *candidates) {
 	c.pairBy(l.ifOneSided(byContent), l.leavesItsOwner)
 	c.pairBy(l.ifOneSided(l.byOrigin), l.leavesItsOwner)

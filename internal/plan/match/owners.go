@@ -14,7 +14,8 @@ type Deployment struct {
 	// Source is the object in Git that the unit comes from: its owner, or the generator of its owner.
 	// It is nil if that is not among the objects of the parent unit.
 	Source *Pair
-	// FormerSource is the same before the change. It differs from Source if, say, a generator is renamed.
+	// FormerSource is the object that the unit came from before the change. It differs from Source if, say, a generator is
+	// renamed.
 	FormerSource *Pair
 }
 

@@ -38,8 +38,8 @@ type Identity struct {
 	ID manifest.ID
 	// Local is set for an object that is never applied.
 	Local bool
-	// Hook has the events of a hook that shares its name with another object. Any other hook goes by its name
-	// alone, so that making an object a hook, or changing its events, is an edit.
+	// Hook has the events of a hook that shares its name with another object, to tell the two apart. It is "" for any other
+	// hook, so that turning an object into a hook, or changing its events, counts as an edit.
 	Hook string
 }
 

@@ -15,12 +15,13 @@ type Unit struct {
 	// Name is the unit's folder within its side, or "." for the top. A deployed unit has the same name on both sides.
 	Name    string
 	Objects []*manifest.Object
-	// Local are never applied, but can be the cause of a change.
+	// Local are the objects that are never applied. An edit to one can still be the cause of a change.
 	Local []*manifest.Object
 
 	// Cluster is empty if nothing names it.
 	Cluster string
-	// Namespace is for the objects that name none. If it is empty, they land in the run's.
+	// Namespace is where the objects that name no namespace land. If it is empty, they land in the namespace given to
+	// [Sides].
 	Namespace string
 	// Owner is the Kustomization, HelmRelease or Application that deploys the unit, or nil for a plain folder.
 	Owner *manifest.Object
@@ -40,7 +41,7 @@ type Unit struct {
 	Partial, PartDiffers bool
 	// Untouched is set if the unit's inputs are known to be the same on both sides.
 	Untouched bool
-	// ServerSide is set if the config file says that the server applies what has no known deployer.
+	// ServerSide is set if the config file asks for server-side apply in the units that have no known deployer.
 	ServerSide bool
 }
 
@@ -74,8 +75,9 @@ func (u *Unit) AppliesServerSide(object *manifest.Object) bool {
 // cluster, unless it is the zero value, which stands for any.
 type Destination struct{ cluster, root string }
 
-// Destination returns the unit's cluster or, if that has no name, its entry point. A made-up name counts only
-// under its entry point, since staging's Argo CD and production's select different clusters.
+// Destination returns the unit's cluster or, if that has no name, its entry point. A placeholder for a cluster's name is
+// qualified by the entry point, since the same placeholder means different clusters to the Argo CD of staging and of
+// production.
 func (u *Unit) Destination() Destination {
 	if u.Cluster != "" && !strings.HasPrefix(u.Cluster, placeholder.Cluster) {
 		return Destination{cluster: u.Cluster}

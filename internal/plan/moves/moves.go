@@ -40,13 +40,13 @@ type survivors struct {
 	// beside has the objects that their unit defines several times.
 	beside  map[match.Address]*match.Pair
 	created map[manifest.ID]*match.Pair
-	// placed has the new objects that have a namespace, by their identity without it.
+	// placed has the new objects that have a namespace, by their ID with the namespace left out.
 	placed map[manifest.ID]*match.Pair
 }
 
 func findSurvivors(pairs []*match.Pair) survivors {
 	s := survivors{map[match.Address]*match.Pair{}, map[manifest.ID]*match.Pair{}, map[manifest.ID]*match.Pair{}}
-	for _, p := range slices.Backward(pairs) { // so that the first one stays
+	for _, p := range slices.Backward(pairs) { // Going backwards leaves the first pair of each key in the maps.
 		if p.Local || p.After.Object == nil {
 			continue
 		}

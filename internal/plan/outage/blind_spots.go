@@ -8,8 +8,8 @@ import (
 	"github.com/kascade/kascade/internal/reference"
 )
 
-// blindSpot is a part of a cluster whose objects are not known: a unit, or a part of one, that could not be built, or
-// what an object installs that kascade does not follow.
+// blindSpot is a part of a cluster whose objects are not known. It is a unit that could not be built in full, or the output
+// of an installer that kascade does not follow.
 type blindSpot struct {
 	name string
 	// cluster and namespace are empty if they may be any.
@@ -17,8 +17,8 @@ type blindSpot struct {
 	changed            bool
 }
 
-// blindSpotAt returns the name of something that may put unknown objects into a namespace of an object's cluster, or "".
-// With onlyChanged it passes over what the change leaves alone, since that cannot take over from a deleted object.
+// blindSpotAt returns the name of a blind spot that may have objects in a namespace of p's cluster, or "". With onlyChanged
+// it skips the blind spots that stay the same, since those cannot begin to provide a deleted object.
 func (s *Surroundings) blindSpotAt(p *match.Pair, namespace string, onlyChanged bool) string {
 	if s.blindSpots == nil {
 		s.blindSpots = s.findBlindSpots()
@@ -64,5 +64,5 @@ func namespacesOf(unit *match.Unit) (namespaces []string) {
 	return slices.Compact(slices.Sorted(slices.Values(namespaces)))
 }
 
-// isBuilt is false for no object, and for the stand-in of one whose unit did not have to be built.
+// isBuilt reports whether an object exists and has its content. An object in a unit that the plan did not build has none.
 func isBuilt(object *manifest.Object) bool { return object != nil && object.Node() != nil }

@@ -42,7 +42,7 @@ func (s *Surroundings) checkLostTargets(c *change.Change) {
 			continue
 		}
 		for _, l := range s.after().LinksTo(old.ID) {
-			// Where the whole target goes, its parts need no word of their own.
+			// If the whole target goes, that is reported once, and not again for each key or port.
 			whole := l
 			whole.Part = kinds.Part{}
 			if old.Has(l.Part) && s.isLeftWithout(l, old) && (l.Part == whole.Part || !s.isLeftWithout(whole, old)) {
@@ -58,7 +58,7 @@ func keepsParts(old, now supply) bool {
 	return len(old.Parts) == 0 || len(now.Parts) > 0 && !slices.ContainsFunc(old.Parts, func(part kinds.Part) bool { return !now.Has(part) })
 }
 
-// isLeftWithout reports whether a reference meant something that the change takes away, and has nothing in its place.
+// isLeftWithout reports whether the change removes a reference's target, and nothing else provides that target afterwards.
 func (s *Surroundings) isLeftWithout(l link, old supply) bool {
 	from := l.From.Site
 	if !s.areTogether(from, old.From.Site) || !s.isInForce(l) {
@@ -105,7 +105,7 @@ func (s *Surroundings) tellOfLoss(c *change.Change, l link, old supply) {
 	}
 }
 
-// tell raises an outage, or else adds a note.
+// tell reports a broken reference, as an outage if it is grave and otherwise as a note.
 func (s *Surroundings) tell(c *change.Change, l link, isGrave bool, problem, remedy string) {
 	from := l.From.Site
 	harm := effect.Harm{Risk: effect.Outage, Cause: problem + ", so " + l.Need.Failure, Remedy: remedy}
@@ -123,7 +123,7 @@ func (s *Surroundings) tell(c *change.Change, l link, isGrave bool, problem, rem
 	}
 }
 
-// heirOf returns the name of something that changes too, and may provide a target from now on, or "".
+// heirOf returns the name of a changed object or blind spot that may provide a lost target from now on, or "".
 func (s *Surroundings) heirOf(from *match.Pair, target manifest.ID) string {
 	maker := s.after().MakerOf(target, func(m *member) bool { return s.ChangeOf(m.Site) != nil && s.mayBeTogether(from, m.Site) })
 	if maker != nil {

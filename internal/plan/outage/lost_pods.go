@@ -40,28 +40,29 @@ func (s *Surroundings) checkSelectors(c *change.Change) {
 	}
 }
 
-// checkSelection tells, on a change to the selecting object or to a workload, what the selection loses by it.
+// checkSelection reports the pods or ports that a selection loses. The change is to the selecting object, or to a workload
+// that it selects.
 func (s *Surroundings) checkSelection(c *change.Change, found *selection) {
 	p := found.of
 	switch {
 	case len(found.has) > 0:
 		s.checkTargetPorts(c, found)
-	case found.isEdited != (c.Pair == p): // The other change tells of it.
+	case found.isEdited != (c.Pair == p): // The loss goes on the selector's change if that is edited, and else on the workload's.
 	case placeholder.IsInName(kinds.Signature(found.requirements)) || s.mayMatchOperands(found):
 	default:
 		s.tellOfLostPods(c, found)
 	}
 }
 
-// operandScope is what decides which operators may make the pods that a selector is after.
+// operandScope is the key of the cached index of pods that operators may make.
 type operandScope struct {
 	namespace string
 	site      site
 	isEdited  bool
 }
 
-// mayMatchOperands reports whether a selection may match pods that an operator makes. Either the selector or the
-// operator's object must change, since otherwise those pods are no new match.
+// mayMatchOperands reports whether a selection may newly match pods that an operator makes. For the match to be new, either
+// the selector or the operator's custom resource must change.
 func (s *Surroundings) mayMatchOperands(found *selection) bool {
 	p := found.of
 	scope := operandScope{p.ID.Namespace, s.siteOf(p), found.isEdited}

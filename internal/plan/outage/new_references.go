@@ -23,7 +23,7 @@ func (s *Surroundings) checkNewReferences(c *change.Change) {
 		isGrave := l.Need.Gravity != kinds.Tolerable
 		if fault == nil {
 			fault = s.checkRetargeted(l, earlier)
-			// Secrets and what has no namespace are often made outside Git.
+			// Secrets and cluster-scoped objects are often made outside Git, so a missing one is only noted.
 			isGrave = isGrave && l.Target.GroupKind != kinds.Secret && !kinds.IsClusterWideTarget(l.Target.GroupKind) && l.Target.Namespace == p.ID.Namespace
 		}
 		if fault != nil && (l.Part != kinds.Part{} || s.blindSpotAt(p, l.Target.Namespace, false) == "") {
@@ -62,13 +62,13 @@ func (s *Surroundings) checkRetargeted(l link, earlier []link) *reference.Fault 
 		return old.Target.GroupKind == l.Target.GroupKind && slices.Equal(old.Field.Path(), path)
 	})
 	if at < 0 || slices.ContainsFunc(reference.LinksOf(s.Kinds, l.From), func(now link) bool { return now.Target == earlier[at].Target }) {
-		return nil // The item is new, or has only pushed another down its list.
+		return nil // The reference is a new item in a list, and replaces none.
 	}
 	old := earlier[at].Target
 	if !slices.ContainsFunc(s.before().Supplies(old), func(was supply) bool { return near.Must(was.From) }) || s.after().MakerOf(l.Target, near.May) != nil {
 		return nil
 	}
-	// What was named before the change, and was not in the input, is known to be made elsewhere.
+	// If something referred to the new target before the change, the target is taken to be made outside the input.
 	if slices.ContainsFunc(s.before().LinksTo(l.Target), func(other link) bool { return near.May(other.From) }) {
 		return nil
 	}

@@ -86,7 +86,7 @@ func repelledBy(pods, others kinds.Template) (topology string) {
 		// With matchLabelKeys, a term is most often about the pods of one revision.
 		isAboutAll := term.Get("matchLabelKeys").Len() == 0 && term.Get("namespaces").Len() == 0 && term.Get("namespaceSelector").Len() == 0
 		if selector.Role == kinds.AntiAffinity && !selector.Preferred && isAboutAll && kinds.MatchesAll(selector.Requirements(), others.Labels().Node()) {
-			// A wider domain than the node is the harder to find.
+			// A free zone is harder to find than a free node, so a wider topology wins over the hostname.
 			if topology == "" || topology == hostnameLabel {
 				topology = term.Get("topologyKey").Text()
 			}
@@ -95,7 +95,8 @@ func repelledBy(pods, others kinds.Template) (topology string) {
 	return topology
 }
 
-// allowedDomains returns to how many nodes or zones a template keeps its pods by name, or 0 if it does not.
+// allowedDomains returns the number of nodes or zones that a template restricts its pods to by naming them, or 0 if it names
+// none.
 func allowedDomains(pods kinds.Template, topology string) int {
 	spec := pods.Spec.Node()
 	if spec.Get("nodeName").Text() != "" || spec.Get("nodeSelector", topology) != nil || spec.Get("nodeSelector", hostnameLabel) != nil {

@@ -12,7 +12,8 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// checkOrder finds a workload that its deployer waits for, while holding back something that the workload needs.
+// checkOrder finds a sync that hangs: the deployer waits for a workload to be ready, and applies something that the workload
+// needs only afterwards.
 func (s *Surroundings) checkOrder(c *change.Change) {
 	p := c.Pair
 	if p.After.Object == nil || !s.Kinds.IsWorkload(p.ID.GroupKind) || p.After.In.Deployer() == syncpolicy.Flux || !s.mayBearOnReferences(c) {

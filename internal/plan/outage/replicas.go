@@ -63,8 +63,8 @@ func (s *Surroundings) autoscalerOf(graph *reference.Graph[*match.Pair], workloa
 	return nil
 }
 
-// addResetCounts finds a count of 1 that enters or leaves the manifest of an autoscaled workload. That is the default,
-// and so no change to most workloads, but here the apply overwrites what the autoscaler has set.
+// addResetCounts finds `replicas: 1` being added to or removed from an autoscaled workload. Since 1 is the default, that is
+// no change for other workloads. Here the apply overwrites the count that the autoscaler has set.
 func (s *Surroundings) addResetCounts() {
 	for _, p := range s.Pairs {
 		if p.Local || !p.Stays() || p.Before.Object == p.After.Object || !s.defaultsToOne(p.ID.GroupKind) || !s.keepsPodsRunning(p.ID.GroupKind) {

@@ -36,7 +36,7 @@ type namespacePods struct {
 	before, after *podindex.Finder[podSet]
 	// asked has the labels that any selector asks for.
 	asked map[kinds.Label]bool
-	// selections are by the workloads whose pods they had.
+	// selections has, for each workload, the selections that matched its pods before the change.
 	selections map[*match.Pair][]*selection
 }
 
@@ -47,7 +47,8 @@ func (s *Surroundings) podsIn(namespace string) *namespacePods {
 	return s.pods[namespace]
 }
 
-// selectionsOf returns the selections of an object that stays, as far as they matched any pod.
+// selectionsOf returns the selections of an object that is on both sides. It leaves out those that matched no pod before the
+// change.
 func (s *Surroundings) selectionsOf(p *match.Pair) (found []*selection) {
 	if !p.Stays() {
 		return nil
@@ -136,7 +137,8 @@ func (s *Surroundings) runningBefore(p *match.Pair) []kinds.Template {
 	return s.running(s.before, p, p.Before.Object, p.Before.Object)
 }
 
-// runningAfter is the same after the change. Pods keep their old template while a rollout is held back.
+// runningAfter returns the templates of the pods that a workload runs after the change. Pods keep their old template while a
+// rollout is held back.
 func (s *Surroundings) runningAfter(p *match.Pair) []kinds.Template {
 	live := s.Live(p)
 	if live != nil && p.Before.Object != nil && (rolling.KeepsOldPods(live.Node()) || s.Kinds.Of(p.ID.GroupKind).OnEdit == kinds.NextPod) {

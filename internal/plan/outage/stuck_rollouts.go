@@ -17,7 +17,7 @@ import (
 
 // clash is something that a workload's old and new pods cannot share.
 type clash struct {
-	// what ends the sentence "old and new pods cannot share".
+	// what names the thing, in words that complete "old and new pods cannot share".
 	what string
 	// unless names the circumstance in which the rollout finishes all the same. It is empty if there is none.
 	unless string
@@ -26,7 +26,8 @@ type clash struct {
 	affected []manifest.ID
 }
 
-// checkRollout finds a rollout that keeps every old pod until a new one is ready, while none can be.
+// checkRollout finds a rollout that hangs: it stops no old pod until a new one is ready, and no new pod can start beside the
+// old ones.
 func (s *Surroundings) checkRollout(c *change.Change) {
 	p := c.Pair
 	if c.Effect != effect.Restart || !p.Stays() || slices.Contains(c.Risks(), effect.Outage) {
@@ -40,7 +41,8 @@ func (s *Surroundings) checkRollout(c *change.Change) {
 	if found.unless != "" {
 		cause += " unless " + found.unless
 	}
-	// A strategy that this change brings in has not yet shown that it works in the cluster.
+	// If the workload had this strategy before, its rollouts most likely work in this cluster, so an unlikely clash gets
+	// only a note.
 	if found.unless != "" && !found.isLikely && s.surgesFirst(p, p.Before.Object) {
 		c.Note(cause)
 		return
@@ -91,7 +93,8 @@ func (s *Surroundings) LeastReplicas(p *match.Pair, workload *manifest.Object) i
 	return 1
 }
 
-// surgesFirst reports whether a rollout may stop no pod before a new one is ready. The default of 25% rounds down to none below four replicas.
+// surgesFirst reports whether a rollout must have a new pod ready before it stops any old one. That is so by default for a
+// Deployment with fewer than four replicas, where a maxUnavailable of 25% rounds down to 0.
 func (s *Surroundings) surgesFirst(p *match.Pair, workload *manifest.Object) bool {
 	count := s.LeastReplicas(p, workload)
 	scaled := func(value *manifest.Node, byDefault string, roundUp bool) int {

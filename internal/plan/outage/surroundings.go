@@ -22,8 +22,8 @@ type (
 	supply = reference.Supply[*match.Pair]
 )
 
-// Surroundings answers what is around an object in its cluster, before and after the change.
-// Most changes break no reference, so each index is made when it is first needed.
+// Surroundings knows which objects refer to or select which others in a cluster, before and after the change. Most changes
+// break no reference, so each index is made when it is first needed.
 type Surroundings struct {
 	*change.Set
 	rollouts restart.Rollouts
@@ -147,7 +147,8 @@ func (s *Surroundings) mayBeTogether(p, q *match.Pair) bool {
 	return !overlap
 }
 
-// areTogether reports whether there is reason enough to say that two objects go to one cluster.
+// areTogether reports whether two objects go to one cluster surely enough to raise an outage. It is stricter than
+// mayBeTogether.
 func (s *Surroundings) areTogether(p, q *match.Pair) bool {
 	a, b := p.Latest().In, q.Latest().In
 	switch {

@@ -51,8 +51,8 @@ func subjectsIn(binding *match.Pair, of version) []subject {
 	return subjectsOf(match.NodeOf(of(binding)), binding.ID.Namespace)
 }
 
-// countsFor reports whether an object bears on the rights that another gives. One that is unchanged counts only in the
-// same unit, as the plan need not have built any other.
+// countsFor reports whether other is taken into account in judging the rights that p gives. An unchanged object counts only
+// if it is in p's unit, since the plan may not have built other units.
 func (g *grants) countsFor(p, other *match.Pair) bool {
 	a, b := p.Latest(), other.Latest()
 	switch {
@@ -103,7 +103,7 @@ func (g *grants) givenBy(binding *match.Pair, of version) (given rights) {
 	return given
 }
 
-// heldBy returns what a subject could do before the change, wherever a binding applies.
+// heldBy returns the rights that a subject had before the change, within the namespace or cluster that a binding covers.
 func (g *grants) heldBy(holder subject, binding *match.Pair) (held rights) {
 	for _, s := range holder.withGroups() {
 		for _, other := range g.bySubject[s] {
@@ -131,7 +131,7 @@ func (g *grants) isGone(s subject, from *match.Pair) bool {
 	return account != nil && account.After.Object == nil
 }
 
-// formerNames returns the accounts that go as a new one comes, and so may be the same one renamed.
+// formerNames returns, for a new service account, the deleted accounts that it may be a renamed version of.
 func (g *grants) formerNames(s subject, binding *match.Pair) (former []subject) {
 	if account := g.accountOf(s, binding); account != nil && account.Before.Object == nil {
 		for _, gone := range g.goneAccounts {
@@ -143,12 +143,13 @@ func (g *grants) formerNames(s subject, binding *match.Pair) (former []subject) 
 	return former
 }
 
-// maySucceed reports whether a new object may be one that goes, under another name or in another namespace.
+// maySucceed reports whether a new object may be a deleted one that was renamed or moved to another namespace.
 func maySucceed(fresh, gone *match.Pair) bool {
 	return fresh.After.GoesWith(gone.Before) && (fresh.ID.Name == gone.ID.Name || fresh.After.AppliedWith == gone.Before.AppliedWith && fresh.ID.Namespace == gone.ID.Namespace)
 }
 
-// raiseGrants tells of each subject that gains rights: on its binding if that is what changes, and else on the role.
+// raiseGrants raises the risk privilege for each subject that gains rights. The risk goes on the binding if its edit causes
+// the gain, and otherwise on the role.
 func (g *grants) raiseGrants() {
 	bound := map[*match.Pair]bool{}
 	for _, binding := range g.bindings {
@@ -218,7 +219,7 @@ func (g *grants) weighBinding(binding *match.Pair, editedRole *change.Change) {
 
 const narrowRules = "if that is more than is needed, list fewer verbs and resources"
 
-// scopeOf says where a binding's rights hold, for the reader of a change.
+// scopeOf says where a binding's rights hold, in words for a harm on the given change.
 func scopeOf(binding *match.Pair, c *change.Change) string {
 	switch {
 	case binding.ID.GroupKind == kinds.ClusterRoleBinding:

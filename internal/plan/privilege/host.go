@@ -9,7 +9,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// power is one way in which a pod reaches past its containers.
+// power is one kind of access that a pod has to its node.
 type power struct {
 	kind powerKind
 	// name is the capability or the path.
@@ -41,7 +41,7 @@ func (wide power) covers(narrow power) bool {
 	}
 }
 
-// hostGains says what some pod specs get of their node that earlier ones did not.
+// hostGains describes the access to the node that the later pod specs have and the earlier ones lack.
 func hostGains(before, after []*manifest.Node) (gains []string) {
 	held, wanted := powersOf(before), powersOf(after)
 	for _, p := range wanted {
@@ -108,7 +108,7 @@ func powersIn(context *manifest.Node) (powers []power) {
 // clocks are the paths that pods read only to learn the node's time zone.
 var clocks = []string{"/etc/localtime", "/etc/timezone", "/usr/share/zoneinfo"}
 
-// hostPaths leaves out a volume that no container mounts.
+// hostPaths returns the access that a pod's hostPath volumes give. It leaves out a volume that no container mounts.
 func hostPaths(spec *manifest.Node, containers []*manifest.Node) (powers []power) {
 	paths := map[string]string{}
 	for _, volume := range spec.Get("volumes").Items() {

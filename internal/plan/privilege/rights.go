@@ -77,7 +77,7 @@ func (r rights) inNamespace() rights {
 	return rights{slices.DeleteFunc(slices.Clone(r.rules), func(rule rbacv1.PolicyRule) bool { return len(rule.NonResourceURLs) > 0 }), r.unread}
 }
 
-// beyond returns the rights that somebody who holds others does not have yet.
+// beyond returns the part of the rights that held does not cover.
 func (r rights) beyond(held rights) (gained rights) {
 	if held.allowEverything() {
 		return gained
@@ -98,7 +98,7 @@ func (r rights) allowEverything() bool {
 // isEmpty reports whether the rights allow nothing.
 func (r rights) isEmpty() bool { return len(r.rules)+len(r.unread) == 0 }
 
-// standardAggregates returns the roles of every cluster that take a ClusterRole's rules in, by its labels.
+// standardAggregates returns those of view, edit and admin that gain a ClusterRole's rules through its aggregate-to labels.
 func standardAggregates(role *manifest.Node) (names []string) {
 	for key, value := range role.Get("metadata", "labels").Entries() {
 		name, found := strings.CutPrefix(key, "rbac.authorization.k8s.io/aggregate-to-")

@@ -18,7 +18,7 @@ func accountNamed(namespace, name string) subject {
 	return subject{rbacv1.ServiceAccountKind, namespace, name}
 }
 
-// subjectsOf returns those of a binding that lands in a namespace.
+// subjectsOf returns the subjects of a binding. A service account that names no namespace is in the given one.
 func subjectsOf(binding *manifest.Node, namespace string) (subjects []subject) {
 	for _, item := range binding.Get("subjects").Items() {
 		s := subject{Kind: item.Get("kind").Text(), Name: item.Get("name").Text()}
@@ -69,7 +69,7 @@ var crowds = map[string]string{
 // isCrowd reports whether the subject stands for every user, or every pod.
 func (s subject) isCrowd() bool { return crowds[s.Name] != "" }
 
-// nameFrom returns the subject's name for a reader who is looking at a namespace.
+// nameFrom returns the subject's name for a message. It leaves the subject's namespace out if that is the given one.
 func (s subject) nameFrom(namespace string) string {
 	switch {
 	case s.isCrowd():

@@ -25,7 +25,8 @@ func AssessControlPlanes(set *change.Set) {
 // place is a namespace in a cluster.
 type place struct{ cluster, namespace string }
 
-// restartControlPlane gives the effect to a hosted cluster, unless workloads of its control plane are in the input and show it.
+// restartControlPlane gives a hosted cluster the effect restart. If the plan already restarts a workload in the control
+// plane's namespace, the cluster gets only notes, so that the restart is not counted twice.
 func restartControlPlane(c *change.Change, restarting map[place]bool) {
 	rules := c.Outcomes.Of(controllers.RestartsControlPlane)
 	if len(rules) == 0 {

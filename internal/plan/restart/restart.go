@@ -84,7 +84,8 @@ func assessTemplates(e *change.Edit) {
 	}
 }
 
-// noteReleasedPods tells of a strategy that stops holding pods at an earlier template.
+// noteReleasedPods adds a note if an edit ends the strategy OnDelete or lowers a partition. Pods that were held at an
+// earlier template then restart.
 func noteReleasedPods(e *change.Edit) {
 	switch {
 	case rolling.UpdatesOnDelete(e.After):
@@ -107,7 +108,8 @@ func partitionOf(e *change.Edit, workload *manifest.Node) int {
 	return countAt(workload, cmp.Or(e.Row.Partition, "spec.updateStrategy.rollingUpdate.partition"))
 }
 
-// changesAmount is false for a resource quantity that is only given in other units.
+// changesAmount reports whether a field changes in more than its units. It is false for a resource quantity that goes from
+// 1Ki to 1024.
 func changesAmount(c fields.Change) bool {
 	was, wasAmount := apiserver.Quantity(c.Before)
 	is, isAmount := apiserver.Quantity(c.After)
@@ -122,7 +124,8 @@ func restartedPods(e *change.Edit) *int {
 	return PodsBeyond(e, partition)
 }
 
-// PodsBeyond returns how many pods the manifest asks for, less those of some replicas.
+// PodsBeyond returns how many pods the manifest asks for, not counting the first keptReplicas replicas. It is nil if the
+// manifest gives no count.
 func PodsBeyond(e *change.Edit, keptReplicas int) *int {
 	root := e.Object.Node()
 	count := rolling.Count(e.Kinds.ReplicasOf(e.Object))
@@ -141,7 +144,8 @@ func assessRestartRules(e *change.Edit) {
 	}
 }
 
-// noteLaterUse tells when a template that restarts nothing is used, unless a rule has it used at once.
+// noteLaterUse adds a note on when a changed template takes effect, for a kind that does not restart its pods. It leaves out
+// the fields that a controller rule applies at once.
 func noteLaterUse(e *change.Edit, changed []fields.Change) {
 	atOnce := e.Outcomes.Of(controllers.Restarts, controllers.UpdatesLive)
 	waiting := fields.Where(changed, func(c fields.Change) bool { return !atOnce.Covers(c) })
