@@ -66,7 +66,7 @@ type Selector struct {
 func (s Selector) Matches(object *manifest.Object, namespace string) bool {
 	id := object.ID()
 	if !s.Group.Matches(id.Group) || s.Kind != "" && string(s.Kind) != id.Kind ||
-		s.Name != "" && !s.Name.matchesNameOf(object) || s.Namespace != "" && !s.Namespace.Matches(namespace) {
+		s.Name != "" && !slices.ContainsFunc(NamesOf(object), s.Name.Matches) || s.Namespace != "" && !s.Namespace.Matches(namespace) {
 		return false
 	}
 	for key, value := range s.Labels {
@@ -119,10 +119,9 @@ func (g Glob) Matches(text string) bool {
 	return matched
 }
 
-// matchesNameOf also goes by the names in the source, which kustomize or the hasher may have changed.
-func (g Glob) matchesNameOf(object *manifest.Object) bool {
-	return slices.ContainsFunc(object.Names(), g.Matches) || g.Matches(ParentOf(object).Name)
-}
+// NamesOf returns the names by which a user may refer to an object: its present one, and those that it had before
+// kustomize or machine-template-hasher renamed it. A name may be listed twice.
+func NamesOf(object *manifest.Object) []string { return append(object.Names(), ParentOf(object).Name) }
 
 // CheckSyntax refuses a pattern that is empty or malformed.
 func (g Glob) CheckSyntax() error {

@@ -59,3 +59,16 @@ func TestEarlierRunsDoNotChangeTheResult(t *testing.T) {
 		})
 	}
 }
+
+func TestAParentKeepsItsChildrenOnceItIsHashed(t *testing.T) {
+	input := fixture.Object("infrastructure.cluster.x-k8s.io/v1beta1 DockerMachineTemplate", "workers, namespace: shop, labels: {team: blue}", "spec: {template: {}}") +
+		fixture.Object("v1 Pod", "web, namespace: shop, labels: {template: workers}", "spec: {}")
+	for _, narrowing := range []string{"name: workers", "childLabel: template"} {
+		steps := "{kind: LabelPropagator, spec: {from: {kind: DockerMachineTemplate, " + narrowing + "}}}, {kind: MachineTemplateHasher}"
+		once := inPlace(t, input, steps)
+		objects := fixture.Parse(t, once)
+		require.NotEqual(t, "workers", objects[0].Name())
+		require.Equal(t, "blue", objects[1].Label("team"))
+		assert.Equal(t, once, inPlace(t, once, steps), narrowing)
+	}
+}

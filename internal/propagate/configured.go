@@ -43,10 +43,9 @@ func (p *propagation) findConfigured() *configured {
 	if p.From == nil {
 		return c
 	}
-	selector := krm.Selector{Group: p.From.Group, Kind: krm.KindName(p.From.Kind), Namespace: p.From.Namespace}
+	selector := krm.Selector{Group: p.From.Group, Kind: krm.KindName(p.From.Kind), Name: p.From.Name, Namespace: p.From.Namespace}
 	objects := slices.DeleteFunc(slices.Clone(p.run.Objects()), func(object *manifest.Object) bool {
-		return !selector.Matches(object, p.run.Namespace(object)) ||
-			p.From.Name != "" && !slices.ContainsFunc(object.Names(), p.From.Name.Matches)
+		return !selector.Matches(object, p.run.Namespace(object))
 	})
 	// The first parent that has a key is recorded as its source, and hosts order objects differently.
 	slices.SortStableFunc(objects, func(a, b *manifest.Object) int { return krm.ParentOf(a).Compare(krm.ParentOf(b)) })
@@ -80,7 +79,7 @@ func (c *configured) reachesOf(parent *manifest.Object) []reach {
 			return reaches
 		}
 	}
-	for _, name := range parent.Names() {
+	for _, name := range krm.NamesOf(parent) {
 		// A name that is too long for a label appears there as the sanitizer writes it.
 		for _, value := range []string{name, labelvalue.Hash(name), labelvalue.Readable(name)} {
 			if at := (reach{namespace, value}); value != "" && !slices.Contains(reaches, at) {
