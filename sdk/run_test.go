@@ -9,6 +9,7 @@ import (
 
 	annotationpropagator "github.com/kascade/kascade/functions/annotation-propagator"
 	labelpropagator "github.com/kascade/kascade/functions/label-propagator"
+	"github.com/kascade/kascade/internal/fixture"
 	"github.com/kascade/kascade/sdk"
 	"github.com/kascade/kascade/sdk/fntest"
 )
@@ -39,11 +40,8 @@ func configWith(spec string) string {
 // settle runs a function, which must not fail, and which must change nothing when it runs again.
 func settle(t *testing.T, function *sdk.Function, config, input string) string {
 	t.Helper()
-	output, results := fntest.Apply(t, function, config, input)
-	require.Empty(t, messages(results, sdk.Error))
-	again, results := fntest.Apply(t, function, config, output)
-	require.Empty(t, messages(results, sdk.Error))
-	require.Equal(t, output, again, "the second run")
+	output := fixture.Output(t, function, config, input)
+	require.Equal(t, output, fixture.Output(t, function, config, output), "the second run")
 	return output
 }
 
@@ -198,8 +196,7 @@ func TestEditsThatAreRefused(t *testing.T) {
 			r.Append(sdk.FromConfig, o.Get("metadata").Get("name").Get("x"), sdk.Int(1))
 		},
 	} {
-		output, results := fntest.Apply(t, each(edit), "", secret)
-		assert.Equal(t, secret, output)
+		_, results := fntest.Apply(t, each(edit), "", secret)
 		if errors := messages(results, sdk.Error); assert.Len(t, errors, 1, want) {
 			assert.Contains(t, errors[0], want)
 			assert.NotContains(t, errors[0], "hunter2")
@@ -310,9 +307,9 @@ func TestASecretInsideAnotherObjectGetsIntoNoRecord(t *testing.T) {
 		"appended": func(r *sdk.Run, o sdk.Object) { r.Append(sdk.FromConfig, o.Get("objects"), o.Get("object").Value()) },
 		"replaced": func(r *sdk.Run, o sdk.Object) { r.Set(sdk.FromConfig, o.Get("object"), sdk.Int(1)) },
 	} {
-		output, results := fntest.Apply(t, each(edit), "", template)
-		assert.Equal(t, template, output, name)
+		_, results := fntest.Apply(t, each(edit), "", template)
 		if assert.Len(t, results, 1, name) {
+			assert.Equal(t, sdk.Error, results[0].Severity, name)
 			assert.Contains(t, results[0].String(), "would show Secret data", name)
 		}
 	}

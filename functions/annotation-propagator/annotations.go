@@ -3,6 +3,7 @@ package annotationpropagator
 import (
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/krm"
+	"github.com/kascade/kascade/internal/namecheck"
 	"github.com/kascade/kascade/internal/propagate"
 	"github.com/kascade/kascade/sdk"
 )
@@ -59,5 +60,5 @@ func validValue(key, value string) (string, error) {
 	if propagate.IsToolState(key) && key != ignoreAnnotation {
 		return "", diag.Errorf("%s belongs to kascade, its host or kubectl, which would misread a copy; remove it", key)
 	}
-	return value, propagate.CheckKey(propagate.Annotations, key)
+	return value, namecheck.AnnotationKey(key)
 }

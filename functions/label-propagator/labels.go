@@ -3,6 +3,7 @@ package labelpropagator
 import (
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/labelvalue"
+	"github.com/kascade/kascade/internal/namecheck"
 	"github.com/kascade/kascade/internal/placeholder"
 	"github.com/kascade/kascade/internal/propagate"
 	"github.com/kascade/kascade/sdk"
@@ -39,7 +40,7 @@ var namespaceOnly = sdk.Globs{
 
 // validValue returns the value to write for a label.
 func (s *Spec) validValue(key, value string) (string, error) {
-	if err := propagate.CheckKey(propagate.Labels, key); err != nil {
+	if err := namecheck.LabelKey(key); err != nil {
 		return "", err
 	}
 	switch {

@@ -1,7 +1,6 @@
 package machinetemplatehasher
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/kascade/kascade/internal/fixture"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/sdk/fntest"
 )
@@ -19,10 +19,7 @@ func TestDigestIsPinned(t *testing.T) {
 	// The start of the sha256sum of
 	// {"template":{"metadata":{"annotations":{"note":"café <&>\n"}},"spec":{"cores":16,"disks":["root","data"],"spot":true}}}
 	const want = "workers-4071a11d"
-	data, err := os.ReadFile("testdata/same-digest.yaml")
-	require.NoError(t, err)
-	templates, err := manifest.ParseDocuments("same-digest.yaml", data)
-	require.NoError(t, err)
+	templates := fixture.Parse(t, fixture.ReadOptional(t, "testdata/same-digest.yaml"))
 	require.Len(t, templates, 3)
 	for i, template := range templates {
 		assert.Equal(t, want, hashedName("workers", template.Node().Get("spec")), "document %d", i)

@@ -1,7 +1,6 @@
 package ownerlinker
 
 import (
-	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/kascade/kascade/internal/fixture"
 	"github.com/kascade/kascade/internal/krm"
-	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/reason"
 	"github.com/kascade/kascade/sdk/fntest"
 )
@@ -20,12 +18,9 @@ func TestChecksumIsPinned(t *testing.T) {
 	// The sha256sum of
 	// {"annotations":{"tkg.tanzu.vmware.com/tkg-ip-family":"ipv6"},"spec":{"paused":false,"topology":{"class":"standard","version":"v1.30.2"}}}
 	const want = "8c0b32efcbb0742ac2935b9110d5310018d1fde44ad9ce026c387172a0fafe5c"
-	data, err := os.ReadFile("testdata/same-checksum.yaml")
-	require.NoError(t, err)
-	file, err := manifest.ParseFile("same-checksum.yaml", data)
-	require.NoError(t, err)
-	require.Len(t, file.Objects, 2)
-	for _, cluster := range file.Objects {
+	clusters := fixture.Parse(t, fixture.ReadOptional(t, "testdata/same-checksum.yaml"))
+	require.Len(t, clusters, 2)
+	for _, cluster := range clusters {
 		assert.Equal(t, want, checksum(cluster), cluster.Name())
 	}
 }

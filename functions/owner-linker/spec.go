@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"github.com/kascade/kascade/internal/builtin"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/namecheck"
 	"github.com/kascade/kascade/sdk"
 )
 
@@ -123,8 +122,8 @@ func (r Rule) validate(problems *krm.Problems, path string) {
 	} else if r.Field != "" && manifest.GroupKind(r.Child) == kinds.Secret {
 		problems.Addf(path+".field", "a Secret's fields are not read, so that its data stays secret; use names")
 	}
-	if r.Label != "" && len(validation.IsQualifiedName(r.Label)) > 0 {
-		problems.Addf(path+".label", "%q is not a label key; use a name such as example.com/owner", r.Label)
+	if err := namecheck.LabelKey(r.Label); err != nil && r.Label != "" {
+		problems.Addf(path+".label", "%v", err)
 	}
 }
 

@@ -37,8 +37,7 @@ func firstChecksum(t *testing.T, text string) string {
 
 // mounting returns an object and a Deployment that has the volume.
 func mounting(volume, kindAndData string) string {
-	return "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\nspec: {template: {spec: {volumes: [" + volume + "]}}}\n" +
-		"---\napiVersion: v1\nmetadata: {name: settings}\nkind: " + kindAndData + "\n"
+	return deploymentWith(volume) + "---\napiVersion: v1\nmetadata: {name: settings}\nkind: " + kindAndData + "\n"
 }
 
 const (

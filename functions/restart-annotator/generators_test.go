@@ -29,15 +29,16 @@ func deploymentWith(volume string) string {
 	return generator("apps/v1 Deployment", "web", "template: {spec: {volumes: ["+volume+"]}}")
 }
 
-// In a spec, DATA stands for a value that decides the data, and <text> for settings that do not.
+// In each case, DATA stands for a value that decides the generated data, and so must move the checksum.
+// Angle brackets enclose settings that do not decide it. The checksum must be the same with and without them.
 var generators = map[string]struct{ typeName, name, spec, volume string }{
 	"sealed":             {sealedSecret, "settings", "encryptedData: {a: DATA}, <template: {metadata: {name: other, labels: {a: b}}}>", wholeSecret},
 	"sealed key":         {sealedSecret, "settings", "encryptedData: {a: DATA, <b: x>}", oneSecretKey},
-	"sealed template":    {sealedSecret, "settings", "encryptedData: {b: DATA}, template: {data: {a: '{{ .b }}'}}", oneSecretKey},
+	"sealed template":    {sealedSecret, "settings", "encryptedData: {b: DATA}, template: {data: {a: '{{ .b }}'}, <metadata: {labels: {a: b}}>}", oneSecretKey},
 	"external":           {externalSecret, "settings", "dataFrom: [{extract: {key: DATA}}], <refreshInterval: 1h, target: {name: settings}>", wholeSecret},
 	"external target":    {externalSecret, "x", "secretStoreRef: {name: DATA}, target: {name: settings, <template: {metadata: {labels: {a: b}}}>}", wholeSecret},
 	"external key":       {externalSecret, "settings", "data: [<{secretKey: b}, >{secretKey: a, remoteRef: {version: DATA}}]", oneSecretKey},
-	"external template":  {externalSecret, "settings", "data: [{secretKey: b, remoteRef: {key: DATA}}], target: {template: {data: {a: x}}}", oneSecretKey},
+	"external template":  {externalSecret, "settings", "data: [{secretKey: b, remoteRef: {key: DATA}}], target: {template: {data: {a: x}}}, <refreshInterval: 1h>", oneSecretKey},
 	"cluster external":   {"external-secrets.io/v1 ClusterExternalSecret", "x", "externalSecretName: settings, externalSecretSpec: {dataFrom: [DATA]}, <namespaces: [a]>", wholeSecret},
 	"sops":               {"isindir.github.com/v1alpha3 SopsSecret", "x", "secretTemplates: [<{name: other}, >{name: settings, stringData: {a: DATA}}]", wholeSecret},
 	"sops v1alpha1":      {"isindir.github.com/v1alpha1 SopsSecret", "x", "secret_templates: [{name: settings, data: {a: DATA}, <labels: {a: b}>}]", wholeSecret},
@@ -45,9 +46,9 @@ var generators = map[string]struct{ typeName, name, spec, volume string }{
 	"vault static":       {"secrets.hashicorp.com/v1beta1 VaultStaticSecret", "x", "path: DATA, destination: {name: settings, <create: true>}, <refreshAfter: 1h>", wholeSecret},
 	"vault dynamic":      {"secrets.hashicorp.com/v1beta1 VaultDynamicSecret", "x", "path: DATA, destination: {name: settings}, <renewalPercent: 50>", wholeSecret},
 	"vault PKI":          {"secrets.hashicorp.com/v1beta1 VaultPKISecret", "x", "commonName: DATA, destination: {name: settings}, <expiryOffset: 1h>", wholeSecret},
-	"HCP Vault":          {"secrets.hashicorp.com/v1beta1 HCPVaultSecretsApp", "x", "appName: DATA, destination: {name: settings}", wholeSecret},
-	"1Password":          {"onepassword.com/v1 OnePasswordItem", "settings", "itemPath: DATA", wholeSecret},
-	"Doppler":            {"secrets.doppler.com/v1alpha1 DopplerSecret", "x, namespace: doppler", "config: DATA, managedSecret: {name: settings, namespace: shop}", wholeSecret},
+	"HCP Vault":          {"secrets.hashicorp.com/v1beta1 HCPVaultSecretsApp", "x", "appName: DATA, destination: {name: settings}, <refreshAfter: 1h>", wholeSecret},
+	"1Password":          {"onepassword.com/v1 OnePasswordItem", "settings, <labels: {a: b}>", "itemPath: DATA", wholeSecret},
+	"Doppler":            {"secrets.doppler.com/v1alpha1 DopplerSecret", "x, namespace: doppler", "config: DATA, managedSecret: {name: settings, namespace: shop}, <resyncSeconds: 60>", wholeSecret},
 	"Key Vault":          {"spv.no/v2beta1 AzureKeyVaultSecret", "x", "vault: {name: DATA}, output: {configMap: {name: settings}, <secret: {name: b}>}", wholeConfigMap},
 	"synced by a driver": {providerClass, "x", "parameters: {objects: DATA}, secretObjects: [{secretName: settings}, <{secretName: b}>]", wholeSecret},
 	"mounted by one":     {providerClass, "x", "parameters: {objects: DATA}, <secretObjects: [{secretName: b}]>", "{csi: {volumeAttributes: {secretProviderClass: x}}}"},
@@ -58,9 +59,10 @@ func TestOnlyWhatDecidesGeneratedDataMovesTheChecksum(t *testing.T) {
 	optional := regexp.MustCompile(`<(.*?)>`)
 	for name, g := range generators {
 		t.Run(name, func(t *testing.T) {
+			text := deploymentWith(g.volume) + generator(g.typeName, g.name, g.spec)
+			require.Regexp(t, optional, text)
 			sum := func(data, settings string) string {
-				spec := optional.ReplaceAllString(strings.ReplaceAll(g.spec, "DATA", data), settings)
-				return firstChecksum(t, deploymentWith(g.volume)+generator(g.typeName, g.name, spec))
+				return firstChecksum(t, optional.ReplaceAllString(strings.ReplaceAll(text, "DATA", data), settings))
 			}
 			require.NotEmpty(t, sum("one", ""))
 			assert.NotEqual(t, sum("one", ""), sum("two", ""))

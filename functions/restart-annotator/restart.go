@@ -4,9 +4,6 @@ package restartannotator
 import (
 	_ "embed"
 	"fmt"
-	"strings"
-
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kascade/kascade/internal/builtin"
 	"github.com/kascade/kascade/internal/checksum"
@@ -14,6 +11,7 @@ import (
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/namecheck"
 	"github.com/kascade/kascade/sdk"
 )
 
@@ -44,8 +42,8 @@ func (s *Spec) followsGenerators() bool { return s.FollowGenerators == nil || *s
 
 // Validate checks the annotation's key and the sources to ignore.
 func (s *Spec) Validate(problems *krm.Problems) {
-	if len(validation.IsQualifiedName(strings.ToLower(s.Annotation))) > 0 {
-		problems.Addf("annotation", "%q is not an annotation key; write one like kubectl.kubernetes.io/restartedAt", s.Annotation)
+	if err := namecheck.AnnotationKey(s.Annotation); err != nil {
+		problems.Addf("annotation", "%v", err)
 	} else if s.Annotation == checksum.Annotation {
 		problems.Addf("annotation", "that key is for configChecksum; choose another")
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kascade/kascade/functions"
+	"github.com/kascade/kascade/internal/namecheck"
 	"github.com/kascade/kascade/internal/project"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/kustomize"
@@ -57,9 +57,10 @@ func (s *sourceFlags) options(cmd *cobra.Command) (source.Options, error) {
 	o := s.bound
 	o.Catalog, o.Stdin = functions.All(), cmd.InOrStdin()
 	o.Workers = worker.NewPool()
+	if err := namecheck.Namespace(o.Namespace); err != nil {
+		return o, fmt.Errorf("--namespace %w", err)
+	}
 	switch {
-	case o.Namespace != "" && len(validation.IsDNS1123Label(o.Namespace)) > 0:
-		return o, fmt.Errorf("--namespace %q is not a namespace; use at most 63 lower-case letters, digits and dashes", o.Namespace)
 	case !slices.Contains(loadRestrictors, o.LoadRestrictor):
 		return o, fmt.Errorf("unknown --load-restrictor %q; %s", o.LoadRestrictor, suggest.Remedy(o.LoadRestrictor, loadRestrictors))
 	case o.ExecTimeout <= 0:

@@ -6,12 +6,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"github.com/kascade/kascade/internal/apiserver"
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/lint"
+	"github.com/kascade/kascade/internal/namecheck"
 	"github.com/kascade/kascade/internal/plan/effect"
 )
 
@@ -71,8 +70,8 @@ func (w World) checkRoots(p *krm.Problems) {
 			p.Addf(prefix+"path", "the root is declared twice; remove one, or give it another cluster, namespace or releaseName")
 		}
 		seen[key] = true
-		if root.Namespace != "" && len(validation.IsDNS1123Label(root.Namespace)) > 0 {
-			p.Addf(prefix+"namespace", "%q is not a namespace; use lower-case letters, digits and dashes", root.Namespace)
+		if err := namecheck.Namespace(root.Namespace); err != nil {
+			p.Addf(prefix+"namespace", "%v", err)
 		}
 		checkEach(p, prefix+"helm.valueFiles", root.Helm.ValueFiles, func(file string) error {
 			if file == "" || path.IsAbs(file) {

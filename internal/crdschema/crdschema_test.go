@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture"
 	"github.com/kascade/kascade/internal/manifest"
 )
 
@@ -43,8 +43,7 @@ func TestAllows(t *testing.T) {
 		"a version that it has not": {"v2", "{type: object}", true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			objects, err := manifest.ParseDocuments("input.yaml", fmt.Appendf(nil, farmAndCRD, c.version, c.pool))
-			require.NoError(t, err)
+			objects := fixture.Parse(t, fmt.Sprintf(farmAndCRD, c.version, c.pool))
 			crds, farm := Among(objects), objects[0]
 			assert.Equal(t, c.want, crds.Allows(farm.Get("spec", "pools").Item(0).Get("metadata", "labels", "team")))
 			assert.True(t, crds.Allows(farm.Get("metadata", "labels", "team")))
@@ -62,8 +61,7 @@ func TestObjection(t *testing.T) {
 		"another pattern":    {"", "", "pattern: '^b'", "refuses the value of zone"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			objects, err := manifest.ParseDocuments("input.yaml", fmt.Appendf(nil, farmAndCRD, "v1", fmt.Sprintf(labels, c.metadata, c.labels, c.value)))
-			require.NoError(t, err)
+			objects := fixture.Parse(t, fmt.Sprintf(farmAndCRD, "v1", fmt.Sprintf(labels, c.metadata, c.labels, c.value)))
 			entries := []manifest.Entry{{Key: "team", Value: manifest.NewString("blue")}, {Key: "zone", Value: manifest.NewString("a")}}
 			assert.Equal(t, c.want, Among(objects).Objection(objects[0].Get("spec", "pools").Item(0).Get("metadata", "labels"), entries))
 		})

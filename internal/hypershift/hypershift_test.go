@@ -1,20 +1,16 @@
 package hypershift
 
 import (
-	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/fixture"
 )
 
 func TestIndex(t *testing.T) {
-	text, err := os.ReadFile("testdata/fleet.yaml")
-	require.NoError(t, err)
-	objects, err := manifest.ParseDocuments("fleet.yaml", text)
-	require.NoError(t, err)
+	objects := fixture.Parse(t, fixture.ReadOptional(t, "testdata/fleet.yaml"))
 
 	fleet := Index(objects, "clusters")
 	require.Len(t, fleet.Clusters, 1)

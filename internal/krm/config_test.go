@@ -52,7 +52,7 @@ config.yaml:9: Stamper s: spec.pruneOrphans: is a string, where a boolean is nee
 config.yaml:7: Stamper s: spec.labels.a: is a list, where a string is needed; rewrite it as a string or remove it
 config.yaml:7: Stamper s: spec.labels.c: the value is null; write "" for an empty one
 config.yaml:8: Stamper s: spec.mode: unknown value "kepe"; did you mean "keep"?
-config.yaml:10: Stamper s: spec.defaultNamespace: "Shop" is not a namespace; use lower-case letters, digits and dashes`)
+config.yaml:10: Stamper s: spec.defaultNamespace: "Shop" is not a namespace; use at most 63 lower-case letters, digits and dashes`)
 }
 
 func TestAConfigMapMeansTheSameAsASpec(t *testing.T) {
@@ -60,6 +60,7 @@ func TestAConfigMapMeansTheSameAsASpec(t *testing.T) {
 		"labels.a.b/c: yes\nlabels: '{d: 0420}'":  `{labels: {a.b/c: "yes", d: "0420"}}`,
 		"labels:\nid:\nselect: ''":                `{labels: {}, id: ""}`,
 		"from.group: apps":                        "{from: {group: apps}}",
+		`notes: "a, \r\nb,\r\n"`:                  "{notes: [a, b]}",
 		"notes: a, b":                             "{notes: [a, b]}",
 		`notes: "- a,b\n- c"`:                     `{notes: ["a,b", c]}`,
 		"pruneOrphans: 'true'\nid: 7":             `{pruneOrphans: true, id: "7"}`,

@@ -3,10 +3,9 @@ package krm
 import (
 	"reflect"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/namecheck"
 	"github.com/kascade/kascade/internal/typedconfig"
 )
 
@@ -86,8 +85,8 @@ func (p *Problems) specOfConfigMap(f *Function, config *manifest.Object) manifes
 func (p *Problems) configure(f *Function) *Step {
 	spec := f.behaviour.NewSpec()
 	typedconfig.Decode(p.spec, spec, p.AddAtf)
-	if namespace := spec.embeddedScope().DefaultNamespace; namespace != "" && len(validation.IsDNS1123Label(namespace)) > 0 {
-		p.Addf("defaultNamespace", "%q is not a namespace; use lower-case letters, digits and dashes", namespace)
+	if err := namecheck.Namespace(spec.embeddedScope().DefaultNamespace); err != nil {
+		p.Addf("defaultNamespace", "%v", err)
 	}
 	validateKinds(spec.embeddedScope().Kinds, p)
 	f.behaviour.Validate(spec, p)

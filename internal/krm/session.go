@@ -79,7 +79,12 @@ func (s *Session) run(step *Step, objects []*manifest.Object, outer *Run) {
 			run.Because(Malformed).Errorf(fault.Field, "%v", fault.Err())
 		}
 	}
-	if !slices.Contains(s.Functions, run.function) {
-		s.Functions = append(s.Functions, run.function)
+	s.NoteFunction(run.function)
+}
+
+// NoteFunction adds a name to Functions, unless it is there already.
+func (s *Session) NoteFunction(name string) {
+	if !slices.Contains(s.Functions, name) {
+		s.Functions = append(s.Functions, name)
 	}
 }

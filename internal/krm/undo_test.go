@@ -63,11 +63,7 @@ func config(spec string) string {
 func apply(t *testing.T, text string, specs ...string) string {
 	t.Helper()
 	for _, spec := range specs {
-		var results []krm.Result
-		text, results = fixture.Apply(t, stamp, config(spec), text)
-		for _, result := range results {
-			require.NotEqual(t, krm.Error, result.Severity, result.String())
-		}
+		text = fixture.Output(t, stamp, config(spec), text)
 	}
 	return text
 }

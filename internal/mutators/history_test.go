@@ -16,9 +16,7 @@ import (
 func inPlace(t *testing.T, text string, pipelines ...string) string {
 	t.Helper()
 	for _, steps := range pipelines {
-		var results []krm.Result
-		text, results = fixture.Apply(t, mutators.Pipeline(), "{apiVersion: "+krm.APIVersion+", kind: Pipeline, spec: {steps: ["+steps+"]}}", text)
-		require.False(t, krm.Failed(results), "%v", results)
+		text = fixture.Output(t, mutators.Pipeline(), "{apiVersion: "+krm.APIVersion+", kind: Pipeline, spec: {steps: ["+steps+"]}}", text)
 	}
 	return text
 }

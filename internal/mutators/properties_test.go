@@ -31,11 +31,7 @@ func check(t *testing.T, property func(*rapid.T, fleet)) {
 
 // render runs the default pipeline, and returns what it made of the children.
 func render(t *rapid.T, parents, children string) string {
-	output, results := fixture.Apply(t, mutators.Pipeline(), "", parents+children)
-	for _, result := range results {
-		require.NotEqual(t, krm.Error, result.Severity, "%s", result)
-	}
-	rendered, untouched := strings.CutPrefix(output, parents)
+	rendered, untouched := strings.CutPrefix(fixture.Output(t, mutators.Pipeline(), "", parents+children), parents)
 	require.True(t, untouched, "a parent was edited")
 	return rendered
 }
@@ -180,13 +176,7 @@ func podsOf(object *manifest.Object) (template kinds.Template, found bool) {
 }
 
 func requireSameObjects(t *rapid.T, want, got string) {
-	canonical := func(text string) (objects []string) {
-		for _, object := range fixture.Parse(t, text) {
-			objects = append(objects, string(object.Node().CanonicalJSON()))
-		}
-		return objects
-	}
-	require.Equal(t, canonical(want), canonical(got))
+	require.Equal(t, canonical(fixture.Parse(t, want)), canonical(fixture.Parse(t, got)))
 }
 
 // matches leaves out a workload's selection of another's pods, which nothing relies on.

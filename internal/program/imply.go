@@ -4,12 +4,19 @@ import (
 	"cmp"
 	"io"
 	"os"
-	"path/filepath"
+	"path"
 	"strings"
 )
 
-// NameOf returns the name of the program at a path.
-func NameOf(path string) string { return strings.TrimSuffix(filepath.Base(path), ".exe") }
+// NameOf returns the name of the program at a path, without an .exe in any letter case. It splits the path at
+// backslashes on every system, since a Kptfile that was written on Windows may be rendered elsewhere.
+func NameOf(file string) string {
+	name := path.Base(strings.ReplaceAll(file, `\`, "/"))
+	if extension := path.Ext(name); strings.EqualFold(extension, ".exe") {
+		return strings.TrimSuffix(name, extension)
+	}
+	return name
+}
 
 // implyCommand returns the arguments for cobra. Hosts start a function with no arguments, so the command is then inferred
 // from the name that the program was started under, from an image's variable, or from piped input.

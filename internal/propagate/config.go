@@ -8,10 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
-	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/krm"
+	"github.com/kascade/kascade/internal/namecheck"
 )
 
 // Map is one of the two maps of a metadata block, by its key.
@@ -154,7 +152,7 @@ func (s *Config) validateSource(problems *krm.Problems) {
 	} else if from.Kind == "Secret" && s.sourcePath() != "metadata.labels" {
 		problems.Addf("from.path", "only a Secret's own labels can be copied, so that its data stays secret; use a ConfigMap")
 	}
-	if err := CheckKey(Labels, from.ChildLabel); err != nil && from.ChildLabel != "" {
+	if err := namecheck.LabelKey(from.ChildLabel); err != nil && from.ChildLabel != "" {
 		problems.Addf("from.childLabel", "%v", err)
 	}
 	switch {
@@ -179,15 +177,3 @@ func (t Template) validate(problems *krm.Problems, at string) {
 }
 
 func isPath(text string) bool { return text != "." && krm.FieldPath(text).IsValid() }
-
-// CheckKey returns an error for a key that the API server refuses in the map.
-func CheckKey(m Map, key string) error {
-	checked, what := key, "a label"
-	if m == Annotations {
-		checked, what = strings.ToLower(key), "an annotation"
-	}
-	if len(validation.IsQualifiedName(checked)) > 0 {
-		return diag.Errorf("%q is not %s key; use up to 63 letters, digits, '-', '_' and '.' with a letter or digit at each end, after an optional DNS name and '/'", key, what)
-	}
-	return nil
-}

@@ -35,9 +35,7 @@ func (r *Runner) runExternal(ctx context.Context, d Declaration, objects []*mani
 	if err != nil {
 		return nil, d.errorf("%s: %v", d, err)
 	}
-	if !slices.Contains(r.Session.Functions, d.String()) {
-		r.Session.Functions = append(r.Session.Functions, d.String())
-	}
+	r.Session.NoteFunction(d.String())
 
 	answer, unreadable := parseAnswer(ended.Stdout)
 	report := newReport(r.Session, d, slices.Concat(objects, answer.items))

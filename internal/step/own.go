@@ -12,11 +12,12 @@ import (
 
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/program"
 )
 
 const (
-	// program is the full program, and also the folder that holds our images in a registry.
-	program = "kascade"
+	// fullProgram has every command. Its name is also that of the folder that holds our images in a registry.
+	fullProgram = "kascade"
 	// smallProgram has the mutators alone.
 	smallProgram = "kascade-fn"
 )
@@ -34,10 +35,10 @@ func functionOfImage(image string) (name string, isOurs bool) {
 	image, _, _ = strings.Cut(image, "@")
 	folder, last := path.Split(image)
 	name, _, _ = strings.Cut(last, ":")
-	if name == "" || path.Base(folder) != program {
+	if name == "" || path.Base(folder) != fullProgram {
 		return "", false
 	}
-	if name == program {
+	if name == fullProgram {
 		return "", true
 	}
 	return name, true
@@ -52,16 +53,13 @@ func (r *Runner) isNeighbour(name string, config *manifest.Object) bool {
 
 // functionOfCommand returns the function that a command names, if any, and the arguments left over.
 func (r *Runner) functionOfCommand(d Declaration) (name string, rest []string, isOurs bool) {
-	command, rest := path.Base(strings.ReplaceAll(d.Exec[0], `\`, "/")), d.Exec[1:]
-	if extension := path.Ext(command); strings.EqualFold(extension, ".exe") {
-		command = strings.TrimSuffix(command, extension)
-	}
+	command, rest := program.NameOf(d.Exec[0]), d.Exec[1:]
 	for _, function := range r.Catalog {
 		if command == function.Name() || command == function.Kind() {
 			name = function.Name()
 		}
 	}
-	if command != program && command != smallProgram && (name == "" || isAnotherProgram(d)) {
+	if command != fullProgram && command != smallProgram && (name == "" || isAnotherProgram(d)) {
 		return "", nil, false
 	}
 	if len(rest) > 0 && rest[0] == "fn" {

@@ -48,6 +48,7 @@ func TestWhoseFunctionAStepIs(t *testing.T) {
 		"kascade-fn fn owner-linker":        "owner-linker",
 		"/opt/kascade":                      byKind,
 		`C:\tools\kascade.exe fn pipeline`:  "pipeline",
+		`links\owner-linker.EXE`:            "owner-linker",
 		"./links/owner-linker":              "owner-linker",
 		"./links/OwnerLinker":               "owner-linker",
 		"./links/OwnerLinker fn pipeline":   "pipeline",

@@ -65,11 +65,7 @@ func (d decoder) interpret(entry manifest.Field, valueType reflect.Type) *manife
 		return node
 	case valueType.Kind() == reflect.Slice && valueType.Elem().Kind() == reflect.String &&
 		!strings.HasPrefix(text, "[") && !strings.HasPrefix(text, "- "):
-		items := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == '\n' })
-		for i, item := range items {
-			items[i] = strings.TrimSpace(item)
-		}
-		return manifest.NewStrings(items...)
+		return manifest.NewStrings(manifest.SplitAtCommas(strings.ReplaceAll(text, "\n", ","))...)
 	}
 	values, err := manifest.ParseDocuments("", []byte(node.Text()))
 	if err != nil || len(values) > 1 {

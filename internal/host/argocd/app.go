@@ -5,13 +5,13 @@ package argocd
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"github.com/kascade/kascade/internal/diag"
+	"github.com/kascade/kascade/internal/namecheck"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/workspace"
 )
@@ -55,8 +55,8 @@ func repositoryOf(appDir string) string {
 func (a *App) Options(options source.Options) (source.Options, error) {
 	options.Confine, options.NamesFrom, options.Stdin = a.Repository, a.Repository, nil
 	options.TrustPipeline, options.FromSources = options.Pipeline != "", true
-	if a.namespace != "" && len(validation.IsDNS1123Label(a.namespace)) > 0 {
-		return options, diag.Errorf("the Application's destination %q is not a namespace; use at most 63 lower-case letters, digits and dashes", a.namespace)
+	if err := namecheck.Namespace(a.namespace); err != nil {
+		return options, fmt.Errorf("the Application's destination %w", err)
 	}
 	options.Namespace = cmp.Or(a.namespace, options.Namespace)
 	settings, err := readSettings(a.parameters)

@@ -1,7 +1,6 @@
 package argocd
 
 import (
-	"bytes"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
+	argosource "github.com/kascade/kascade/internal/source/argocd"
 	"github.com/kascade/kascade/internal/source/kpt"
 	"github.com/kascade/kascade/internal/source/kustomize"
 	"github.com/kascade/kascade/internal/step"
@@ -70,11 +70,11 @@ func (s *search) isOurKptfile(path string) bool {
 	text := s.read(path)
 	documents, err := manifest.ParseDocuments(path, text)
 	if err != nil {
-		return mentionsKascade(text)
+		return argosource.MentionsKascade(text)
 	}
 	file, err := kpt.Read(path, documents)
 	if err != nil {
-		return mentionsKascade(text)
+		return argosource.MentionsKascade(text)
 	}
 	return slices.ContainsFunc(slices.Concat(file.Mutators, file.Validators), func(f kpt.Function) bool {
 		return s.isOurs(step.Declaration{Image: f.Image, Exec: f.Exec}) ||
@@ -128,7 +128,7 @@ func (s *search) inEntry(listedIn, entry string, asPlugins bool) string {
 func (s *search) hasOurConfig(text []byte) bool {
 	configs, err := manifest.ParseDocuments("", text)
 	if err != nil {
-		return mentionsKascade(text)
+		return argosource.MentionsKascade(text)
 	}
 	if file, err := manifest.ParseFile("", text); err == nil {
 		configs = file.Objects // with a List's items in its place
@@ -152,8 +152,4 @@ func (s *search) isOurs(d step.Declaration) bool {
 func (s *search) read(path string) []byte {
 	text, _ := s.files.Read(workspace.Entry{Path: path})
 	return text
-}
-
-func mentionsKascade(text []byte) bool {
-	return bytes.Contains(manifest.ToUTF8(text), []byte("kascade"))
 }

@@ -72,5 +72,10 @@ func (b *build) isKascadePackage() bool {
 		return false
 	}
 	text, _ := b.files.Read(workspace.Entry{Path: filepath.Join(b.checkout.Dir, kpt.Name)})
+	return MentionsKascade(text)
+}
+
+// MentionsKascade reports whether a file's text, which may be in UTF-16, has the word kascade anywhere.
+func MentionsKascade(text []byte) bool {
 	return bytes.Contains(manifest.ToUTF8(text), []byte(ownPlugin))
 }
