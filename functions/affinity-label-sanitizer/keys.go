@@ -10,8 +10,8 @@ import (
 
 const machineSetKey = "harvesterhci.io/machineSetName"
 
-// opaqueKeys are always repaired. Their values are names, which their own controllers also hash
-// when a name is not a valid label value.
+// opaqueKeys are the label keys that are repaired with no config. Each holds the name of an object, and the controller
+// that sets it also hashes a name that is not a valid label value.
 var opaqueKeys = []string{
 	machineSetKey, "cluster.x-k8s.io/set-name", "cluster.x-k8s.io/pool-name", "cluster.x-k8s.io/control-plane-name",
 }
@@ -20,8 +20,8 @@ const anyNamespace = "*"
 
 type scopedKey struct{ namespace, key string }
 
-// selectingObjects holds, for a key, one object with a pod affinity or spread term on it.
-// It is recorded as the parent of that key's repairs, so that they stay if a later input lacks it.
+// selectingObjects maps a label key to one object that uses the key in a pod affinity or topology spread term. That
+// object is recorded as the parent of the key's repairs, so they are not undone when a later input merely lacks it.
 type selectingObjects map[scopedKey]*manifest.Object
 
 func (s selectingObjects) add(namespace, key string, object *manifest.Object) {
@@ -33,7 +33,7 @@ func (s selectingObjects) add(namespace, key string, object *manifest.Object) {
 	}
 }
 
-// parentOf returns what asks for a label's key to be repaired.
+// parentOf reports whether a label's key is to be repaired, and returns the parent to record the repair under.
 func (r *repairer) parentOf(l label) (parent krm.Parent, asked bool) {
 	if slices.Contains(opaqueKeys, l.key) {
 		return krm.Literal, true

@@ -11,7 +11,8 @@ type repairer struct {
 	run        *krm.Run
 	spec       *Spec
 	selectedBy selectingObjects
-	// originals holds the first use that was given each replacement.
+	// originals maps each replacement to the first use that got it, so that two values with one replacement are
+	// noticed.
 	originals map[label]use
 	// written holds what became of each invalid value in the objects that may be edited.
 	written map[label]string
@@ -77,14 +78,16 @@ func (r *repairer) reportCollision(u, first use, value string) {
 		u.value, first.value, first.field.Object(), value)
 }
 
-// checkAgainstOthers reports a use that was left alone, and that the repairs elsewhere affect.
+// checkAgainstOthers reports a value that this step did not replace, but that clashes with a replacement made elsewhere
+// or no longer matches one.
 func (r *repairer) checkAgainstOthers(u use) {
 	if u.external {
 		return
 	}
 	object, now := u.field.Object(), u.field.Text()
-	// A hand-written value must not equal a repaired one. Only a record tells the two apart, so that is not
-	// checked if this step keeps none, or if a kustomize base's step, which may have kept none, ran before it.
+	// A value that a person wrote must not equal the replacement of another value. Only a record shows which of the two
+	// a value is. So the check is skipped if this step keeps no records. It is also skipped under kustomize, where a
+	// step in a base may have made the replacement and kept no record.
 	if r.run.FromSources() {
 		r.checkEarlierStep(u)
 	} else if first, taken := r.originals[u.label]; taken && r.run.KeepsRecords() && !r.run.IsRecorded(u.field) {

@@ -18,7 +18,8 @@ func (l label) withValue(value string) label {
 	return l
 }
 
-// use is a label or a selector's value. Its value is the one from before any earlier repair.
+// use is one place where a label value stands, in a label map or in a selector. It holds the value as a person wrote
+// it, even if an earlier run has replaced that.
 type use struct {
 	label
 	field manifest.Field
@@ -99,7 +100,8 @@ func (s *survey) note(key string, field manifest.Field, external bool) {
 	s.uses = append(s.uses, use{label{s.run.Namespace(object), key, original.Text()}, field, external})
 }
 
-// allOrdinary reports whether no label needs a look. That is true of nearly every map, so it reads Nodes, which cost less than Fields.
+// allOrdinary reports whether labels is a map, or missing, and [isOrdinary] holds for all its values. That is true of
+// nearly every object, so this is a fast path: it reads Nodes, which cost less than Fields.
 func allOrdinary(labels *manifest.Node) bool {
 	for _, value := range labels.Entries() {
 		if !isOrdinary(value) {

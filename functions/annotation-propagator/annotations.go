@@ -52,7 +52,8 @@ var namespaceOnly = sdk.Globs{
 	"iam.amazonaws.com/permitted", "iam.amazonaws.com/allowed-roles", "cnrm.cloud.google.com/*", "operator.tekton.dev/*",
 }
 
-// ignoreAnnotation is the one annotation of kascade's that a step may set, as no function reads it.
+// ignoreAnnotation turns lint rules off for an object. It is the only annotation of kascade's that a step may set,
+// since no mutator reads it.
 const ignoreAnnotation = krm.AnnotationPrefix + "ignore"
 
 // validValue checks an annotation's key. Its value may be any text.

@@ -9,7 +9,8 @@ import (
 	"github.com/kascade/kascade/sdk"
 )
 
-// reservedKeys mean something to a controller on the one object that it gave them to.
+// reservedKeys are labels that controllers put on particular objects, and later act on. A copy on another object would
+// mislead them.
 var reservedKeys = []string{
 	"hypershift.openshift.io/is-kubevirt-rhcos", // leaves an object out of backups
 	"hypershift.openshift.io/nodepool-name",
@@ -20,7 +21,8 @@ var reservedKeys = []string{
 	"cluster.x-k8s.io/role",
 }
 
-// A tracking label would make a GitOps tool take a child for one of its own objects, and prune it.
+// notInherited lists the labels by which GitOps tools track their objects. With a copy of one, a child would be taken
+// for the tool's own object, and pruned.
 var notInherited = []propagate.Exception{{
 	Keys: sdk.Globs{"app.kubernetes.io/instance", "argocd.argoproj.io/*", "fluxcd.io/*", "*.fluxcd.io/*", "applyset.kubernetes.io/*"},
 	Why:  "GitOps tools track their own objects by it",

@@ -14,7 +14,7 @@ type index struct {
 	run      *krm.Run
 	byObject map[*manifest.Object]*template
 	byAlias  map[alias][]*template
-	// hasKind has the templates' kinds, and namespaces their namespaces.
+	// hasKind holds the kinds of the templates, and namespaces lists the namespaces that they are in.
 	hasKind    map[manifest.GroupKind]bool
 	namespaces []string
 	// groupOf gives the API group for a reference that has only a kind.
@@ -75,7 +75,8 @@ func (x *index) add(t *template, form aliasForm, name string) []*template {
 	return x.byAlias[key]
 }
 
-// resolve returns the templates that a reference may mean. It is exact if it names one as it is now.
+// resolve returns the templates that a reference may mean. exact is false if they were found only through an alias,
+// such as the base name or a name with an older digest.
 func (x *index) resolve(ref reference) (templates []*template, exact bool) {
 	from, id := ref.field.Object(), ref.target
 	own := x.run.Namespace(from)

@@ -17,8 +17,8 @@ func suffix(value *manifest.Node) string { return "-" + value.Digest()[:record.D
 
 func hashedName(base string, spec *manifest.Node) string { return stem(base) + suffix(spec) }
 
-// stem returns what stands before the spec's digest: the base, cut if that is needed to keep the
-// name valid wherever the base was, as a label value too.
+// stem returns the part of a hashed name that comes before the digest of the spec. That is the base name, shortened if
+// the digest would otherwise not fit. The limit is 63 characters if the base fits in a label value, and otherwise 253.
 func stem(base string) string {
 	limit := validation.DNS1123SubdomainMaxLength
 	if len(base) <= validation.LabelValueMaxLength {
@@ -33,7 +33,8 @@ func stem(base string) string {
 	return strings.TrimRight(base[:room-len(mark)], "-.") + mark
 }
 
-// baseName returns the recorded base if the template's name was made from it. Any other name is a new base.
+// baseName returns a template's name without its digest. recorded is the base name from its annotation, which counts
+// only if the name was made from it. If a person has renamed the template since, the whole new name is the base.
 func baseName(template *manifest.Object, recorded string) string {
 	if recorded == "" {
 		return template.Name()

@@ -49,7 +49,8 @@ func (x *index) redirect(ref reference) {
 	}
 }
 
-// isInDigest reports whether a reference to t stands in a spec that has been hashed already.
+// isInDigest reports whether a reference to t stands in the spec of a template whose digest is already computed. An
+// edit to the reference would make that digest wrong.
 func isInDigest(ref reference, t *template) bool {
 	role := kinds.ProviderRoleOf(ref.field.Object().GroupKind())
 	return ref.entry == "" && role != 0 && roundOf(role) <= roundOf(kinds.ProviderRoleOf(t.object.GroupKind()))
@@ -63,8 +64,8 @@ func (x *index) follow(ref reference, t *template) {
 	}
 }
 
-// checkUnresolved fails where a missing namespace leaves it open whether a rename breaks the reference.
-// A guess either way could leave machines with no template.
+// checkUnresolved reports an error if a reference may mean a template that is being renamed, but only one of the two
+// has a namespace. A wrong guess, in either direction, would leave machines with no template.
 func (x *index) checkUnresolved(ref reference) {
 	if t := x.mayMean(ref); t != nil {
 		t.referenced = true

@@ -25,7 +25,7 @@ type reference struct {
 	entry string
 }
 
-// renamed returns the text of the field once the reference has the name.
+// renamed returns the text that the field must have for the reference to point to the given name.
 func (r reference) renamed(name string) string {
 	if r.entry == "" {
 		return name
@@ -38,8 +38,9 @@ func (r reference) renamed(name string) string {
 	})
 }
 
-// findReferences goes by shape and not by path, since every control-plane provider and every API
-// version keeps its references somewhere else.
+// findReferences returns an object's references to templates. It looks for any map under spec that has a template's
+// kind and a name. Fixed paths would not do, since every control-plane provider and API version keeps its references
+// somewhere else.
 func (x *index) findReferences(object *manifest.Object) []reference {
 	if object.IsLocalConfig() {
 		return nil

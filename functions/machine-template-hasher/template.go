@@ -42,7 +42,7 @@ func findTemplates(run *krm.Run, round int) []*template {
 		}
 		if t.editable {
 			t.base = baseName(object, object.Get("metadata", "annotations", record.BaseNameAnnotation).Text())
-			// Going by way of spec.template reports a spec that is not a map.
+			// Reading spec.template first gets a spec that is not a map reported as malformed.
 			t.name = hashedName(t.base, object.Get("spec", "template").Parent().Node())
 		}
 		templates = append(templates, t)
@@ -69,7 +69,8 @@ func protectFromPrune(run *krm.Run, object *manifest.Object) {
 	run.WriteString(krm.Literal, annotations.Get("kustomize.toolkit.fluxcd.io/prune"), "disabled")
 }
 
-// addOption puts an option into one of Argo CD's comma-separated lists, in place of any of its name.
+// addOption adds an option to one of Argo CD's comma-separated lists. It replaces any other value of that option, so
+// Prune=false takes the place of Prune=confirm.
 func addOption(run *krm.Run, field manifest.Field, option string) {
 	list := run.Original(field).Text()
 	if !krm.ListsName(list, option) {

@@ -68,13 +68,15 @@ func (s *Spec) Apply(run *krm.Run) {
 	input := rules.Input{Objects: run.Objects(), Namespace: run.DefaultNamespace(), Kinds: run.Kinds(), CRDs: run.CRDs()}
 	for _, finding := range lint.Check(input, policy).Findings {
 		if run.Selects(finding.Field.Object()) {
-			// The format is the topic by which results are grouped, so it holds the rule.
+			// Results with the same format string are grouped. The rule's ID is part of the format, so that each rule
+			// has its own group.
 			run.Reportf(s.severityOf(finding), finding.Field, "%s; %s ["+finding.Rule.ID+"]", finding.Message, finding.Fix)
 		}
 	}
 }
 
-// severityOf makes errors of exactly the findings that fail, since that is how a function fails.
+// severityOf returns the severity of a finding's result. A function fails if any result is an error, so the findings
+// that reach failOn become errors, and any other error becomes a warning.
 func (s *Spec) severityOf(finding lint.Finding) sdk.Severity {
 	switch {
 	case s.FailOn.Fails(finding):

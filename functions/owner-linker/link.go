@@ -13,9 +13,11 @@ import (
 type linker struct {
 	run  *krm.Run
 	spec *Spec
-	// external holds externalOwners, and usedExternal those that have a child.
+	// external holds the entries of externalOwners. usedExternal holds the owners that turned out to have a child, as
+	// namespace/name.
 	external, usedExternal map[string]bool
-	// bootstraps and bootstrapTemplates hold the objects of those kinds that name each config.
+	// bootstraps maps each config to the ClusterBootstraps that name it, and bootstrapTemplates to the
+	// ClusterBootstrapTemplates.
 	bootstraps, bootstrapTemplates map[*manifest.Object][]*manifest.Object
 	checksums                      map[*manifest.Object]string
 	// firstChild holds each owner's first child of each kind. hasChild holds the owners that have any.

@@ -23,9 +23,10 @@ type clue struct {
 	source string
 	// name is empty where the source gave none.
 	name string
-	// stale is set for a name that kustomize's renames have not reached.
+	// stale is set if the name may be the one that the owner had before kustomize renamed it.
 	stale bool
-	// shared is set for a kind of hint by which an owner may well have many children of one kind.
+	// shared is set if several children of one kind can name the same owner in this way, as through spec.clusterName.
+	// Such children are not reported as rivals.
 	shared bool
 }
 
@@ -50,7 +51,8 @@ func (l *linker) findOwner(child *manifest.Object, rule Rule) match {
 			}
 			m.owners = append(m.owners, owners...)
 		}
-		// A weaker clue must not take the child from an owner that is merely out of sight.
+		// The search also stops if this clue names the earlier owner, which is missing from the input. Otherwise a
+		// weaker clue could give the child to another owner.
 		if len(m.owners) > 0 || hasHidden && slices.ContainsFunc(clues, func(c clue) bool { return c.name == hidden.Name }) {
 			break
 		}
@@ -86,7 +88,8 @@ func (l *linker) clues(child *manifest.Object, rule Rule, references []manifest.
 	return slices.Concat(ranks, nameClues(child, rule.Names), nameClues(child, []string{ownerVariable}), l.labelClues(child, rule))
 }
 
-// labelClues reads the label that stands for spec.clusterName in the kinds that have no such field.
+// labelClues reads the label cluster.x-k8s.io/cluster-name, by which a child with no spec.clusterName names its
+// Cluster.
 func (l *linker) labelClues(child *manifest.Object, rule Rule) [][]clue {
 	if !rule.isForCluster() {
 		return nil
@@ -98,7 +101,8 @@ func (l *linker) labelClues(child *manifest.Object, rule Rule) [][]clue {
 	return [][]clue{{{source: "the label " + kinds.ClusterNameLabel, name: name, stale: true, shared: true}}}
 }
 
-// nameClues reads the owner's name out of the child's, and then out of those it had before kustomize renamed it.
+// nameClues takes the owner's name out of the child's name, by patterns such as {owner}-antrea-package. The child's
+// present name comes first, and then the names that it had before kustomize renamed it.
 func nameClues(child *manifest.Object, patterns []string) [][]clue {
 	var ranks [][]clue
 	for _, name := range slices.Backward(child.Names()) {
@@ -143,8 +147,8 @@ func (l *linker) ownersNamed(child *manifest.Object, rule Rule, c clue) []owner 
 	return owners
 }
 
-// handWrittenReferences leaves out the reference that this step wrote. That one is the result of an earlier
-// match, and as a clue it would make the match permanent.
+// handWrittenReferences returns the child's ownerReferences of the owner's kind, except one that this step wrote. That
+// one is the result of an earlier match, and using it as a clue would make the match permanent.
 func (l *linker) handWrittenReferences(child *manifest.Object, rule Rule) []manifest.Field {
 	var references []manifest.Field
 	for _, reference := range ownerReferences(child).Items() {
@@ -163,7 +167,8 @@ func (l *linker) hiddenOwner(child *manifest.Object) (parent krm.Parent, hidden 
 	return parent, linked && l.run.IsHidden(parent)
 }
 
-// isExclusive reports whether the clue that found the owner suits only one child of a kind.
+// isExclusive reports whether the owner was found by a clue that only one child of each kind should have, such as the
+// child's name.
 func (m match) isExclusive() bool { return !m.tried[len(m.tried)-1].shared }
 
 // describeTried lists the clues, each with the name that it gave.

@@ -52,8 +52,8 @@ func (l *linker) link(child *manifest.Object, rule Rule, m match) {
 	}
 }
 
-// followRename gives the owner's present name to a reference from before kustomize renamed it,
-// such as the one that a base's step added.
+// followRename updates an ownerReference that still has the name which the owner had before kustomize renamed it. A
+// step in a kustomize base may have added such a reference.
 func (l *linker) followRename(child *manifest.Object, o owner, uid string) {
 	for _, reference := range ownerReferences(child).Items() {
 		if name := reference.Get("name"); reference.Get("uid").Text() == uid && slices.Contains(o.object.PreviousNames(), name.Text()) {
@@ -62,7 +62,8 @@ func (l *linker) followRename(child *manifest.Object, o owner, uid string) {
 	}
 }
 
-// linkToExternal writes only the label, and keeps what a run that could see the owner wrote.
+// linkToExternal links a child to an owner that is not in the input. Only the label can be written without the owner.
+// If an earlier run had the owner in its input, the checksum and ownerReference from that run stay.
 func (l *linker) linkToExternal(child *manifest.Object, rule Rule, name string) {
 	parent, linked := l.run.WrittenFor(checksumField(child))
 	if linked && parent.Name == name {

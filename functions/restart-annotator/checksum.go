@@ -16,7 +16,7 @@ type checksummer struct {
 	reach  *reach
 	index  *checksum.Index
 	hasher checksum.Hasher
-	// namesakes has each source under the name of the data that it provides.
+	// namesakes finds a source by the kind and name of the ConfigMap or Secret that it provides, in any namespace.
 	namesakes map[namesake]*manifest.Object
 	// explained has the encrypted objects that have been reported.
 	explained map[*manifest.Object]bool
@@ -138,7 +138,8 @@ func (c *checksummer) addNamesakes(object *manifest.Object) {
 	}
 }
 
-// reportIfUnplaced warns of a use that may have found nothing only for want of a defaultNamespace.
+// reportIfUnplaced is called for a ConfigMap or Secret that the workload uses and that was not found. It warns if the
+// input has one of that name, but only it or only the workload has a namespace.
 func (c *checksummer) reportIfUnplaced(workload *manifest.Object, use *kinds.ConfigUse) {
 	other := c.namesakes[namesake{use.Kind, use.Name, workload.ID().Namespace == ""}]
 	if other != nil && c.run.DefaultNamespace() == "" {
@@ -146,7 +147,8 @@ func (c *checksummer) reportIfUnplaced(workload *manifest.Object, use *kinds.Con
 	}
 }
 
-// reportIfUnnamed warns of the generators that may be behind a use that found nothing.
+// reportIfUnnamed is called for a Secret that the workload uses and that was not found. It warns of the generators in
+// the same namespace whose Secrets have encrypted names, since any of them may make it.
 func (c *checksummer) reportIfUnnamed(workload *manifest.Object, use *kinds.ConfigUse) {
 	if use.Kind != kinds.Secret || !c.spec.followsGenerators() {
 		return

@@ -30,7 +30,8 @@ var (
 	installedElsewhere = obstacle{sdk.Info, "a controller installs them from manifests that are not in the input; run restart-annotator where those are rendered"}
 )
 
-// reach decides which pod templates a run may write to, and tells of the others once for each obstacle.
+// reach decides which pod templates a run may write to. It collects the others, and reports them in one result for each
+// obstacle.
 type reach struct {
 	run       *krm.Run
 	crds      crdschema.Index
@@ -38,7 +39,7 @@ type reach struct {
 	// missed has the objects behind each obstacle, and obstacles the order in which those came up.
 	missed    map[obstacle][]*manifest.Object
 	obstacles []obstacle
-	// told has the objects that a result names or counts.
+	// told has the objects that are already reported, so that none is reported twice.
 	told map[*manifest.Object]bool
 }
 
@@ -66,8 +67,8 @@ func (r *reach) allows(pods kinds.Template, key string) bool {
 	if !r.run.MayEdit(workload) {
 		return false
 	}
-	// A StatefulSet is annotated in spite of the loss. One that is already applied may have the annotation, and
-	// removing that would destroy its data too.
+	// Of the objects that lose data on any edit, only a StatefulSet gets this far. It is still annotated, since the one
+	// in the cluster may already have the annotation, and removing that would destroy its data too.
 	if loss := r.lossOnEdit(workload); loss != "" && !r.told[workload] {
 		r.told[workload] = true
 		r.run.Warnf(workload.Root(), "a restart loses data, since %s", loss)

@@ -119,7 +119,8 @@ func (s *Spec) writeParentDates(run *krm.Run, reach *reach, workloads []kinds.Te
 	for _, pods := range workloads {
 		workload := pods.Metadata.Object()
 		date, found := dates[parents.Over(workload)]
-		// Either parent's date may be the one that counts, so neither stands in for the other.
+		// The date that counts may be on the HostedCluster or on the HostedControlPlane. So if the one that gave the
+		// earlier date is missing from the input, the other's date must not replace it.
 		if found && reach.allows(pods, s.Annotation) &&
 			!parents.LacksEarlierParent(workload, kinds.HostedCluster) && !parents.LacksEarlierParent(workload, kinds.HostedControlPlane) {
 			run.WriteString(krm.ParentOf(date.Object()), pods.Annotations().Get(s.Annotation), date.Text())

@@ -57,8 +57,8 @@ func (r router) checkScheme() {
 	}
 }
 
-// withoutOwnScheme returns the Service less any AWS scheme that this step wrote, which must not
-// overrule a person who has since asked for an internal load balancer.
+// withoutOwnScheme returns the Service without any aws-load-balancer-scheme annotation that this step wrote. That
+// annotation must not overrule a person who has since asked for an internal load balancer.
 func withoutOwnScheme(run *krm.Run, service *manifest.Object) *manifest.Node {
 	original := service.Clone()
 	annotationField(original, loadbalancer.AWSSchemeAnnotation).Set(run.Original(annotationField(service, loadbalancer.AWSSchemeAnnotation)))

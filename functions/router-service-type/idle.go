@@ -19,7 +19,8 @@ func (s *Spec) checkPlatformNames(run *krm.Run, inUse []hypershift.Platform) {
 	}
 }
 
-// reportNoPlatform is silent for a step with no settings, since the default pipeline runs one on any input.
+// reportNoPlatform warns that the step's settings have no effect, since nothing names a platform. A step with no
+// settings gives no warning, because the default pipeline runs one on every input.
 func (s *Spec) reportNoPlatform(run *krm.Run) {
 	var idle []string
 	if !slices.Equal(s.Services, usualServices()) {

@@ -14,7 +14,8 @@ const rangesKey = "loadBalancerSourceRanges"
 
 func rangesField(service *manifest.Object) manifest.Field { return service.Get("spec", rangesKey) }
 
-// allowList returns the ranges that count if the Service's field has the value, and where they stand.
+// allowList returns the source ranges that apply if spec.loadBalancerSourceRanges has the given value, and the field
+// that they come from. If that value is empty, they come from the Service's annotation.
 func allowList(service *manifest.Object, value *manifest.Node) (manifest.Field, []string) {
 	_ = rangesField(service).Texts() // This reports a malformed list, which must not pass for no list.
 	if ranges := value.Texts(); len(ranges) > 0 {
@@ -41,7 +42,8 @@ func (r router) restrict() {
 	}
 }
 
-// authoredRanges returns the Service's list less the work of this step, or of the one in a kustomize base.
+// authoredRanges returns spec.loadBalancerSourceRanges as a person wrote it, before this step or one in a kustomize
+// base changed it.
 func (r router) authoredRanges() *manifest.Node {
 	if was, recorded := r.run.Overwritten(rangesField(r.service)); recorded && r.run.FromSources() {
 		return was
@@ -49,7 +51,8 @@ func (r router) authoredRanges() *manifest.Node {
 	return r.run.Original(rangesField(r.service))
 }
 
-// mayAllow reports each block that is invalid, or that lets in more than the Service's author did.
+// mayAllow reports whether the cluster's CIDR blocks may be written to the Service. It adds an error for each block
+// that is invalid, or that lets in more than the list which the Service's author wrote.
 func (r router) mayAllow(blocks manifest.Field) bool {
 	list, ranges := allowList(r.service, r.authoredRanges())
 	var allowed []netip.Prefix

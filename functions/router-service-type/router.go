@@ -37,7 +37,8 @@ func typeOf(service *manifest.Object) serviceType {
 
 func (r router) typeField() manifest.Field { return r.service.Get("spec", "type") }
 
-// isPrivate goes by a part of the name, so that a prefix or suffix cannot make a private-router public.
+// isPrivate reports whether the Service is a private-router. Any name that contains that word counts, so that a prefix
+// or suffix cannot make the Service public.
 func (r router) isPrivate() bool {
 	return slices.ContainsFunc(r.service.Names(), func(name string) bool { return strings.Contains(name, hypershift.PrivateRouter) })
 }
@@ -83,7 +84,8 @@ func (r router) settle() {
 	}
 }
 
-// become sets the type with no record: it is never undone, so that an upgrade changes no live Service.
+// become sets the Service's type. The edit is not recorded and so is never undone, which keeps a later run from
+// changing the type of a live Service.
 func (r router) become(want serviceType) {
 	if !r.mayExpose() || want == nodePort && !r.dropLoadBalancerFields() || want == loadBalancer && !r.annotate() {
 		return

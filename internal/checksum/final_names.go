@@ -26,7 +26,8 @@ func newFinalNames(objects []*manifest.Object, defaultNamespace string) finalNam
 
 func (n finalNames) DefaultNamespace() string { return n.defaultNamespace }
 
-// Referents prefers a namesake in the same folder, as plain folders may hold the output for several clusters.
+// Referents returns the object with the ID. Of several, it avoids hooks and local config, and then prefers the one in
+// the same folder as the referring object, since each folder may hold the manifests of another cluster.
 func (n finalNames) Referents(from *manifest.Object, id manifest.ID) []*manifest.Object {
 	namesakes := n.byID[kinds.Resolve(id, n.defaultNamespace)]
 	if len(namesakes) < 2 {

@@ -43,7 +43,8 @@ type Resolver interface {
 // Index finds the sources of pods.
 type Index struct {
 	resolver Resolver
-	// local has what is generated in one namespace. everywhere has what is generated in all, and its keys have no namespace.
+	// local holds the ConfigMaps and Secrets that are generated in one namespace. everywhere holds those that are
+	// generated in every namespace, and its keys have no namespace.
 	local, everywhere map[manifest.ID][]*kinds.Generated
 	// Unnamed has the generators whose results cannot be matched, as SOPS has encrypted their names.
 	Unnamed []*manifest.Object

@@ -109,9 +109,10 @@ func (c *staleCheck) sourcesOf(templates ...kinds.Template) []Source {
 	return sources
 }
 
-// placeSources finds the entry of each source. kustomize only adds prefixes and suffixes, so each entry is paired
-// with the shortest source name that contains the entry's name. Longer entries are paired first.
-// It also reports whether it found a source for all that the checksum covers.
+// placeSources returns, for each source, its position among the entries that the workload's annotation lists.
+// isComplete is false if an entry that is not ignored has no source. kustomize may have added prefixes and suffixes
+// since the list was written, so each entry is paired with the shortest source name that contains the entry's name.
+// Longer entries are paired first.
 func placeSources(entries []Entry, sources []Source) (places map[Entry]int, isComplete bool) {
 	places, isComplete = map[Entry]int{}, true
 	slices.SortStableFunc(sources, func(a, b Source) int { return cmp.Compare(len(a.Use.Name), len(b.Use.Name)) })
@@ -129,8 +130,10 @@ func placeSources(entries []Entry, sources []Source) (places map[Entry]int, isCo
 	return places, isComplete
 }
 
-// givesUnderSomeName reports whether the sources give the checksum, now or before kustomize renamed what their
-// generators refer to. The workload got the same prefix and suffix, so it tries those that its name shares.
+// givesUnderSomeName reports whether the sources still give the stored checksum. After that was computed, kustomize may
+// have renamed the objects that a generator refers to, which changes the generator's spec. So the sum is also tried
+// with a prefix and a suffix taken off those references. kustomize gave the workload the same prefix and suffix, so the
+// candidates come from the workload's name.
 func (c *staleCheck) givesUnderSomeName(checksum manifest.Field, sources []Source) bool {
 	if c.hasher.Sum(sources) == checksum.Text() {
 		return true

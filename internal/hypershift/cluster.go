@@ -36,8 +36,9 @@ func (c *Cluster) Parent() *manifest.Object { return cmp.Or(c.HostedCluster, c.H
 // Labels returns the map of labels for the control plane's objects.
 func (c *Cluster) Labels() manifest.Field { return c.Parent().Get("spec", "labels") }
 
-// RestartDate returns the annotation that counts, on either parent. It may be absent or empty.
-// The HostedCluster's date counts if it is new to the HostedControlPlane. Otherwise the HostedControlPlane's own date does.
+// RestartDate returns the restart-date annotation that applies to the cluster. It may be absent or empty. The
+// HostedCluster's annotation applies unless it is empty, or the HostedControlPlane has already taken that date over, as
+// its previous-restart-date shows. The HostedControlPlane's own annotation applies then.
 func (c *Cluster) RestartDate() manifest.Field {
 	parent := c.Parent()
 	if plane := c.HostedControlPlane; plane != nil {

@@ -31,7 +31,8 @@ func (r *Reach) Over(target *manifest.Object) *Cluster {
 	return cluster
 }
 
-// ReportIfIdle says why a cluster that has something to give reached no target, such as no "workload".
+// ReportIfIdle reports a cluster that reached no target, and says why. The target is a noun for the message, such as
+// "workload".
 func (r *Reach) ReportIfIdle(cluster *Cluster, severity krm.Severity, at manifest.Field, target string) {
 	if cluster.Namespace == "" {
 		r.run.Warnf(at, "reaches no %s, since without a namespace it has no control-plane namespace; %s", target, krm.GiveANamespace)

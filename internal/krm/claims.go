@@ -6,8 +6,9 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// claims finds two steps of one function, with one id, that reach the same object. They share its record, so
-// each would undo the other's work. Steps that keep no record, or run from the sources, never clash.
+// claims detects two steps that have the same function and id, and reach the same object. They share one record on it,
+// so each would undo the other's work. There is no clash if neither step keeps records, or if the host starts from the
+// sources on every run, since nothing is undone then.
 type claims map[stepName]*claimants
 
 type stepName struct{ prefix, function, id string }

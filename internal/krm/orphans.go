@@ -23,8 +23,9 @@ func (r *Run) IsHidden(parent Parent) bool {
 // PrunesOrphans reports whether a parent that is missing from the input counts as deleted.
 func (r *Run) PrunesOrphans() bool { return r.config.PruneOrphans != nil && *r.config.PruneOrphans }
 
-// IsOutOfSight reports whether the parent may still reach the child, and only seems not to because
-// just one of the two has a namespace. It then adds a warning, and an OnUndo function should refuse the undo.
+// IsOutOfSight reports whether an undo may be a mistake, because only one of the parent and the child has a namespace.
+// The two may land in the same namespace, and the parent would then still ask for the value. If it returns true it has
+// added a warning, and the caller should refuse the undo.
 func (r *Run) IsOutOfSight(undo Undo) bool {
 	child := undo.Field.Object()
 	if undo.Parent == Literal || r.PrunesOrphans() || r.DefaultNamespace() != "" || kinds.IsClusterScoped(child.GroupKind()) {

@@ -34,7 +34,8 @@ func (r *Run) Referents(from *manifest.Object, id manifest.ID) []*manifest.Objec
 	return r.related[reference]
 }
 
-// relatedTo returns the namesakes from the same kustomization or its bases, or else all of them.
+// relatedTo chooses among objects that once had the same name. It returns those from the same kustomization as the
+// referring object, or from its bases, going by their prefixes and suffixes. If there are none, it returns them all.
 func relatedTo(affixes manifest.Affixes, namesakes []*manifest.Object) []*manifest.Object {
 	related := slices.DeleteFunc(slices.Clone(namesakes), func(o *manifest.Object) bool { return !o.Affixes().EndLike(affixes) })
 	if len(related) > 0 {

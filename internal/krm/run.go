@@ -10,8 +10,8 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// Run is what a function sees while it is applied: objects, never bytes or hosts.
-// Malformed fields that the function reads become errors with no work on its part.
+// Run is what a function sees while it is applied. It has objects, and knows nothing of their text or of the host. If
+// the function reads a malformed field, the run reports an error by itself.
 type Run struct {
 	Reporter
 	*recorder
@@ -149,7 +149,8 @@ func (r *Run) skips(object *manifest.Object) bool {
 	return ListsName(object.Annotation(r.skipAnnotation), r.function) || r.outer != nil && r.outer.skips(object)
 }
 
-// Nested applies another step within this one's scope. It inherits id, defaultNamespace, pruneOrphans and record.
+// Nested applies another step within this one's scope. That step inherits id, defaultNamespace, pruneOrphans, record
+// and kinds.
 func (r *Run) Nested(step *Step) {
 	r.isComposite = true
 	r.session.run(step, r.objects, r)

@@ -91,7 +91,8 @@ func (g APIGroup) CheckSyntax() error {
 	return nil
 }
 
-// isEmpty refuses an empty value, such as an unset variable leaves, since in a selector it would match every object.
+// isEmpty is the message for an empty value, such as an unset variable leaves. That is refused, since in a selector it
+// would match every object.
 const isEmpty = "is empty; fill it in or remove it"
 
 // KindName is a kind as manifests spell it. Other spellings are refused, since they would silently match nothing.

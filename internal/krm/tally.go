@@ -31,8 +31,9 @@ func (t *Tally[P]) Count(run *Run, target *manifest.Object, parents ...P) {
 	}
 }
 
-// ReportIfIdle reports a parent that reached no target. The target describes what it should have reached, as in
-// "workload in shop". The severity is used if the input has no such object, selected or not.
+// ReportIfIdle reports a parent that reached no selected target. The target describes what it should have reached, as
+// in "workload in shop". The result is a note if the step's selectors are the cause, and a warning if a missing
+// namespace may be. Otherwise it has the given severity.
 func (t *Tally[P]) ReportIfIdle(run *Run, parent P, severity Severity, at manifest.Field, target string) {
 	switch selected, found := t.selected[parent]; {
 	case selected:

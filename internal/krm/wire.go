@@ -23,7 +23,7 @@ func Evaluate(f *Function, config *manifest.Object, items []*manifest.Object) ([
 }
 
 func (s *Step) evaluate(items []*manifest.Object) ([]*manifest.Object, *Session) {
-	// Only kustomize respells objects, and it starts from the sources.
+	// Items that are marked as respelled have come from kustomize, which starts from the sources on every run.
 	session := &Session{FromSources: slices.ContainsFunc(items, (*manifest.Object).Respelled)}
 	edited := manifest.CloneAll(items)
 	if session.Run(s, edited); session.Failed() {

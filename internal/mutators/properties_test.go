@@ -85,7 +85,8 @@ func TestRemovingALabelRemovesItFromTheChildren(t *testing.T) {
 
 func TestUndoRestoresTheOriginalObjects(t *testing.T) {
 	check(t, func(t *rapid.T, f fleet) {
-		// Leave out the work that has no parent to withdraw it, and the selectors that could hold a label.
+		// Keep only Deployments and Pods. The edits to VMs and routers are never undone when a parent changes, and a
+		// selector of another object could keep a label from being taken back.
 		var deployments string
 		for document := range strings.SplitSeq(f.children, "---\n") {
 			if strings.Contains(document, "kind: Deployment") || strings.Contains(document, "kind: Pod\n") {
@@ -107,7 +108,8 @@ func TestHidingTheParentsRemovesNothing(t *testing.T) {
 	})
 }
 
-// A function that wrote no label would pass the tests of selectors, so this one wants a reason for each that is missing.
+// A function that wrote no label at all would pass the tests above. So this test requires, for each label that is
+// missing, that writing it would have changed what a selector matches.
 func TestALabelIsWithheldOnlyForASelector(t *testing.T) {
 	check(t, func(t *rapid.T, f fleet) {
 		after := fixture.Parse(t, render(t, f.parents(), f.children))
@@ -179,7 +181,8 @@ func requireSameObjects(t *rapid.T, want, got string) {
 	require.Equal(t, canonical(fixture.Parse(t, want)), canonical(fixture.Parse(t, got)))
 }
 
-// matches leaves out a workload's selection of another's pods, which nothing relies on.
+// matches returns the selections in a text. It leaves out a workload's selection of another workload's pods, which
+// nothing relies on.
 func matches(t *rapid.T, text string) []selection {
 	return slices.DeleteFunc(selections(t, fixture.Parse(t, text)), func(s selection) bool { return s.isOwner && s.client != s.workload })
 }

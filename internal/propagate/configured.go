@@ -11,7 +11,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// configured are the parents that the literal entries and from stand for.
+// configured is the [parents] of a step whose config gives its own labels or annotations, or names parents in from.
 type configured struct {
 	*propagation
 	literal        []Entry

@@ -56,7 +56,8 @@ func (p *propagation) crdRefuses(at *place, changes []*edit) bool {
 	return objection != ""
 }
 
-// mayDestroy applies onDataLoss to an edit of the map.
+// mayDestroy reports whether the map may be edited. If an edit would delete machines or data, onDataLoss decides, and a
+// result says so.
 func (p *propagation) mayDestroy(at *place) bool {
 	switch {
 	case at.destroys == "":
@@ -73,7 +74,8 @@ func (p *propagation) mayDestroy(at *place) bool {
 	return false
 }
 
-// noteEdit warns of a change to a template that is refused unless something else changes too.
+// noteEdit marks a map as edited. If the map is in a template that the cluster lets change only under a new name, it
+// also warns.
 func (p *propagation) noteEdit(at *place) {
 	if at.isEdited = true; at == at.places[0] {
 		return

@@ -10,9 +10,10 @@ import (
 // parents says which entries each target is to have. They are all read before anything is written.
 type parents interface {
 	entriesFor(target *manifest.Object) []Entry
-	// haveEntriesFor is asked about an object that installs pods in a namespace.
+	// haveEntriesFor reports whether there are entries for the pods that an object, such as a HelmRelease, installs in
+	// a namespace.
 	haveEntriesFor(installer *manifest.Object, namespace string) bool
-	// reportIdle is called once every target has been asked about.
+	// reportIdle reports the parents that reached no target. Call it after entriesFor has been called for every target.
 	reportIdle(target string)
 }
 

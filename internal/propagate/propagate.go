@@ -66,7 +66,8 @@ func (s *Config) Apply(run *krm.Run) {
 	}
 }
 
-// write edits the target's own map before its templates, since a marker there can make those writable.
+// write gives a target the entries. It edits the target's own map before its templates, since an entry there, such as a
+// Helm hook annotation, can make an immutable template writable.
 func (p *propagation) write(t *target, entries []Entry) {
 	for _, places := range [][]*place{t.places[:1], t.places[1:]} {
 		var asked []krm.Assignment
@@ -167,7 +168,8 @@ func (p *propagation) allowUndo(undo krm.Undo) bool {
 	return true
 }
 
-// once reports something at most once for a target, however many maps and keys it holds for.
+// once adds a result unless the target already has one with the same format. So a problem that holds for many maps or
+// keys of one object is reported once.
 func (p *propagation) once(t *target, reporter krm.Reporter, severity krm.Severity, at manifest.Field, format string, args ...any) {
 	if t.said[format] {
 		return

@@ -34,7 +34,8 @@ func (at *place) initialLabels() selection.Labels {
 	return at.labels
 }
 
-// guardSelectors withholds the changes that would take pods from a selector, or give them to one that has its own.
+// guardSelectors withholds each change after which a selector would lose the pods. It also withholds one that would
+// hand them to another workload, or to a Service that already has pods.
 func (p *propagation) guardSelectors(at *place, asked, changes []*edit) {
 	if at.subject == 0 && len(at.owner) == 0 {
 		return
@@ -60,8 +61,9 @@ func (p *propagation) guardSelectors(at *place, asked, changes []*edit) {
 	}
 }
 
-// objections finds the changes after which a selector would stop matching, or another object's would start.
-// held are the map's labels as they are now, and tell what stops matching. labels are those after the undo, and tell what starts.
+// objections finds the changes after which a selector would stop matching, or another object's selector would start.
+// The first is judged by held, the labels that the map has now. The second is judged by labels, which are those that it
+// will have once this run's undo is done.
 func (p *propagation) objections(at *place, held, labels selection.Labels, changes []*edit) map[*edit]objection {
 	found := map[*edit]objection{}
 	for _, e := range changes {

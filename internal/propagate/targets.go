@@ -17,7 +17,7 @@ type target struct {
 	// places has the object's own map first.
 	places []*place
 	byPath map[string]*place
-	// said has the results that stand for the whole object, by their format.
+	// said has the formats of the results that [propagation.once] has added for the object.
 	said map[string]bool
 }
 
@@ -110,8 +110,8 @@ func (t *target) add(field manifest.Field) *place {
 	return at
 }
 
-// placeAt returns the place of a map. A map that only the config or a record knows of is taken
-// to end up on pods, since that is the case with the most guards.
+// placeAt returns the place of a map, and adds one if the table of kinds does not know the map. The labels of such a
+// map are assumed to end up on pods, which is the safest guess, since pods' labels get the most checks.
 func (t *target) placeAt(field manifest.Field) *place {
 	if t.byPath == nil {
 		t.byPath = make(map[string]*place, len(t.places))
@@ -160,8 +160,10 @@ var adjustsPods = regexp.MustCompile(`(?i)(template|metadata|^pods?)$`)
 // isPatch matches the paths that lead into a patch, of which any part may be left out.
 var isPatch = regexp.MustCompile(`(?i)overrides?(\.|$)`)
 
-// mayCreate reports whether the missing blocks above some metadata are harmless. Any other, such as a
-// Kafka's cruiseControl, may switch a component on, and a plain template is not whole without a spec.
+// mayCreate reports whether it is safe to create the missing blocks above a metadata block. It is safe inside a patch,
+// and under a key such as podTemplate that only adjusts pods. Any other block may switch a component on, as a Kafka's
+// cruiseControl does. A block named just "template" is not created outside a patch either, since it would be invalid
+// without a spec.
 func mayCreate(metadata manifest.Field) bool {
 	holder := metadata.Parent()
 	if holder.Exists() {

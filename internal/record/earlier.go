@@ -50,8 +50,8 @@ func (r *Recorder) Follow(field manifest.Field) {
 	}
 }
 
-// TakeOver is for an object that has a new parent. What this step wrote for parents that are missing from
-// the input now counts as the new parent's, and so is undone unless that one asks for it too.
+// TakeOver tells the recorder that an object has a new parent. The values that this step wrote for parents which are
+// missing from the input then count as the new parent's. So they are undone, unless the new parent asks for them too.
 func (r *Recorder) TakeOver(parent Parent, object *manifest.Object) {
 	for _, w := range r.ownWrites(object) {
 		if r.step.IsHidden(w.parent) {

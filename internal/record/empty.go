@@ -26,7 +26,7 @@ func (r *record) noteEmptyContainer(field manifest.Field) {
 	}
 }
 
-// forgetUnusedEmpties drops the empty containers that no write is in.
+// forgetUnusedEmpties forgets each noted empty container that holds no recorded write any more.
 func (r *record) forgetUnusedEmpties() {
 	if len(r.empty) == 0 {
 		return

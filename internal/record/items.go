@@ -33,13 +33,14 @@ func itemName(item *manifest.Node) string {
 	return item.Get(first).Text()
 }
 
-// itemFinder returns the item of a list that the old pointer stood for. The segment is that pointer's last.
+// itemFinder returns the item of a list that a recorded pointer stood for. old is that pointer, and segment is its last
+// part, such as "name=app".
 type itemFinder func(list manifest.Field, old pointer, segment string) manifest.Field
 
 // followItems brings the record's paths up to date with the names that list items have now. Paths whose item still
 // has its name go first, so that such an item is never taken for another one that was renamed.
 func (r *record) followItems(object *manifest.Object) {
-	// Writes to one container move together, so one stands for them all.
+	// All the writes in one container have the same path, so it is enough to follow one of them.
 	var distinct []*write
 	seen := map[pointer]bool{}
 	for _, w := range r.writes {

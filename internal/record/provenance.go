@@ -43,8 +43,9 @@ func recordsOn(object *manifest.Object) (records []manifest.Aside) {
 	return records
 }
 
-// ProvenanceOf reads an object's records: those in its annotations, and those that were kept out of them,
-// which are among its asides in the same form. It leaves out values that were since edited by hand.
+// ProvenanceOf returns who asked for each value that a function wrote to the object. It reads the records in the
+// annotations, and also those that [Drop] or "record: false" moved to the object's asides, which exist only in memory.
+// It leaves out values that were since edited by hand.
 func ProvenanceOf(object *manifest.Object) []Provenance {
 	var found []Provenance
 	for _, stored := range append(recordsOn(object), object.Asides()...) {

@@ -7,7 +7,7 @@ type openRecord struct {
 	record
 	// damage is set if the stored record cannot be read. The run then fails, so nothing is stored.
 	damage error
-	// pending is set while the annotation's text is behind the record.
+	// pending is set while the record has changes that are not yet written to its annotation.
 	pending bool
 	// tree is the last state of the object that the record's paths are known to fit.
 	tree *manifest.Node
@@ -109,8 +109,8 @@ func (r *Recorder) setAside(object *manifest.Object, rec *openRecord) {
 		return
 	}
 	object.AddAside(manifest.Aside{Key: r.step.Annotation, Value: (&record{writes: own}).encode()})
-	// Other steps' writes that this one overwrote go too. Otherwise the next run would take this step's value
-	// for the one to bring back.
+	// The writes of other steps that this one overwrote are removed too. Otherwise the next run would take this step's
+	// value for the original, which an undo brings back.
 	overwritten := map[*write]bool{}
 	for _, over := range own {
 		for _, w := range rec.writesAt(over.place) {

@@ -19,7 +19,8 @@ type Undo struct {
 // It may report, and returns false to keep the value and its record.
 func (r *Recorder) OnUndo(allow func(Undo) bool) { r.onUndo = allow }
 
-// UsualParents names the kinds that the function takes for parents when it has no config.
+// UsualParents names the kinds that are the function's parents when it has no config. If the default pipeline undoes a
+// write for any other parent, it warns, since a configured step must have made that write.
 func (r *Recorder) UsualParents(kinds ...manifest.GroupKind) { r.usualParents = kinds }
 
 // needsConfig reports whether only a step with a config can have written for the parent.

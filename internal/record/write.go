@@ -108,8 +108,9 @@ func (r *Recorder) Append(parent Parent, list manifest.Field, item *manifest.Nod
 	return true
 }
 
-// asStored keeps the spelling of an overwritten number or boolean, which JSON would lose.
-// It comes back as the string that it should have been.
+// asStored returns an overwritten value in the form that the record keeps. A number or boolean becomes a string, since
+// JSON would lose a spelling such as 1.10. An undo then brings it back as a string, which is what a label or annotation
+// must be.
 func asStored(value *manifest.Node) *manifest.Node {
 	if value.IsScalar() {
 		return manifest.NewString(value.Text())

@@ -35,7 +35,8 @@ func IsAskedBy(pods kinds.Template) bool {
 type Rule struct {
 	excluded []string
 	patterns []*regexp.Regexp
-	// auto covers all that the pods use, and search those of them that are marked as a match.
+	// With auto, Reloader acts on every ConfigMap or Secret that the pods use. With search, it acts only on those of
+	// them that have the annotation reloader.stakater.com/match.
 	auto, search bool
 }
 

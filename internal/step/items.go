@@ -86,8 +86,9 @@ func movedTo(item *manifest.Object, sent string) string {
 	return ""
 }
 
-// originsOf returns the object that each item was, or nil for a new one. A function may rename an item, and may
-// copy or drop its id annotation. So it goes first by the name and the id together, then by the name, and then by the id.
+// originsOf returns, for each item of a function's output, the object that was sent for it, or nil for a new item. A
+// function may rename an item, and may copy or drop its id annotation. So items are paired first by name and id
+// together, then by name alone, and then by id alone.
 func (s shipment) originsOf(items []*manifest.Object) []*manifest.Object {
 	origins, taken := make([]*manifest.Object, len(items)), map[*manifest.Object]bool{}
 	pair := func(i int, object *manifest.Object) {

@@ -45,7 +45,8 @@ func (r *report) add(severity krm.Severity, at manifest.Field, message string) {
 	})
 }
 
-// addChanges tells what became of the objects that were sent, since a function need not say.
+// addChanges adds a result for each object that the function edited, removed or added, since a function need not report
+// those itself.
 func (r *report) addChanges(sent []*manifest.Object, was map[*manifest.Object]*manifest.Node, after []*manifest.Object) {
 	add := func(object *manifest.Object, message string) {
 		r.session.Results = append(r.session.Results, krm.Result{
@@ -99,8 +100,8 @@ func referenceIn(ref *manifest.Node) manifest.ID {
 	}
 }
 
-// severityOf shows a result with no severity, or an unknown one, without failing the run:
-// the function exited with 0, or has failed the run already.
+// severityOf reads a result's severity. A missing or unknown one becomes a warning and not an error, since the
+// function's exit code has already decided whether the run fails.
 func severityOf(text string) krm.Severity {
 	if severity := krm.Severity(text); severity == krm.Error || severity == krm.Info {
 		return severity

@@ -21,7 +21,8 @@ func CheckType(t reflect.Type) error {
 	return checked.Get(t, func() error { return checkMember(t, "spec", nil) })
 }
 
-// checked saves start-up time, since a program defines each function several times.
+// checked remembers the answer for each type. That saves start-up time, since a program defines each function several
+// times.
 var checked memo.Map[reflect.Type, error]
 
 func checkMember(t reflect.Type, path string, outer []reflect.Type) error {

@@ -52,8 +52,8 @@ func sameKey(list manifest.Field, item *manifest.Node) (existing manifest.Field,
 // holdsRecords lists the fields that must not be replaced whole, since the records and the hosts' annotations are inside them.
 var holdsRecords = []string{"", "metadata", "metadata.annotations"}
 
-// allow returns the field to edit, or reports why there is none. The record is to hold both the value and
-// the one that it replaces, which may be nil.
+// allow returns the field of the real object that an edit goes to, or reports why the edit is refused. The record would
+// hold both the new value and the replaced one, which may be nil, so neither may be Secret data.
 func (v *View) allow(shown manifest.Field, value, replaced *manifest.Node) (field manifest.Field, allowed bool) {
 	if !v.run.MayEdit(v.originals[shown.Object()]) {
 		return field, false

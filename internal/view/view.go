@@ -51,8 +51,8 @@ func (v *View) Locate(shown manifest.Field) manifest.Field {
 	return v.run.Locate(v.originals[shown.Object()], shown.Path())
 }
 
-// passOnFaults gets the malformed fields of a copy reported. It reads each of them again in the original,
-// which notes a fault only once, even if an edit has met it too.
+// passOnFaults has the run report the malformed fields that the function read in a copy. It reads each of them again in
+// the original object. That object notes a malformed field only once, so one that an edit has also met gives one error.
 func (v *View) passOnFaults(shown *manifest.Object) {
 	for _, fault := range shown.TakeFaults() {
 		switch field := v.Locate(fault.Field); fault.Want {

@@ -38,8 +38,9 @@ func Current() (*App, error) {
 
 // repositoryOf returns the top of the copy that Argo CD has unpacked, which has no .git.
 func repositoryOf(appDir string) string {
-	// Each copy has a folder of its own here, beside those of other tenants. The app's path cannot
-	// tell the top, since with manifest-generate-paths the copy is only a part of the repository.
+	// Argo CD unpacks each copy into a folder of its own under _cmp_server, beside the copies of other tenants. The top
+	// cannot be worked out from ARGOCD_APP_SOURCE_PATH, since with manifest-generate-paths the copy is only a part of
+	// the repository.
 	copies := workspace.Resolve(filepath.Join(cmp.Or(os.Getenv("ARGOCD_CMP_WORKDIR"), os.TempDir()), "_cmp_server"))
 	for dir := appDir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if filepath.Dir(dir) == copies {

@@ -38,8 +38,9 @@ type directory struct {
 	include, exclude glob.Glob
 }
 
-// chosenBy names a parameter that makes the source a Directory whatever the folder holds, or gives "".
-// Argo CD takes settings that all have their default values for no settings at all.
+// chosenBy returns the name of a parameter that makes Argo CD read the folder as plain manifests, even if it holds a
+// chart or a kustomization. It returns "" if there is none. "recurse: false" is not such a parameter, since Argo CD
+// treats a setting with its default value as absent.
 func (d directory) chosenBy() string {
 	switch {
 	case d.exclude != nil:
@@ -67,7 +68,8 @@ func (d directory) files(w *workspace.Workspace, folder *workspace.Folder) ([]wo
 	return l.entries, diag.Join(l.faults)
 }
 
-// enters also looks into subfolders where the Application does not say, to find manifests that a guess would drop.
+// enters reports whether the walk goes into a subfolder. If the Application does not set recurse, it goes in anyway, so
+// that a manifest there is reported and not dropped in silence.
 func (d directory) enters(folder workspace.Child) bool {
 	if d.recurse == nil {
 		return !folder.IsHidden()
@@ -136,7 +138,8 @@ func (l *listing) hasFault(message string) bool {
 	return slices.ContainsFunc(l.faults, func(fault *diag.Diagnostic) bool { return fault.Text() == message })
 }
 
-// refuseOutsidePlain keeps a parameter from being ignored in a folder that has its own list of files.
+// refuseOutsidePlain returns an error if recurse, include or exclude is set for a folder with a kustomization or a
+// Kptfile, where it would have no effect.
 func (d directory) refuseOutsidePlain(dir string) error {
 	if d.chosenBy() != "" && isPackage(dir) {
 		return diag.Errorf("the parameter %s is for plain manifests, and this folder has a kustomization or a Kptfile; remove the parameter", d.chosenBy())

@@ -142,7 +142,8 @@ func (s *search) hasOurConfig(text []byte) bool {
 	})
 }
 
-// isOurs is true of a misspelt function too, since the runner gives an error only for a step that is meant for kascade.
+// isOurs reports whether a step is meant for kascade. A misspelt function of ours counts too: the runner returns an
+// error for it, and returns none for somebody else's function.
 func (s *search) isOurs(d step.Declaration) bool {
 	function, err := s.runner.Function(d)
 	return function != nil || err != nil

@@ -22,7 +22,8 @@ func Install(home, program, name string, catalog krm.Catalog) (dirs []string, er
 	if err != nil {
 		return nil, err
 	}
-	// The copy lies among the kinds' folders, whose names never have a dash.
+	// The copy lies beside one folder for each kind, and must not have the name of any. A kind has no dash, so the
+	// longer name is safe.
 	if slices.ContainsFunc(catalog, func(f *krm.Function) bool { return strings.EqualFold(f.Kind(), name) }) {
 		name += "-program"
 	}
@@ -43,7 +44,7 @@ func Install(home, program, name string, catalog krm.Catalog) (dirs []string, er
 	return dirs, nil
 }
 
-// replace has a file made beside its place, and then moves it there.
+// replace calls create to make a file in a temporary folder next to path, and then renames the file to path.
 func replace(path string, create func(path string) error) (err error) {
 	if err := os.MkdirAll(filepath.Dir(path), publicMode); err != nil {
 		return err

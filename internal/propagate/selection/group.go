@@ -39,7 +39,8 @@ type group struct {
 	inNamespaces []kinds.Requirement
 	selectors    []kinds.Selector
 
-	// owners are the workloads that find what they make by it. Every other object is a client.
+	// owners are the workloads that use the selector to find their own pods or VMs. Every other object with the
+	// selector, such as a Service or a NetworkPolicy, is called a client.
 	owners                    []*manifest.Object
 	firstClient, firstService *manifest.Object
 }

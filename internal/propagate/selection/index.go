@@ -12,7 +12,8 @@ import (
 	"github.com/kascade/kascade/internal/podindex"
 )
 
-// Subject is what ends up with a map's labels, and so decides which selectors see them.
+// Subject is the sort of object that gets the labels of a map. For a Deployment's template it is Pods. It decides which
+// selectors can match those labels.
 type Subject uint8
 
 // The subjects. No known selector sees the zero value.

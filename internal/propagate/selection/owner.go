@@ -39,7 +39,8 @@ func OwnerOf(run *krm.Run, workload *manifest.Object) Owner {
 	return owner
 }
 
-// RequirementsBeside reads the selector that by convention stands next to the template with the labels.
+// RequirementsBeside returns the requirements of the selector that by convention stands next to a template. For the
+// labels at spec.template.metadata.labels, it reads spec.selector.
 func RequirementsBeside(labels manifest.Field) []kinds.Requirement {
 	holder := labels.Parent().Parent().Parent()
 	node := holder.Node().Get("selector")

@@ -58,7 +58,8 @@ func changedKeys(before, after Labels) []string {
 	return keys
 }
 
-// looksIn is false only if the Namespace is in the input, and the group's namespaceSelector passes it over.
+// looksIn reports whether the group's namespaceSelector may match a namespace. If the Namespace is not in the input its
+// labels are unknown, and the answer is true.
 func (x *Index) looksIn(g *group, name string) bool {
 	if len(g.inNamespaces) == 0 {
 		return true

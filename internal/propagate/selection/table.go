@@ -42,7 +42,8 @@ func endangered(key string, value, other *manifest.Node) [2]condition {
 	return [2]condition{byValue, byOther}
 }
 
-// candidates returns the groups whose rarest need the labels may meet. It walks the smaller of the two maps.
+// candidates returns the groups that are filed under a condition which the labels meet, or under the zero condition. It
+// loops over the smaller of the two maps.
 func candidates(byNeed map[condition][]*group, labels Labels) []*group {
 	var found []*group
 	if len(byNeed) <= len(labels) {
@@ -93,8 +94,9 @@ func (t table) add(selector *group, endangered, needs []condition) {
 	}
 }
 
-// rarestNeed returns conditions of which every matching pod meets one, or the zero condition for
-// a selector that only rules labels out.
+// rarestNeed picks the conditions to file the group under. They are those of the In or Exists requirement that the
+// fewest selectors share, so every pod that the group matches meets one of them. A group with only NotIn and
+// DoesNotExist requirements gets the zero condition.
 func (g *group) rarestNeed(uses map[condition]int) []condition {
 	rarest, least := []condition{{}}, -1
 	for _, requirement := range g.requirements {
