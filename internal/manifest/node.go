@@ -4,6 +4,9 @@
 // already resolved. An edit through a [Field] copies the path that leads to it, so it cannot leak
 // into another place that shares an anchor. The writer compares an object's tree with the one it
 // was read as, and patches only the text that differs.
+//
+// [Pack] is here because it copies the private fields of nodes, documents and objects, and [Secrecy] because the
+// writer and [Object.SourceLine] must not show a Secret's text, and because [Object.Secrecy] is a released method.
 package manifest
 
 import (

@@ -61,7 +61,7 @@ func (p Program) runFn(cmd *cobra.Command, args []string) error {
 	if !isPiped(cmd.InOrStdin()) {
 		return errors.New("fn reads a ResourceList on stdin; pipe one in, as from kpt fn source, or have kpt, kustomize or kascade render run the function")
 	}
-	input, err := manifest.ReadInput(cmd.Context(), "<stdin>", cmd.InOrStdin())
+	input, err := readStdin(cmd)
 	if err != nil {
 		return err
 	}

@@ -43,7 +43,7 @@ func (p Program) runKustomizePlugin(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	stream, err := manifest.ReadInput(cmd.Context(), "<stdin>", cmd.InOrStdin())
+	stream, err := readStdin(cmd)
 	if err != nil {
 		return err
 	}

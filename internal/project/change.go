@@ -14,6 +14,7 @@ import (
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/git"
 	"github.com/kascade/kascade/internal/workspace"
+	"github.com/kascade/kascade/internal/workspace/treediff"
 )
 
 // Change is the input before and after a change. Each side has its own [config.World]. Both have the earlier
@@ -21,7 +22,7 @@ import (
 type Change struct {
 	Before, After *Tree
 	// Folders lead from the later side's paths to the earlier side's.
-	Folders []workspace.Counterparts
+	Folders []treediff.Counterparts
 	Notes   []diag.Diagnostic
 	// BaseErr is set if the earlier side's config file is wrong. That side is then read as if it had none.
 	BaseErr error
@@ -67,7 +68,7 @@ func Between(ctx context.Context, options source.Options, flags Flags, before, a
 		c.cleanUps = append(c.cleanUps, c.Before.Close, c.After.Close)
 		c.Before.Absent, c.After.Absent = before == os.DevNull, after == os.DevNull
 		from, to := workspace.Resolve(before), workspace.Resolve(after)
-		c.Folders = []workspace.Counterparts{{From: workspace.Absolute(after), To: from}, {From: to, To: from}}
+		c.Folders = []treediff.Counterparts{{From: workspace.Absolute(after), To: from}, {From: to, To: from}}
 		if err := c.After.readConfig(flags.Config); err != nil {
 			return err
 		}
@@ -148,7 +149,7 @@ func (c *Change) placePaths() error {
 		}
 	}
 	before.Absent, after.Absent = before.Paths == nil, after.Paths == nil
-	c.Folders = []workspace.Counterparts{{From: workspace.Absolute(after.Path), To: before.Path}, {From: after.top, To: before.top}}
+	c.Folders = []treediff.Counterparts{{From: workspace.Absolute(after.Path), To: before.Path}, {From: after.top, To: before.top}}
 	return nil
 }
 
@@ -174,7 +175,7 @@ func (c *Change) placeConfig(base, named string) {
 // shareGate makes both sides leave out the same paths: those that the earlier side's config excludes.
 // The resolved folders from and to are counterparts on the earlier and the later side.
 func (c *Change) shareGate(flags Flags, from, to string) {
-	toLater := (&workspace.Difference{Folders: []workspace.Counterparts{{From: from, To: to}}}).Translate
+	toLater := (&treediff.Difference{Folders: []treediff.Counterparts{{From: from, To: to}}}).Translate
 	dir := c.Before.patternStart()
 	if dir != c.After.patternStart() {
 		dir = toLater(dir)

@@ -15,6 +15,7 @@ import (
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/graph"
 	"github.com/kascade/kascade/internal/workspace"
+	"github.com/kascade/kascade/internal/workspace/treediff"
 )
 
 // Change lints the later side of a change, and keeps the findings that the earlier side does not have.
@@ -100,7 +101,7 @@ func openSides(ctx context.Context, change *project.Change) (*sides, error) {
 		return nil, err
 	}
 	before.isSide, after.isSide = true, true
-	return &sides{before, after, graph.Change{Before: before.Graph, After: after.Graph, Difference: &workspace.Difference{
+	return &sides{before, after, graph.Change{Before: before.Graph, After: after.Graph, Difference: &treediff.Difference{
 		From: change.After.Git, To: change.Before.Git, Folders: change.Folders, Confine: change.After.Options.Confine,
 	}}}, nil
 }
@@ -158,7 +159,7 @@ func keyOf(f lint.Finding, file string) findingKey {
 
 // subtract lets each earlier finding cancel one later one: in the same file or, if its file is gone, in any.
 func (c *sides) subtract(later, earlier []lint.Finding) []lint.Finding {
-	toLater := &workspace.Difference{Folders: []workspace.Counterparts{{From: c.Before.Builder.Confine, To: c.After.Builder.Confine}}}
+	toLater := &treediff.Difference{Folders: []treediff.Counterparts{{From: c.Before.Builder.Confine, To: c.After.Builder.Confine}}}
 	known := map[findingKey]int{}
 	for _, f := range earlier {
 		file := pathOf(c.Before, f)

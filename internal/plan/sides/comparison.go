@@ -10,13 +10,14 @@ import (
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/graph"
 	"github.com/kascade/kascade/internal/workspace"
+	"github.com/kascade/kascade/internal/workspace/treediff"
 )
 
 // comparison builds as much of two sides as a plan needs.
 type comparison struct {
 	before, after *side
 	// difference is asked with the paths of the later side.
-	difference *workspace.Difference
+	difference *treediff.Difference
 	// buildAll turns off the skipping of builds.
 	buildAll bool
 	pairs    []*unitPair

@@ -20,6 +20,7 @@ import (
 	"github.com/kascade/kascade/internal/source/git"
 	"github.com/kascade/kascade/internal/source/kustomize"
 	"github.com/kascade/kascade/internal/workspace"
+	"github.com/kascade/kascade/internal/workspace/treediff"
 )
 
 // Reader renders sides.
@@ -79,7 +80,7 @@ func (r Reader) read(ctx context.Context, name, prefix string, change *project.C
 	if err := cmp.Or(c.after.err, c.before.err); err != nil {
 		return nil, err
 	}
-	c.difference = &workspace.Difference{
+	c.difference = &treediff.Difference{
 		From: c.after.files().Files(), To: c.before.files().Files(), Folders: change.Folders, Confine: after.options.Confine,
 	}
 	if err := c.run(ctx); err != nil {

@@ -9,13 +9,14 @@ import (
 
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/workspace"
+	"github.com/kascade/kascade/internal/workspace/treediff"
 )
 
 // Change tells which units are the same in two graphs.
 type Change struct {
 	Before, After *Graph
 	// Difference is asked with the paths of the later graph.
-	Difference *workspace.Difference
+	Difference *treediff.Difference
 	// DistrustSurveys makes it build each unit to see what that reads, and not rely on a survey.
 	DistrustSurveys bool
 }
@@ -25,7 +26,7 @@ func (c Change) ShareWork() {
 	if c.DistrustSurveys || !c.hasSameRepository() {
 		return
 	}
-	c.Before.hasSamePaths = !slices.ContainsFunc(c.Difference.Folders, func(f workspace.Counterparts) bool { return f.From != f.To })
+	c.Before.hasSamePaths = !slices.ContainsFunc(c.Difference.Folders, func(f treediff.Counterparts) bool { return f.From != f.To })
 	c.Before.reuseWork = func(fingerprint string) *Work {
 		if work := c.After.works.Known(fingerprint); work != nil && c.hasSameInputs(work) {
 			return work

@@ -1,4 +1,6 @@
-package workspace
+// Package treediff compares two trees of files, such as the work tree and a Git revision. It tells whether
+// anything that a build read in one tree is different in the other.
+package treediff
 
 import (
 	"bytes"
@@ -8,41 +10,44 @@ import (
 
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/memo"
+	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Counterparts are a folder of one tree, and the folder that has its place in another. Both paths are absolute.
+// Counterparts pairs a folder of one tree with the corresponding folder of another. Both paths are absolute.
 type Counterparts struct{ From, To string }
 
 // Difference tells whether a build's inputs in one tree are the same in another. It looks only at
 // what it is asked about, and at each thing once. Several goroutines may use it at once.
 type Difference struct {
-	From, To FS
+	From, To workspace.FS
 	// Folders says how paths correspond. The first entry that holds a path applies to it. If none does, the last entry
 	// applies.
 	Folders []Counterparts
 	// Confine, if set, is the resolved folder of From outside which no build reads.
 	Confine string
 
-	differs memo.Map[Input, bool]
+	differs memo.Map[workspace.Input, bool]
 }
 
 // Reaches reports whether any of the inputs, which are paths of From, is not the same in To.
-func (d *Difference) Reaches(inputs []Input) bool { return slices.ContainsFunc(inputs, d.Differs) }
+func (d *Difference) Reaches(inputs []workspace.Input) bool {
+	return slices.ContainsFunc(inputs, d.Differs)
+}
 
 // Differs reports whether an input, which is a path of From, is not the same in To.
-func (d *Difference) Differs(input Input) bool {
+func (d *Difference) Differs(input workspace.Input) bool {
 	return d.differs.Get(input, func() bool {
 		from, to := input.Path, d.Translate(input.Path)
 		switch aspect := input.Aspect; {
-		case aspect == Presence:
+		case aspect == workspace.Presence:
 			return d.presenceDiffers(from, to)
-		case d.Differs(Input{Presence, from}):
+		case d.Differs(workspace.Input{Aspect: workspace.Presence, Path: from}):
 			return true
-		case d.Confine != "" && !Contains(d.Confine, d.From.Resolve(from)):
+		case d.Confine != "" && !workspace.Contains(d.Confine, d.From.Resolve(from)):
 			return false
-		case aspect == Content:
+		case aspect == workspace.Content:
 			return d.contentDiffers(from, to)
-		case aspect == Listing:
+		case aspect == workspace.Listing:
 			return d.listingDiffers(from, to)
 		default:
 			return d.subtreeDiffers(from)
@@ -52,15 +57,15 @@ func (d *Difference) Differs(input Input) bool {
 
 // ChangedFiles returns the files at or under an input that were edited, added or removed, as paths of From.
 // For a listing it returns only the removed ones, since a build has an input for each other file that it uses.
-func (d *Difference) ChangedFiles(input Input) (paths []string) {
-	if input.Aspect == Presence || !d.Differs(input) {
+func (d *Difference) ChangedFiles(input workspace.Input) (paths []string) {
+	if input.Aspect == workspace.Presence || !d.Differs(input) {
 		return nil
 	}
-	if input.Aspect == Content || input.Aspect == Subtree && d.isFile(input.Path) {
+	if input.Aspect == workspace.Content || input.Aspect == workspace.Subtree && d.isFile(input.Path) {
 		return []string{input.Path}
 	}
 	for _, child := range d.childrenOf(input.Path) {
-		if _, err := d.From.Stat(child.Path); err != nil || input.Aspect == Subtree {
+		if _, err := d.From.Stat(child.Path); err != nil || input.Aspect == workspace.Subtree {
 			paths = append(paths, d.ChangedFiles(child)...)
 		}
 	}
@@ -77,17 +82,17 @@ func (d *Difference) isFile(path string) bool {
 }
 
 // Entries lists all that either tree has in a folder, in name order. If both have a name, the entry is that of From.
-func (d *Difference) Entries(folder string) []DirEntry {
+func (d *Difference) Entries(folder string) []workspace.DirEntry {
 	// A tree may lack the folder, and a build reports one that cannot be read.
 	from, _ := d.From.ReadDir(folder)
 	to, _ := d.To.ReadDir(d.Translate(folder))
-	return MergeListings(from, to)
+	return workspace.MergeListings(from, to)
 }
 
-// Translate returns the path in To that has the place of a path in From.
+// Translate returns the path in To that corresponds to a path in From.
 func (d *Difference) Translate(path string) string {
 	folders := d.Folders[len(d.Folders)-1]
-	if at := slices.IndexFunc(d.Folders, func(c Counterparts) bool { return Contains(c.From, path) }); at >= 0 {
+	if at := slices.IndexFunc(d.Folders, func(c Counterparts) bool { return workspace.Contains(c.From, path) }); at >= 0 {
 		folders = d.Folders[at]
 	}
 	relative, err := filepath.Rel(folders.From, path)
@@ -103,7 +108,7 @@ func (d *Difference) presenceDiffers(from, to string) bool {
 	return (errA == nil) != (errB == nil) || a.Type != b.Type || d.Translate(d.From.Resolve(from)) != d.To.Resolve(to)
 }
 
-// contentDiffers takes a file that cannot be read for a changed one, so that its build says why.
+// contentDiffers counts an unreadable file as changed, so that the build runs and reports the error.
 func (d *Difference) contentDiffers(from, to string) bool {
 	if info, err := d.From.Stat(from); err != nil || !info.Type.IsRegular() {
 		return false
@@ -116,7 +121,7 @@ func (d *Difference) contentDiffers(from, to string) bool {
 	return errA != nil || errB != nil || !bytes.Equal(a, b)
 }
 
-// absentVersion returns the version of a file whose content is not to be had, as in a partial clone, or "".
+// absentVersion returns the version of a file whose content is unavailable, as in a partial clone, or "".
 func absentVersion(err error) string {
 	if absent, ok := errors.AsType[*diag.Unavailable](err); ok {
 		return absent.Version
@@ -131,15 +136,15 @@ func (d *Difference) listingDiffers(from, to string) bool {
 }
 
 func (d *Difference) subtreeDiffers(path string) bool {
-	return d.Differs(Input{Content, path}) || d.Differs(Input{Listing, path}) || d.Reaches(d.childrenOf(path))
+	return d.Differs(workspace.Input{Aspect: workspace.Content, Path: path}) || d.Differs(workspace.Input{Aspect: workspace.Listing, Path: path}) || d.Reaches(d.childrenOf(path))
 }
 
 // childrenOf returns an input for each thing in a folder. It does not enter a link to a folder, which may lead in a circle.
-func (d *Difference) childrenOf(folder string) (children []Input) {
+func (d *Difference) childrenOf(folder string) (children []workspace.Input) {
 	for _, entry := range d.Entries(folder) {
-		child := Input{Content, filepath.Join(folder, entry.Name)}
+		child := workspace.Input{Aspect: workspace.Content, Path: filepath.Join(folder, entry.Name)}
 		if entry.Type.IsDir() {
-			child.Aspect = Subtree
+			child.Aspect = workspace.Subtree
 		}
 		if entry.Name != ".git" {
 			children = append(children, child)
