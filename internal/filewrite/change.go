@@ -3,10 +3,6 @@
 package filewrite
 
 import (
-	"errors"
-	"io/fs"
-	"os"
-
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/manifest"
 )
@@ -46,10 +42,5 @@ func (c Change) Errorf(format string, args ...any) error {
 
 // Unwritable explains an error of the operating system's without the temporary file's name.
 func (c Change) Unwritable(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
-		err = linkErr.Err
-	}
-	return c.Errorf("cannot be written (%v); check free space, permissions, and that no link leads out of the folder", err)
+	return c.Errorf("cannot be written (%v); check free space, permissions, and that no link leads out of the folder", diag.WithoutPath(err))
 }

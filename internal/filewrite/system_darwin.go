@@ -2,19 +2,13 @@ package filewrite
 
 import (
 	"os"
-	"path/filepath"
 
 	"golang.org/x/sys/unix"
 )
 
-func renameAtomically(root *os.Root, from, to string, mode renameMode) error {
-	dir, err := root.Open(filepath.Dir(to))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = dir.Close() }()
+func renameAt(dir int, from, to string, mode renameMode) error {
 	flags := [...]uint32{exchange: unix.RENAME_SWAP, noReplace: unix.RENAME_EXCL}[mode]
-	return unix.RenameatxNp(int(dir.Fd()), filepath.Base(from), int(dir.Fd()), filepath.Base(to), flags)
+	return unix.RenameatxNp(dir, from, dir, to, flags)
 }
 
 // isOpenForWriting is false because macOS has no call that tells.

@@ -3,19 +3,13 @@ package filewrite
 import (
 	"errors"
 	"os"
-	"path/filepath"
 
 	"golang.org/x/sys/unix"
 )
 
-func renameAtomically(root *os.Root, from, to string, mode renameMode) error {
-	dir, err := root.Open(filepath.Dir(to))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = dir.Close() }()
+func renameAt(dir int, from, to string, mode renameMode) error {
 	flags := [...]uint{exchange: unix.RENAME_EXCHANGE, noReplace: unix.RENAME_NOREPLACE}[mode]
-	err = unix.Renameat2(int(dir.Fd()), filepath.Base(from), int(dir.Fd()), filepath.Base(to), flags)
+	err := unix.Renameat2(dir, from, dir, to, flags)
 	if errors.Is(err, unix.EINVAL) { // as on NFS
 		return errors.ErrUnsupported
 	}

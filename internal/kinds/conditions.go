@@ -2,21 +2,15 @@ package kinds
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/kascade/kascade/internal/manifest"
 )
 
 // This file has the conditions on an object's fields that the rows use.
 
-// ValueAt returns the value at a dotted path, or nil.
-func ValueAt(object *manifest.Node, path string) *manifest.Node {
-	return object.Get(strings.Split(path, ".")...)
-}
-
 // fieldIs tests whether a field has one of the values. An absent field has the value "".
 func fieldIs(path string, values ...string) func(*manifest.Node) bool {
-	return func(object *manifest.Node) bool { return slices.Contains(values, ValueAt(object, path).Text()) }
+	return func(object *manifest.Node) bool { return slices.Contains(values, object.At(path).Text()) }
 }
 
 func fieldIsNot(path, value string) func(*manifest.Node) bool {
@@ -24,7 +18,7 @@ func fieldIsNot(path, value string) func(*manifest.Node) bool {
 }
 
 func hasItems(path string) func(*manifest.Node) bool {
-	return func(object *manifest.Node) bool { return ValueAt(object, path).Len() > 0 }
+	return func(object *manifest.Node) bool { return object.At(path).Len() > 0 }
 }
 
 func lacksMark(annotation string, values ...string) func(*manifest.Node) bool {

@@ -18,7 +18,7 @@ type Installer struct {
 
 // NamespaceOf returns where an object in a namespace installs pods, or "" if that is unknown.
 func (i *Installer) NamespaceOf(object *manifest.Object, own string) string {
-	switch target := ValueAt(object.Node(), i.Target).Text(); {
+	switch target := object.Node().At(i.Target).Text(); {
 	case target == "" && i.Local:
 		return own
 	case len(validation.IsDNS1123Label(target)) > 0: // such as a template's {{namespace}}

@@ -155,7 +155,7 @@ func (t Table) ReplicasPath(kind manifest.GroupKind) string {
 
 // ReplicasOf returns a workload's count of replicas as it is written, or nil.
 func (t Table) ReplicasOf(workload *manifest.Object) *manifest.Node {
-	return ValueAt(workload.Node(), t.ReplicasPath(workload.GroupKind()))
+	return workload.Node().At(t.ReplicasPath(workload.GroupKind()))
 }
 
 // IsWorkload reports whether a kind makes pods, VMs or disks, or is one.

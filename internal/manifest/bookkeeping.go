@@ -6,7 +6,8 @@ import (
 )
 
 const (
-	helmFileAnnotation = "postrenderer.helm.sh/postrender-filename"
+	helmFileAnnotation    = "postrenderer.helm.sh/postrender-filename"
+	kustomizeIDAnnotation = "kustomize.config.k8s.io/id"
 	// buildPrefix starts the annotations that kpt and kustomize keep on an object while they work on it.
 	buildPrefix = "internal.config.kubernetes.io/"
 )
@@ -15,9 +16,8 @@ const (
 // Functions keep these, and never hash or copy them.
 func IsBookkeeping(key string) bool {
 	switch key {
-	case "config.kubernetes.io/path", "config.kubernetes.io/index", "config.kubernetes.io/origin",
-		"config.k8s.io/id", "kustomize.config.k8s.io/id", "internal.kpt.dev/upstream-identifier",
-		helmFileAnnotation:
+	case PathAnnotation.LegacyKey, IndexAnnotation.LegacyKey, IDAnnotation.LegacyKey, kustomizeIDAnnotation, helmFileAnnotation,
+		"config.kubernetes.io/origin", "internal.kpt.dev/upstream-identifier":
 		return true
 	}
 	return strings.HasPrefix(key, buildPrefix) || strings.HasPrefix(key, "internal.config.k8s.io/")

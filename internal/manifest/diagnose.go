@@ -57,7 +57,7 @@ func diagnose(d *document, fault *syntaxError) *syntaxError {
 	if at := findLine(d.text, from, to, isTemplate); at >= 0 {
 		return syntaxErrorf(at, "this is an unrendered template ({{ ... }}); render it first, for example with helm template, or quote the value")
 	}
-	if strings.HasSuffix(strings.ToLower(d.path), ".json") {
+	if isNamedJSON(d.path) {
 		if jsonFault := checkJSON(d.text); jsonFault != nil {
 			return jsonFault
 		}

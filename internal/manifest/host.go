@@ -34,7 +34,7 @@ func (o *Object) HostPath() string { return PathAnnotation.Of(o) }
 // may be nil: their files, and whether they have been through kustomize.
 func ReceiveFromHost(items []*Object, config *Object) {
 	underKustomize := slices.ContainsFunc(items, func(o *Object) bool {
-		return o.Annotation("kustomize.config.k8s.io/id") != "" || o.PreviousNames() != nil
+		return o.Annotation(kustomizeIDAnnotation) != "" || o.PreviousNames() != nil
 	})
 	if config != nil {
 		items = append(slices.Clip(items), config)

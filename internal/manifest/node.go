@@ -13,6 +13,7 @@ import (
 	"iter"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Kind is the type of a value as kubectl reads it, under YAML 1.1: an unquoted yes is a Bool.
@@ -142,7 +143,7 @@ func (n *Node) Len() int {
 	}
 }
 
-// Get follows keys through nested maps. It returns nil where the way ends.
+// Get follows keys through nested maps. It returns nil if a key is missing.
 func (n *Node) Get(keys ...string) *Node {
 	for _, key := range keys {
 		at := n.find(key)
@@ -153,6 +154,10 @@ func (n *Node) Get(keys ...string) *Node {
 	}
 	return n
 }
+
+// At is like Get for a dotted path such as "spec.replicas". Unlike [Field.At], it takes the empty path for a
+// missing field, so a table of paths can leave one blank.
+func (n *Node) At(path string) *Node { return n.Get(strings.Split(path, ".")...) }
 
 // Item returns a list's item, or nil.
 func (n *Node) Item(index int) *Node {

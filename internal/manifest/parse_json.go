@@ -7,6 +7,8 @@ import (
 	"strings"
 )
 
+func isNamedJSON(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".json") }
+
 // splitJSON cuts text into the JSON objects that it consists of, as jq prints them.
 // It returns nil for any other text. JSON has a parser of its own because the YAML library
 // refuses some of it, such as escaped surrogate pairs.

@@ -66,7 +66,7 @@ func (f *File) Edit(objects []*Object) (Edit, error) {
 
 func (f *File) appendObjects(text string, objects []*Object) (string, error) {
 	newline := newlineOf(text)
-	isJSON := strings.HasSuffix(strings.ToLower(f.Path), ".json")
+	isJSON := isNamedJSON(f.Path)
 	var out strings.Builder
 	out.WriteString(text)
 	if len(objects) > 0 && text != "" && !strings.HasSuffix(text, newline) {

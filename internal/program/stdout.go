@@ -2,11 +2,10 @@ package program
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 
+	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/shutdown"
 )
 
@@ -28,11 +27,8 @@ func (c *checkedStdout) Write(data []byte) (int, error) {
 		return 0, c.err
 	}
 	written, err := c.w.Write(data)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
 	if err != nil {
-		c.err = fmt.Errorf("standard output cannot be written (%w), so it is incomplete; check free space where it leads", err)
+		c.err = fmt.Errorf("standard output cannot be written (%w), so it is incomplete; check free space where it leads", diag.WithoutPath(err))
 	}
 	return written, c.err
 }

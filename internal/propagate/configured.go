@@ -3,7 +3,6 @@ package propagate
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/krm"
@@ -98,7 +97,7 @@ func (c *configured) parentNamedBy(child *manifest.Object) (name string) {
 	}
 	switch {
 	case c.From.ChildField != "":
-		return child.Node().Get(strings.Split(c.From.ChildField, ".")...).Text()
+		return child.Node().At(c.From.ChildField).Text()
 	case key == "":
 		return ""
 	}

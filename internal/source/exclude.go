@@ -1,8 +1,6 @@
 package source
 
 import (
-	"path/filepath"
-
 	"github.com/kascade/kascade/internal/workspace"
 )
 
@@ -21,8 +19,7 @@ func (b *Builder) Excludes(path string, isFolder bool) bool {
 	if b.Exclude == nil {
 		return false
 	}
-	path = workspace.Absolute(path)
-	return b.Exclude(filepath.Join(b.files.Resolve(filepath.Dir(path)), filepath.Base(path)), isFolder)
+	return b.Exclude(workspace.InResolvedFolder(b.files.Files(), workspace.Absolute(path)), isFolder)
 }
 
 // Skips reports whether a resolved path is excluded, or is kascade's own output or cache.

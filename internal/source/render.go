@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/krm"
+	"github.com/kascade/kascade/internal/workspace"
 )
 
 // Render runs the pipelines of the paths, and returns what they give as one outcome. Plain
@@ -57,7 +57,7 @@ func refuseOverlap(rendered []*rendering) error {
 	for _, r := range rendered {
 		for _, s := range r.sources {
 			// A link is not followed, since two packages may share a file and each make their own of it.
-			path, _ := filepath.Abs(s.Path) // the file could not have been read without a working directory
+			path := workspace.Absolute(s.Path)
 			if other := units[path]; other != nil && s.file != nil && slices.ContainsFunc(s.file.Objects, krm.IsApplied) {
 				return r.files.Errorf(s.Path, "the file is part of both %s and %s; name only one of them", other.Name, r.unit.Name)
 			}

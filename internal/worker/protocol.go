@@ -96,9 +96,7 @@ func fileErrorOf(err error) *fileError {
 	if err == nil {
 		return nil
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
+	err = diag.WithoutPath(err)
 	plain := &fileError{Text: err.Error()}
 	plain.Explained, _ = errors.AsType[*diag.Diagnostic](err)
 	plain.Unavailable, _ = errors.AsType[*diag.Unavailable](err)

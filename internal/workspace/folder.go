@@ -55,8 +55,7 @@ func (w *Workspace) describe(f *Folder, entry DirEntry) Child {
 		IsFolder: entry.Type.IsDir(), IsLink: entry.Type&fs.ModeSymlink != 0,
 	}
 	if child.IsLink {
-		info, err := w.Files().Stat(child.Path)
-		child.IsFolder, child.Resolved = err == nil && info.IsDir(), w.Resolve(child.Path)
+		child.IsFolder, child.Resolved = IsFolder(w.Files(), child.Path), w.Resolve(child.Path)
 	}
 	return child
 }

@@ -41,6 +41,11 @@ func IsFolder(files FS, path string) bool {
 	return info.IsDir()
 }
 
+// InResolvedFolder resolves the folder of a path and keeps its last name, so a link stays where it is.
+func InResolvedFolder(files FS, path string) string {
+	return filepath.Join(files.Resolve(filepath.Dir(path)), filepath.Base(path))
+}
+
 // DirEntry is one name in a folder. Its Type does not follow a link.
 type DirEntry struct {
 	Name string
@@ -120,8 +125,8 @@ func Resolve(path string) string {
 		}
 	}
 	path = Absolute(path)
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(Resolve(parent), filepath.Base(path))
+	if filepath.Dir(path) != path {
+		return InResolvedFolder(Disk{}, path)
 	}
 	return path
 }

@@ -13,7 +13,7 @@ var pathThatGoesUp = regexp.MustCompile(`[\w./-]*\.\./[^\s"',;\]}\\]+`)
 func FilesNamedAbove(files FS, dir string, config []byte) (paths []string) {
 	for _, word := range pathThatGoesUp.FindAll(config, -1) {
 		path := filepath.Join(dir, string(word))
-		if info, err := files.Stat(path); err != nil || !info.IsDir() {
+		if !IsFolder(files, path) {
 			paths = append(paths, path)
 		}
 	}

@@ -37,13 +37,9 @@ func (o Overlay) Over(files FS) FS {
 func (o Overlay) Resolved(files FS) Overlay {
 	resolved := make(Overlay, len(o))
 	for path, file := range o {
-		resolved[inResolvedFolder(files, path)] = file
+		resolved[InResolvedFolder(files, path)] = file
 	}
 	return resolved
-}
-
-func inResolvedFolder(files FS, path string) string {
-	return filepath.Join(files.Resolve(filepath.Dir(path)), filepath.Base(path))
 }
 
 type overlaid struct {
@@ -53,7 +49,7 @@ type overlaid struct {
 }
 
 func (o *overlaid) find(path string) (VirtualFile, bool) {
-	file, found := o.files[inResolvedFolder(o.FS, path)]
+	file, found := o.files[InResolvedFolder(o.FS, path)]
 	return file, found
 }
 
@@ -85,7 +81,7 @@ func (o *overlaid) ReadFile(path string) ([]byte, error) {
 
 func (o *overlaid) Resolve(path string) string {
 	if _, found := o.find(path); found {
-		return inResolvedFolder(o.FS, path)
+		return InResolvedFolder(o.FS, path)
 	}
 	return o.FS.Resolve(path)
 }

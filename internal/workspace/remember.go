@@ -91,7 +91,7 @@ func (r *remembered) Resolve(path string) string {
 	key, isPlain := keyOf(path)
 	return r.resolved.Get(key, func() string {
 		if isPlain && r.isInItsFolder(key) {
-			return filepath.Join(r.Resolve(filepath.Dir(key)), filepath.Base(key))
+			return InResolvedFolder(r, key)
 		}
 		return r.FS.Resolve(path)
 	})

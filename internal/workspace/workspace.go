@@ -78,9 +78,7 @@ func (w *Workspace) PathOf(name string) string {
 
 // Unreadable explains an error that an [FS] gave for a path.
 func (w *Workspace) Unreadable(path string, err error) *diag.Diagnostic {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
+	err = diag.WithoutPath(err)
 	if absent, ok := errors.AsType[*diag.Unavailable](err); ok {
 		return w.Errorf(path, "%s", absent.Text())
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/placeholder"
 	"github.com/kascade/kascade/internal/plan/fields"
@@ -128,7 +127,7 @@ func (c *Controller) valueAt(object *manifest.Node, path string) *manifest.Node 
 
 // at returns the value at a dotted path, or nil if it is absent or null.
 func at(object *manifest.Node, path string) *manifest.Node {
-	if value := kinds.ValueAt(object, path); value.Kind() != manifest.Null {
+	if value := object.At(path); value.Kind() != manifest.Null {
 		return value
 	}
 	return nil

@@ -98,7 +98,7 @@ func noteReleasedPods(e *change.Edit) {
 
 // countAt returns the number at a dotted path, or 0.
 func countAt(object *manifest.Node, path string) int {
-	if count := rolling.Count(kinds.ValueAt(object, path)); count != nil {
+	if count := rolling.Count(object.At(path)); count != nil {
 		return *count
 	}
 	return 0

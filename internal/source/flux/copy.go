@@ -91,10 +91,10 @@ func (c copyOperation) excludes(name string) bool {
 	return false
 }
 
-// fixedPart returns a pattern's folders up to the first that has a wildcard.
+// fixedPart returns a pattern's folders up to the first that has a wildcard. A path with no wildcard is returned whole.
 func fixedPart(pattern string) string {
-	if i := strings.IndexAny(pattern, wildcards); i >= 0 {
-		pattern, _ = path.Split(pattern[:i])
+	if strings.ContainsAny(pattern, wildcards) {
+		pattern, _ = workspace.SplitGlob(pattern)
 	}
 	return inside(pattern)
 }
