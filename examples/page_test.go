@@ -2,12 +2,13 @@ package examples_test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/kascade/kascade/internal/fixture/imports"
 )
 
 func TestThePageShowsTheFilesThatAreTested(t *testing.T) {
@@ -20,9 +21,6 @@ func TestThePageShowsTheFilesThatAreTested(t *testing.T) {
 	}
 }
 
-func TestNeitherKubernetesServerNorHelmIsImported(t *testing.T) {
-	packages, err := exec.Command("go", "list", "-deps", "-test", "./...").CombinedOutput()
-	require.NoError(t, err, "%s", packages)
-	require.Contains(t, string(packages), "/kascade/sdk\n")
-	assert.NotRegexp(t, `(?m)^(k8s\.io/(kubernetes|apiserver|apiextensions-apiserver)|helm\.sh)/`, string(packages))
+func TestTheExamplesStayLight(t *testing.T) {
+	assert.Empty(t, imports.Heavy(t, ".", "./..."), "go mod why PACKAGE shows what imports one")
 }

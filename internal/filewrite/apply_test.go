@@ -6,7 +6,6 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"strconv"
@@ -19,11 +18,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture/child"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/shutdown"
 )
 
-// onceStaged acts when every file has been written beside its place, and none has been renamed.
+// onceStaged is a progress that calls act when every file has been written beside its place, and none has been renamed.
 type onceStaged struct {
 	act  func()
 	left atomic.Int64
@@ -52,31 +53,14 @@ func changesIn(root string) []Change {
 func oldFolder(t *testing.T) string {
 	t.Helper()
 	root := t.TempDir()
-	for path, content := range oldFiles {
-		require.NoError(t, os.MkdirAll(filepath.Join(root, filepath.Dir(path)), 0o755))
-		require.NoError(t, os.WriteFile(filepath.Join(root, path), []byte(content), 0o644))
-	}
+	testfile.WriteAll(t, root, oldFiles)
 	return root
-}
-
-func filesIn(t *testing.T, root string) map[string]string {
-	t.Helper()
-	files := map[string]string{}
-	require.NoError(t, fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := os.ReadFile(filepath.Join(root, path))
-		files[path] = string(content)
-		return err
-	}))
-	return files
 }
 
 func TestApplyMakesEveryChange(t *testing.T) {
 	root := oldFolder(t)
 	require.NoError(t, Apply(t.Context(), changesIn(root), &onceStaged{}))
-	assert.Equal(t, newFiles, filesIn(t, root))
+	assert.Equal(t, newFiles, testfile.ReadAll(t, root))
 	assert.NoDirExists(t, filepath.Join(root, "old"))
 }
 
@@ -85,7 +69,7 @@ func TestAFileIsReplacedAndNeverWrittenInto(t *testing.T) {
 	link := filepath.Join(t.TempDir(), "link")
 	require.NoError(t, os.Link(filepath.Join(root, "edited"), link))
 	require.NoError(t, Apply(t.Context(), changesIn(root), &onceStaged{}))
-	assert.Equal(t, map[string]string{"link": "old"}, filesIn(t, filepath.Dir(link)))
+	assert.Equal(t, map[string]string{"link": "old"}, testfile.ReadAll(t, filepath.Dir(link)))
 }
 
 func TestModeAndOwnerAreKept(t *testing.T) {
@@ -110,7 +94,7 @@ func TestAReadOnlyFileStopsTheRun(t *testing.T) {
 		root := oldFolder(t)
 		require.NoError(t, os.Chmod(filepath.Join(root, path), 0o444))
 		require.ErrorContains(t, Apply(t.Context(), changesIn(root), &onceStaged{}), path+": the file is read-only")
-		assert.Equal(t, oldFiles, filesIn(t, root))
+		assert.Equal(t, oldFiles, testfile.ReadAll(t, root))
 	}
 }
 
@@ -118,7 +102,7 @@ func TestAnInterruptLeavesNoTrace(t *testing.T) {
 	root := oldFolder(t)
 	ctx, interrupt := context.WithCancel(t.Context())
 	require.ErrorIs(t, Apply(ctx, changesIn(root), &onceStaged{act: interrupt}), context.Canceled)
-	assert.Equal(t, oldFiles, filesIn(t, root))
+	assert.Equal(t, oldFiles, testfile.ReadAll(t, root))
 	assert.NoDirExists(t, filepath.Join(root, "new"))
 }
 
@@ -129,13 +113,12 @@ func TestAFailedRenameUndoesTheOthers(t *testing.T) {
 		assert.NoError(t, os.Remove(staged[0]))
 	}
 	require.ErrorContains(t, Apply(t.Context(), changesIn(root), &onceStaged{act: loseLast}), "z/last: cannot be written")
-	assert.Equal(t, oldFiles, filesIn(t, root))
+	assert.Equal(t, oldFiles, testfile.ReadAll(t, root))
 	assert.NoDirExists(t, filepath.Join(root, "new"))
 }
 
 func TestAKilledRunLeavesEveryFileWhole(t *testing.T) {
-	const rootVariable = "KASCADE_TEST_KILLED_IN"
-	if root := os.Getenv(rootVariable); root != "" {
+	if root, isChild := child.Argument(); isChild {
 		die := func() {
 			_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
 			select {}
@@ -143,10 +126,8 @@ func TestAKilledRunLeavesEveryFileWhole(t *testing.T) {
 		t.Fatal(Apply(t.Context(), changesIn(root), &onceStaged{act: die}))
 	}
 	root := oldFolder(t)
-	run := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-	run.Env = append(os.Environ(), rootVariable+"="+root)
-	require.EqualError(t, run.Run(), "signal: killed")
-	files := filesIn(t, root)
+	require.EqualError(t, child.Command(t, root).Run(), "signal: killed")
+	files := testfile.ReadAll(t, root)
 	for path := range files {
 		if strings.HasPrefix(filepath.Base(path), ".kascade-") && strings.HasSuffix(path, ".tmp") {
 			delete(files, path)
@@ -155,12 +136,12 @@ func TestAKilledRunLeavesEveryFileWhole(t *testing.T) {
 	assert.Equal(t, oldFiles, files)
 
 	require.NoError(t, Apply(t.Context(), changesIn(root), &onceStaged{}))
-	assert.Equal(t, newFiles, filesIn(t, root), "the next run clears up")
+	assert.Equal(t, newFiles, testfile.ReadAll(t, root), "the next run clears up")
 }
 
 func TestNoSignalLeavesHalfATree(t *testing.T) {
-	const rootVariable, signalVariable = "KASCADE_TEST_SIGNALLED_IN", "KASCADE_TEST_SIGNAL"
-	if root := os.Getenv(rootVariable); root != "" {
+	const signalVariable = "KASCADE_TEST_SIGNAL"
+	if root, isChild := child.Argument(); isChild {
 		number, _ := strconv.Atoi(os.Getenv(signalVariable))
 		os.Exit(shutdown.Run(func(ctx context.Context) int {
 			interrupt := func() {
@@ -168,7 +149,7 @@ func TestNoSignalLeavesHalfATree(t *testing.T) {
 				_ = syscall.Kill(os.Getpid(), syscall.Signal(number))
 				<-ctx.Done()
 				_ = syscall.Kill(os.Getpid(), syscall.Signal(number))
-				time.Sleep(300 * time.Millisecond) // as a slow disk would, for longer than a computation is waited for
+				time.Sleep(300 * time.Millisecond) // This stands for a slow disk, and outlasts the wait that follows a signal.
 			}
 			_ = Apply(ctx, changesIn(root), &onceStaged{act: interrupt})
 			return 2
@@ -182,12 +163,12 @@ func TestNoSignalLeavesHalfATree(t *testing.T) {
 		reader, closedPipe, err := os.Pipe()
 		require.NoError(t, err)
 		require.NoError(t, reader.Close())
-		run := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-		run.Env = append(os.Environ(), rootVariable+"="+root, signalVariable+"="+strconv.Itoa(int(sent)))
+		run := child.Command(t, root)
+		run.Env = append(run.Env, signalVariable+"="+strconv.Itoa(int(sent)))
 		run.Stdout = closedPipe
 		require.EqualError(t, run.Run(), "signal: "+sent.String())
 		require.NoError(t, closedPipe.Close())
-		assert.Equal(t, oldFiles, filesIn(t, root))
+		assert.Equal(t, oldFiles, testfile.ReadAll(t, root))
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // staged returns a transaction that has passed every check, and has only the renames left to do.
@@ -54,7 +56,7 @@ func TestASaveAfterTheLastCheckStays(t *testing.T) {
 				pending := staged(t, changesIn(root))
 				save(t, filepath.Join(root, path), "own")
 				require.ErrorContains(t, finish(pending), path+": ")
-				assert.Equal(t, with(oldFiles, path, "own"), filesIn(t, root))
+				assert.Equal(t, with(oldFiles, path, "own"), testfile.ReadAll(t, root))
 			})
 		}
 	}
@@ -70,7 +72,7 @@ func TestAnUndoLeavesALaterSave(t *testing.T) {
 				save(t, filepath.Join(root, path), "own")
 				require.ErrorContains(t, pending.undo(), path+": another program changed the file")
 				pending.close(true)
-				assert.Equal(t, with(oldFiles, path, "own"), filesIn(t, root))
+				assert.Equal(t, with(oldFiles, path, "own"), testfile.ReadAll(t, root))
 			})
 		}
 	}
@@ -90,7 +92,7 @@ func TestSavesOnBothSidesOfARenameAreBothKept(t *testing.T) {
 			kept, _ := filepath.Glob(path + ".kascade-saved-*")
 			require.Len(t, kept, 1)
 			require.ErrorContains(t, err, "kept in "+kept[0])
-			assert.Equal(t, with(with(oldFiles, "edited", "second"), filepath.Base(kept[0]), "first"), filesIn(t, root))
+			assert.Equal(t, with(with(oldFiles, "edited", "second"), filepath.Base(kept[0]), "first"), testfile.ReadAll(t, root))
 		})
 	}
 }
@@ -101,7 +103,7 @@ func TestASecondRunRevertsNothing(t *testing.T) {
 		first, second := staged(t, changesIn(root)), staged(t, changesIn(root))
 		require.NoError(t, finish(first))
 		require.NoError(t, finish(second))
-		assert.Equal(t, newFiles, filesIn(t, root))
+		assert.Equal(t, newFiles, testfile.ReadAll(t, root))
 	})
 	t.Run("with other edits", func(t *testing.T) {
 		root := oldFolder(t)
@@ -113,7 +115,7 @@ func TestASecondRunRevertsNothing(t *testing.T) {
 		require.Error(t, second.files[3].commit())
 		require.ErrorContains(t, second.undo(), "edited: another program changed the file")
 		second.close(true)
-		assert.Equal(t, newFiles, filesIn(t, root))
+		assert.Equal(t, newFiles, testfile.ReadAll(t, root))
 	})
 }
 
@@ -125,7 +127,7 @@ func TestRunsAtTheSameTimeLeaveTheNewTree(t *testing.T) {
 			runs.Go(func() { assert.NoError(t, finish(pending)) })
 		}
 		runs.Wait()
-		require.Equal(t, newFiles, filesIn(t, root))
+		require.Equal(t, newFiles, testfile.ReadAll(t, root))
 	}
 }
 
@@ -138,5 +140,5 @@ func TestASwapInStepsExchangesTheFilesOrChangesNothing(t *testing.T) {
 	require.NoError(t, root.WriteFile("b", []byte("2"), 0o644))
 	require.NoError(t, swapInSteps(root, "a", "b"))
 	require.Error(t, swapInSteps(root, "missing", "b"))
-	assert.Equal(t, map[string]string{"a": "2", "b": "1"}, filesIn(t, dir))
+	assert.Equal(t, map[string]string{"a": "2", "b": "1"}, testfile.ReadAll(t, dir))
 }

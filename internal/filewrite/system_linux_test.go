@@ -9,6 +9,8 @@ import (
 	"github.com/pkg/xattr"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // exampleACL is u::rw, u:1234:rw, g::-, m::rw, o::- in the kernel's format.
@@ -48,5 +50,5 @@ func TestASaveThatIsUnderWayStays(t *testing.T) {
 	require.ErrorContains(t, Apply(t.Context(), changesIn(root), &onceStaged{}), "edited: another program has the file open")
 	_, err = file.WriteString("own")
 	require.NoError(t, errors.Join(err, file.Close()))
-	assert.Equal(t, with(oldFiles, "edited", "own"), filesIn(t, root))
+	assert.Equal(t, with(oldFiles, "edited", "own"), testfile.ReadAll(t, root))
 }

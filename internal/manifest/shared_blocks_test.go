@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -43,16 +44,28 @@ func TestDocumentsShareTheBlocksThatTheyHaveInCommon(t *testing.T) {
 }
 
 func TestListsThatShareTheirItemsAreEditedApart(t *testing.T) {
-	text := strings.Repeat("---\napiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: ConfigMap, metadata: {name: a}}\n", 200)
-	file, err := ParseFile("a.yaml", []byte(text))
-	require.NoError(t, err)
+	listOf := func(name string) string {
+		return "---\napiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: ConfigMap, metadata: {name: " + name + "}}\n"
+	}
+	file := mustParse(t, strings.Repeat(listOf("a"), 200))
+	trees, want := map[*Node]bool{}, ""
+	for i, object := range file.Objects {
+		trees[object.Node()] = true
+		name := "a"
+		if i%2 == 1 {
+			name += strconv.Itoa(i)
+		}
+		object.Get("metadata", "name").SetString(name)
+		want += listOf(name)
+	}
+	require.Less(t, len(trees), len(file.Objects), "no two lists share their item, so the test proves nothing")
 	edit, err := file.Edit(file.Objects)
 	require.NoError(t, err)
-	assert.Equal(t, text, edit.After)
+	assert.Equal(t, want, edit.After)
 }
 
-// FuzzSharedBlocks holds sharing to a whole parse, offsets included. The damage overwrites text, so
-// that the blocks after it keep their offsets.
+// FuzzSharedBlocks checks that a parse with shared blocks gives the same tree and offsets as an ordinary parse.
+// The damage overwrites text and inserts none, so that the blocks after it keep their offsets and can be shared.
 func FuzzSharedBlocks(f *testing.F) {
 	for start := range len(withBlocks) {
 		if column := start - lineStart(withBlocks, start); column > 6 && withBlocks[start] != '\n' {

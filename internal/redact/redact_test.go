@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/redact"
 )
@@ -29,18 +30,10 @@ var secretForms = map[string]string{
 	"kapp's copy":      "kind: Secret\nmetadata:\n  name: s\n  annotations: {kapp.k14s.io/original: hunter2}\n",
 }
 
-func soleDocument(t *testing.T, text string) *manifest.Object {
-	t.Helper()
-	objects, err := manifest.ParseDocuments("a.yaml", []byte(text))
-	require.NoError(t, err)
-	require.Len(t, objects, 1)
-	return objects[0]
-}
-
 func TestEveryOutletHidesEveryFormOfSecret(t *testing.T) {
 	for name, text := range secretForms {
 		t.Run(name, func(t *testing.T) {
-			object := soleDocument(t, text)
+			object := fixture.Parse(t, text)[0]
 			assert.Equal(t, []string{"hunter2"}, object.SecretValues())
 
 			_, shown := object.SourceLine(strings.Count(text, "\n"))
@@ -56,7 +49,7 @@ func TestEveryOutletHidesEveryFormOfSecret(t *testing.T) {
 
 func TestAReferenceToASecretHidesNothing(t *testing.T) {
 	const text = "kind: Gateway\nmetadata: {name: g}\nspec:\n  certificateRefs:\n  - {kind: Secret, name: tls, namespace: shop}\n"
-	object := soleDocument(t, text)
+	object := fixture.Parse(t, text)[0]
 	assert.Empty(t, object.SecretValues())
 	line, _ := object.SourceLine(1)
 	assert.Equal(t, "kind: Gateway", line)
@@ -146,13 +139,13 @@ func TestKeysThatMayBeSecretTextAreHidden(t *testing.T) {
 	} {
 		const head = "kind: Secret\nmetadata: {name: s}\ndata: "
 		assert.Equal(t, head+want, redact.Edit(manifest.Edit{Before: head + data, After: head + data}).After)
-		assert.Contains(t, soleDocument(t, head+data).SecretValues(), "hunter2")
+		assert.Contains(t, fixture.Parse(t, head+data)[0].SecretValues(), "hunter2")
 	}
 }
 
 func TestOtherProgramsTextHidesEverySpellingOfAValue(t *testing.T) {
 	var secrets redact.Secrets
-	secrets.AddObjects([]*manifest.Object{soleDocument(t, `{kind: Secret, data: {a: aHVudGVyMg==}, stringData: {b: "<it's>", c: hunter2too, d: ab}}`)})
+	secrets.AddObjects(fixture.Parse(t, `{kind: Secret, data: {a: aHVudGVyMg==}, stringData: {b: "<it's>", c: hunter2too, d: ab}}`))
 	assert.Equal(t, "*** *** *** *** *** *** ab", secrets.Mask(`aHVudGVyMg== hunter2 hunter2too <it's> <it''s> \u003cit's\u003e ab`))
 }
 

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"os/signal"
 	"syscall"
 	"testing"
@@ -14,19 +13,18 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/kascade/kascade/internal/fixture/child"
 )
 
 // inChild runs a program under Run in a process of its own, and returns what it printed and how it ended.
 func inChild(t *testing.T, program func(context.Context) int) (string, error) {
 	t.Helper()
-	const variable = "KASCADE_TEST_CHILD"
-	if os.Getenv(variable) != "" {
+	if _, isChild := child.Argument(); isChild {
 		signal.Ignore(syscall.SIGHUP)
 		os.Exit(Run(program, func(cause error) { fmt.Print(cause) }))
 	}
-	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-	child.Env = append(os.Environ(), variable+"=1")
-	printed, err := child.Output()
+	printed, err := child.Command(t, "").Output()
 	return string(printed), err
 }
 

@@ -5,10 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
-	"io/fs"
 	"net/http"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -16,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/source/remote"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 )
@@ -36,16 +35,7 @@ func fetched(t *testing.T, f *Fetcher, ref remote.Ref) (files, remote.Resolution
 	require.NoError(t, err)
 	dir, err := (&remote.Cache{Dir: f.cache.Dir}).Open(ref)
 	require.NoError(t, err)
-	found := files{}
-	require.NoError(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		data, err := os.ReadFile(filepath.Join(dir, path))
-		found[path] = string(data)
-		return err
-	}))
-	return found, resolution
+	return testfile.ReadAll(t, dir), resolution
 }
 
 func requireRefused(t *testing.T, f *Fetcher, ref remote.Ref, message string) {
