@@ -14,7 +14,7 @@ import (
 
 func main() {
 	program.Main(program.Program{
-		// The images have it under the full program's name, and what they print must not change.
+		// The images install this program as kascade, and their released messages use that name.
 		Name:    "kascade",
 		Version: version.Version,
 		Long: `This is kascade-fn, which has only kascade's mutators and a pipeline of them, for kpt and kustomize.

@@ -14,7 +14,7 @@ type fixable interface {
 
 func (d *Diagnostic) remedy() string { return d.Fix }
 
-// unplacedError has a remedy and no position. It is no Diagnostic, so that a caller can tell
+// unplacedError has a remedy and no position. It is not a Diagnostic, so that a caller can tell
 // that the position is still to be added.
 type unplacedError struct {
 	error
@@ -24,7 +24,7 @@ type unplacedError struct {
 func (e *unplacedError) remedy() string { return e.fix }
 func (e *unplacedError) Unwrap() error  { return e.error }
 
-// Errorf is [fmt.Errorf] for code that knows a remedy, and not the position. The format is as for
+// Errorf is [fmt.Errorf] for code that knows a remedy but not the position. The format is as for
 // [Format], and may use %w. The remedy passes to the diagnostic that a caller makes of the error.
 func Errorf(format string, args ...any) error {
 	_, fix := Format(strings.ReplaceAll(format, "%w", "%v"), args...)

@@ -8,7 +8,7 @@ type Unavailable struct {
 	Version string
 	// IsInPlace is set if only a value is missing and its placeholder stays in the objects. They can then still be compared.
 	IsInPlace bool
-	// Digest, if set, is a hash of all that the missing part depends on. If it is unchanged, so is the part.
+	// Digest, if set, is a hash of everything that the missing input depends on. Equal digests mean equal input.
 	Digest string
 	// IsStep is set if what is missing is a function that edits objects, and not a source of them.
 	IsStep bool

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// writers is more than the cores, as most of their time goes in waiting for the disk.
+	// writers is how many files are written at once. It exceeds the number of cores, since they mostly wait for the disk.
 	writers = 32
 
 	// The umask narrows these.

@@ -7,8 +7,8 @@ import (
 	"os"
 )
 
-// mayWrite has nothing to add where the file's mode tells whether it is read-only.
+// mayWrite is always true, since on these systems the mode alone tells whether a file is read-only.
 func mayWrite(string) bool { return true }
 
-// keepAttributes has nothing to do where a file inherits its access from its folder.
+// keepAttributes does nothing, since on these systems a new file inherits its access rules from its folder.
 func (*pendingFile) keepAttributes(*os.File, fs.FileInfo) error { return nil }

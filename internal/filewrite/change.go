@@ -40,7 +40,7 @@ func (c Change) Errorf(format string, args ...any) error {
 	return diag.ErrorAt(diag.Position{File: c.Name}, format, args...)
 }
 
-// Unwritable explains an error of the operating system's without the temporary file's name.
+// Unwritable turns a system error into one that names the file, and not the temporary file beside it.
 func (c Change) Unwritable(err error) error {
 	return c.Errorf("cannot be written (%v); check free space, permissions, and that no link leads out of the folder", diag.WithoutPath(err))
 }

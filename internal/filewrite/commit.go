@@ -54,8 +54,8 @@ func (f *pendingFile) checkDisplaced() error {
 	return nil
 }
 
-// checkAbandoned is the last look at a displaced file. A program that opened it before the commit
-// may have written to it since, or may be about to.
+// checkAbandoned checks, just before the old file is deleted, that no other program still uses it. One that opened
+// it before the commit may have written to it since, or may be about to.
 func (f *pendingFile) checkAbandoned() error {
 	if f.exchanged && isOpenForWriting(f.root, f.temporary) {
 		return f.Errorf("another program has the file open for writing, so the run was called off; run the command again when it is done")

@@ -22,7 +22,7 @@ func swap(root *os.Root, temporary, path string) (inOneStep bool, err error) {
 	return false, swapInSteps(root, temporary, path)
 }
 
-// swapInSteps holds on to the old file by a hard link, so that its path is never empty.
+// swapInSteps keeps the old file under a hard link, so that there is a file at path at every moment.
 func swapInSteps(root *os.Root, temporary, path string) error {
 	aside := temporaryName(path)
 	if root.Link(path, aside) != nil { // FAT has no hard links.

@@ -41,7 +41,7 @@ func (f *pendingFile) stage() error {
 		return nil
 	case err != nil || !old.Mode().IsRegular():
 		return f.Errorf(changedMeanwhile)
-	// A rename asks only for the right to write the folder, and root may write any file.
+	// A rename would replace a read-only file too, so check first. The mode is needed since mayWrite is always true for root.
 	case old.Mode()&ownerWrite == 0 || !mayWrite(filepath.Join(f.Root, f.Path)):
 		return f.Errorf(readOnly)
 	case f.Action == Remove:

@@ -9,7 +9,8 @@ import (
 	"regexp"
 )
 
-// temporaryName is hidden, is no manifest's name, and tells which file it is to become.
+// temporaryName returns a new name beside a file. The name is hidden and does not look like a manifest's. It holds
+// a hash of the file's name, by which sweep finds it.
 func temporaryName(path string) string {
 	return filepath.Join(filepath.Dir(path), ".kascade-"+nameHash(path)+"-"+rand.Text()+".tmp")
 }

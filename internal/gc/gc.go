@@ -1,7 +1,8 @@
 // Package gc paces the garbage collector. A program that imports it collects nothing until it has allocated 24 MiB.
 //
 // Kubernetes' and Helm's packages allocate 12 MB as they initialise, and collecting that would add a third
-// to a short run. Go initialises this package before them only because it imports so little.
+// to the time of a short run. Go initialises this package before them only because it imports so little,
+// so keep its imports few.
 package gc
 
 import (

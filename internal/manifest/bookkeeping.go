@@ -59,8 +59,9 @@ func (o *Object) Affixes() Affixes {
 	return Affixes{o.Annotation(buildPrefix + "prefixes"), o.Annotation(buildPrefix + "suffixes")}
 }
 
-// EndLike reports whether one list of prefixes ends with the other, and likewise the suffixes. That holds for
-// an object of a kustomization and one of its base, and is how kustomize chooses among objects of one name.
+// EndLike reports whether one list of prefixes ends with the other, and likewise the suffixes. kustomize appends each
+// layer's prefix to the list, so "base-,prod-" ends like "prod-" and unlike "base-,test-". It uses this test to choose
+// which of several objects with the same original name a reference means.
 func (a Affixes) EndLike(other Affixes) bool {
 	alike := func(x, y string) bool {
 		return x == "" || y == "" || strings.HasSuffix(","+x, ","+y) || strings.HasSuffix(","+y, ","+x)

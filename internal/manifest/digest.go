@@ -15,8 +15,9 @@ func (n *Node) Digest() string {
 	return hex.EncodeToString(sum[:])
 }
 
-// DigestText is the text of a scalar as every digest takes it. It lacks the line break that kubectl
-// adds to a file with none at its end, so a digest is the same under kpt and kustomize, which add none.
+// DigestText returns the text of a scalar for use in a digest. If a file ends inside a block scalar with no final
+// line break, kubectl adds one to the value, and kpt and kustomize do not. DigestText leaves that break out, so a
+// digest is the same under all three.
 func (n *Node) DigestText() string {
 	if n != nil && n.addedBreak {
 		return strings.TrimSuffix(n.text, "\n")
@@ -24,7 +25,8 @@ func (n *Node) DigestText() string {
 	return n.Text()
 }
 
-// withDigestTexts changes the collections of a canonical tree, which no other tree shares.
+// withDigestTexts gives each scalar its DigestText. It edits maps and lists in place, which is safe only for
+// the fresh copy that canonical returns.
 func withDigestTexts(n *Node) *Node {
 	if n == nil {
 		return nil
@@ -38,7 +40,7 @@ func withDigestTexts(n *Node) *Node {
 	return n
 }
 
-// withoutEntries returns n, which stands under the key parent, less the entries at any depth that match.
+// withoutEntries returns n without the map entries, at any depth, that match. parent is the key whose value n is.
 func withoutEntries(n *Node, parent string, match func(parent, key string, value *Node) bool) *Node {
 	if n.Len() == 0 {
 		return n

@@ -15,7 +15,8 @@ type layout struct {
 	quotes     style // for strings that need quotes; plain leaves the choice open
 	quoteAll   bool  // quote values that need no quotes too
 	keyQuotes  style // for every key; plain quotes only where needed
-	// literals allows multi-line strings as block scalars, which is unsafe beside existing comments.
+	// literals allows multi-line strings as block scalars. It is off for new entries in existing text, where an
+	// indented comment below one would become part of its value.
 	literals bool
 }
 
@@ -33,7 +34,7 @@ func (n *Node) YAML() []byte {
 func isBlock(n *Node) bool { return n.Len() > 0 }
 
 // writeInline writes a value that starts where the output stands, at the given column.
-// Like the other writers it leaves its last line open.
+// Like the other write methods, it puts no line break after its last line.
 func (l layout) writeInline(out *strings.Builder, n *Node, column int) {
 	if !isBlock(n) {
 		out.WriteString(l.scalar(n, false))
@@ -92,7 +93,7 @@ func (l layout) writeValue(out *strings.Builder, value *Node, column int) {
 	l.writeInline(out, value, column)
 }
 
-// writeLiteral writes a multi-line string as a block scalar, if the simple forms of one can hold it.
+// writeLiteral writes a multi-line string as a block scalar, if "|" or "|-" can hold it, and reports whether it did.
 func (l layout) writeLiteral(out *strings.Builder, n *Node, column int) bool {
 	text := n.Text()
 	if !l.literals || !strings.Contains(text, "\n") || isSpace(text[0]) || strings.HasSuffix(text, "\n\n") ||

@@ -9,7 +9,7 @@ import (
 )
 
 // isList reports whether a value is a List or a typed list such as RoleList.
-// A kind that merely ends so, such as an AllowList with no items, is an ordinary object.
+// A kind that ends in List and has no items field, such as an AllowList, is an ordinary object.
 func isList(n *Node) bool {
 	items := n.Get("items")
 	return strings.HasSuffix(n.Get("kind").Text(), "List") && items != nil && (items.kind == List || items.kind == Null)
@@ -28,7 +28,7 @@ func looksLikeManifest(n *Node) bool {
 	return count >= 2 || n.Get("spec") != nil && count == 1
 }
 
-// misshapen explains a value that is no map, and yet was meant as a manifest. It is nil for any other.
+// misshapen returns an error for a list or a string that was clearly meant as a manifest, and nil for any other value.
 func misshapen(n *Node) error {
 	switch {
 	case n.Kind() == List && slices.ContainsFunc(n.children, func(item *Node) bool { return item.Get("apiVersion") != nil && item.Get("kind") != nil }):
@@ -39,8 +39,8 @@ func misshapen(n *Node) error {
 	return nil
 }
 
-// isToolConfig reports whether a value is one of the nameless files that configure a program
-// and only borrow the form of a manifest.
+// isToolConfig reports whether a value only looks like a manifest, and is really the config file of a program,
+// such as a kubeconfig or a skaffold.yaml.
 func isToolConfig(n *Node) bool {
 	apiVersion := n.Get("apiVersion").Text()
 	if apiVersion == "" && n.Get("metadata", "type") != nil && n.Get("metadata", "id") != nil { // a resource of Talos or Omni
@@ -52,8 +52,8 @@ func isToolConfig(n *Node) bool {
 		(apiVersion == "v1" || group == "kascade.dev") && n.Get("kind").Text() == "Config") || group == "skaffold"
 }
 
-// extract collects the objects in n, which is an object or a list of them. Items of a typed list
-// may leave their type to it.
+// extract collects the objects in n, which is an object or a list of them. list is the list that holds n, or nil.
+// An item of a typed list such as RoleList may omit its apiVersion and kind, which then follow from the list.
 func (d *document) extract(n, list *Node) {
 	if isList(n) {
 		for _, item := range n.Get("items").Items() {

@@ -50,7 +50,7 @@ func (f Field) IsCiphertext() bool {
 	return IsCiphertext(f.Node().Text()) && f.object.IsEncrypted()
 }
 
-// Path returns the way from the top of the object to the field.
+// Path returns the path from the top of the object to the field.
 func (f Field) Path() Path {
 	var path Path
 	for t := f.trail; t != nil; t = t.up {

@@ -21,7 +21,7 @@ type File struct {
 	Objects []*Object
 	// Errors has one error for each document that cannot be read or is a broken manifest.
 	Errors []*Error
-	// Foreign is set if the file has content but no trace of a manifest, as a values.yaml has.
+	// Foreign is set if the file, like a values.yaml, has content but nothing that looks like a manifest.
 	// It then has no Objects, and has Errors only if it is not even YAML.
 	Foreign bool
 

@@ -97,7 +97,8 @@ func FuzzSplice(f *testing.F) {
 	})
 }
 
-// TestEverydaySyntaxNeverFallsBack checks that the text is patched, and not written anew. The fuzz test cannot tell, since both give the right data.
+// TestEverydaySyntaxNeverFallsBack checks that the text is patched, and not written anew. FuzzSplice cannot tell
+// those apart, since both give the right data.
 func TestEverydaySyntaxNeverFallsBack(t *testing.T) {
 	for _, c := range spliceCases(t) {
 		for seed := range uint64(300) {

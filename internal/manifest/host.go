@@ -54,8 +54,9 @@ func (f *File) IsFromHelm() bool {
 		slices.ContainsFunc(f.documents, func(d *document) bool { return strings.Contains("\n"+d.lead+d.text, "\n# Source: ") })
 }
 
-// ConfineBookkeeping removes the copies of a host's annotations that aliases have carried into the
-// rest of an edited object. The writer spells those aliases out, and the host cleans only the original.
+// ConfineBookkeeping keeps the annotations of kpt and kustomize out of the rest of an edited object. If
+// metadata.annotations has an anchor, each alias of it holds them too. The writer may replace such an alias by a copy,
+// and they would stay in that copy, since the host removes them only from metadata.annotations.
 func (o *Object) ConfineBookkeeping() {
 	metadata := o.source.node.Get("metadata")
 	received := metadata.Get("annotations")

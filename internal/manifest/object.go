@@ -63,7 +63,7 @@ type source struct {
 	document  *document // nil if there is no text to point into
 	node      *Node     // the object as it was read
 	patchable bool      // the writer may start from the document's text
-	respelled bool
+	respelled bool      // see [Object.MarkRespelled]
 	// hidesLines is set if the text is a host's copy of the file, whose line numbers would mislead.
 	hidesLines bool
 	// origins takes the place of document for an object that a template gave.
@@ -99,7 +99,7 @@ func CloneAll(objects []*Object) []*Object {
 // The writer still changes only the text that differs.
 func (o *Object) Replace(root *Node) {
 	o.root = root
-	// The items of a typed list may leave their type to the list.
+	// An item of a typed list such as RoleList may omit its apiVersion and kind, so the known ones are kept.
 	o.apiVersion = cmp.Or(root.Get("apiVersion").Text(), o.apiVersion)
 	metadata := root.Get("metadata")
 	o.id = ID{
@@ -115,7 +115,8 @@ func (o *Object) LocateAt(origin *Object) {
 	o.source.patchable, o.source.hidesLines, o.source.origins = false, origin.source.hidesLines, origin.source.origins
 }
 
-// LocateKeyAt makes messages about one top-level key of o point into the unedited field that it was built from.
+// LocateKeyAt is like LocateAt, for an object in which the value of one top-level key was built from a field of another
+// object. That field must not have been edited, since an edited value has no position.
 func (o *Object) LocateKeyAt(key string, origin Field) {
 	o.LocateAt(origin.object)
 	value := origin.Node()

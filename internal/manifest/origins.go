@@ -17,7 +17,7 @@ func (o *Object) LocateBy(file string, origins Origins) {
 	o.source = source{file: file, node: o.root, origins: origins}
 }
 
-// position returns the origin of a field, as [Field.Position] does its place in a document.
+// position implements [Field.Position] and [Field.KeyPosition] for an object that has origins and no document.
 func (o Origins) position(src source, path Path, ofKey bool) Position {
 	found := Position{File: src.file}
 	note := func(n *Node) {

@@ -45,7 +45,7 @@ type packedDocument struct {
 type packedObject struct {
 	Root, Source nodeRef
 	File         string
-	// APIVersion and Kind are not in the tree of an item that leaves its type to its list.
+	// APIVersion and Kind are kept apart, since an item of a typed list such as RoleList may omit them.
 	APIVersion, Kind      string
 	Document              int // counts from 1
 	Respelled, HidesLines bool
@@ -124,7 +124,7 @@ type Unpacked struct {
 	keys    *keyIndex
 }
 
-// Unpack makes the objects. The writer does not start from their source text.
+// Unpack makes the objects. Their source text serves only for messages, so the writer encodes them anew.
 func (p *Pack) Unpack() Unpacked {
 	nodes := make([]*Node, len(p.Nodes)+1)
 	resolve := func(refs []nodeRef) []*Node {

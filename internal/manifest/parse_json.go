@@ -62,7 +62,8 @@ func checkJSON(text string) *syntaxError {
 	return syntaxErrorf(max(int(fault.Offset)-1, 0), "invalid JSON: %v; correct the syntax here", fault)
 }
 
-// jsonReader builds the tree of text that encoding/json has found valid, which gives no offsets itself.
+// jsonReader builds a tree with the offset of each value, which encoding/json does not give.
+// It checks no syntax, so the text must have passed checkJSON.
 type jsonReader struct {
 	tree
 	text  string

@@ -9,8 +9,8 @@ import (
 	yaml "go.yaml.in/yaml/v3"
 )
 
-// parseYAML reads a document as kubectl does, which ends the last line with a line break if the file
-// does not. That matters only to a block scalar, whose value it becomes part of.
+// parseYAML reads a document as kubectl does. If the file has no final line break, kubectl adds one.
+// That matters only if the file ends in a block scalar, whose value then gains the break.
 func parseYAML(text string) (tree, *syntaxError) {
 	parsed, fault := parseExactly(text)
 	if fault != nil || strings.HasSuffix(text, "\n") {
@@ -39,7 +39,8 @@ func (t tree) closingBlockScalar(n *Node) *Node {
 
 func parseExactly(text string) (tree, *syntaxError) { return parseInPlaceOf(text, text) }
 
-// parseInPlaceOf parses text, and gives offsets in the original, which has the same lines and columns.
+// parseInPlaceOf parses text, which is the original or a copy of it with some lines emptied. The offsets of
+// the nodes are those in the original.
 func parseInPlaceOf(text, original string) (tree, *syntaxError) {
 	var parsed, extra yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))

@@ -89,7 +89,7 @@ func (d *document) firstColumn(line int) int {
 	return 1
 }
 
-// charactersInLine returns how many characters a line has once text is added to those that it had.
+// charactersInLine returns the length of the last line after text is appended to a line of had characters.
 func charactersInLine(had int, text string) int {
 	start := lineStart(text, len(text))
 	if start > 0 {
@@ -98,14 +98,15 @@ func charactersInLine(had int, text string) int {
 	return had + countCharacters(strings.TrimPrefix(text[start:], byteOrderMark))
 }
 
-// stride bounds the cost of finding a column, as a whole List may be one line of JSON.
+// stride is the number of bytes between the counts in document.characters. Without those counts, finding a column
+// would be slow in a whole List that is one line of JSON.
 const stride = 512
 
 func (d *document) charactersBefore(offset int) int {
 	return d.characters[offset/stride] + countCharacters(d.text[offset-offset%stride:offset])
 }
 
-// countCharacters takes text that may start or end inside a character.
+// countCharacters counts the characters that start in the text, so the text may be cut in the middle of one.
 func countCharacters(text string) int {
 	count := 0
 	for i := range len(text) {

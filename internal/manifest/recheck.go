@@ -8,8 +8,8 @@ type recheck bool
 const (
 	// wholeText is for anything that is written to a file.
 	wholeText recheck = false
-	// changedHead is for a stream. Edits are mostly to metadata, near the top, so this saves a
-	// third of a render's time.
+	// changedHead parses only up to the last edit, and is for a stream. Edits are mostly to metadata,
+	// near the top, so this saves a third of a render's time.
 	changedHead recheck = true
 )
 

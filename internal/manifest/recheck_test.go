@@ -26,7 +26,7 @@ func TestTheHeadConfirmsOnlyTheRightValue(t *testing.T) {
 	}
 }
 
-// FuzzPredict checks the short cut against a whole parse, on any damage to the text and not only the splicer's.
+// FuzzPredict checks that predict agrees with a whole parse after any change to the text, even one that no splicer makes.
 func FuzzPredict(f *testing.F) {
 	for start := range len(nested) {
 		for _, damage := range []string{"", "|\n", "h: 1\n", "\n z:\n", "\"", " ", "? ", "- "} {

@@ -18,8 +18,9 @@ func (o *Object) withoutCommands(document string, hasCommand func(string) bool) 
 	return "", diag.ErrorAt(o.Root().Position(), "%s "+unwritable, o)
 }
 
-// requote puts each string that holds a command on one line in double quotes, where "::" starts no
-// line and "#" has an escape. In a comment it parts the "##" with a space.
+// requote respells a document so that a CI system finds no log command, such as "::error::" or "##[error]", in it.
+// A string that holds one goes on a single line in double quotes, so that "::" cannot start a line, and "##" is
+// escaped. In a comment, "##" becomes "# #". It reports whether the result is free of commands and has the same data.
 func requote(text string, hasCommand func(string) bool) (string, bool) {
 	d := new(document)
 	parsed, fault := d.parseText(text)

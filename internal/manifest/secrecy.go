@@ -19,8 +19,9 @@ var holdsCopy = map[string]bool{
 	"openshift.io/token-secret.value": true,
 }
 
-// Secrecy is how a place in a tree relates to a Secret. It alone decides what diffs, excerpts,
-// plans and messages hide. The zero value is outside any Secret, and a list's items share its Secrecy.
+// Secrecy says whether a place in a tree is inside a Secret, and in which part of it. It alone decides what diffs,
+// excerpts, plans and messages hide. To walk a tree, start from [Object.Secrecy], call [Secrecy.Entering] for each
+// value and [Secrecy.Below] for each key, and ask [Secrecy.Hides]. A list's items have the Secrecy of the list.
 type Secrecy uint8
 
 const (
@@ -53,8 +54,8 @@ func (s Secrecy) Entering(value *Node) Secrecy {
 	return s
 }
 
-// secrecyOf goes by what the author meant: data is no less secret under a wrong group or a misspelt
-// kind. A reference to a Secret has its kind, and neither metadata nor data.
+// secrecyOf recognises a Secret even under a wrong API group or a misspelt kind, since its data is just as secret.
+// A map with kind Secret and neither metadata nor data is only a reference to one, and is public.
 func secrecyOf(kind string, value *Node) Secrecy {
 	switch {
 	case strings.EqualFold(kind, "SecretList"):

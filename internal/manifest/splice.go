@@ -7,8 +7,8 @@ import (
 )
 
 // splicer works out the small changes of text that turn a document into a wanted value.
-// It walks the document as written beside that value. Its result is always parsed again,
-// so syntax too rare for it costs a fallback and never data.
+// It walks the document as written beside that value. Its result is always parsed again.
+// If rare syntax has misled it, the document is encoded anew, so no data is lost.
 type splicer struct {
 	scanner
 	isJSON  bool
@@ -17,10 +17,10 @@ type splicer struct {
 	splices []splice
 	// anchors maps each anchored value passed so far to its new value. An anchor that is removed has no entry.
 	anchors map[*Node]*Node
-	// sharedAnnotations are the anchored annotation maps passed so far, and spelledOut has the anchor
-	// of each alias or merge key that could not stay.
+	// sharedAnnotations are the anchored annotation maps passed so far.
 	sharedAnnotations []member
-	spelledOut        []*Node
+	// spelledOut has the anchored value of each alias or merge key that had to be replaced by a copy.
+	spelledOut []*Node
 	// openEnded is set if the text's last line break was added here, and will be taken off again.
 	openEnded bool
 }

@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// Records go among an object's own annotations. If that map has an anchor, every alias and merge key
-// that uses it would have to be written out, or else take the record too. So the anchor moves one
-// level down, with the entries that it stood for, and moves back when they are all that is left:
+// A function records what it wrote in an annotation of the object. If the annotations have an anchor, every alias
+// and merge key that uses it would gain the record too, or else have to be replaced by a copy. To avoid both, the
+// anchor and its entries move under a merge key. They move back when the record is removed:
 //
 //	annotations: &shared      annotations:
 //	  owner: shop               <<: &shared
@@ -42,7 +42,7 @@ func (s *splicer) withNestedAnchors(d *document) *document {
 func (s *splicer) nestAnchor(annotations member) {
 	n := annotations.value
 	members := s.membersOf(n)
-	// A host must find its own annotations where it put them, which is after the author's.
+	// kpt and kustomize append their own annotations, and would not find them under a merge key, so those stay outside.
 	if host := slices.IndexFunc(members, func(m member) bool { return IsBookkeeping(m.key.text) }); host >= 0 {
 		members = members[:host]
 	}

@@ -10,7 +10,8 @@ func (s *splicer) editBlock(n *Node, members []member, appended []addition) {
 	style, column := s.layout.among(n), members[0].slot.column
 	indentation := strings.Repeat(" ", column)
 	last := &members[len(members)-1]
-	// With no final line break, a line after a closing block scalar would change its digest, and its value for kustomize.
+	// If the file ends in a block scalar with no final line break, a new line after it would add a break to its value.
+	// New keys therefore go before it.
 	if s.openEnded && n.kind == Map && last.stays() && nextLine(s.text, last.end) == len(s.text) && s.closingBlockScalar(last.value) != nil {
 		last.before, appended = appended, nil
 	}

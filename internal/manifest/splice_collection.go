@@ -149,8 +149,8 @@ func (s *splicer) keepMerge(m *member, wanted func(key string) *Node) *Node {
 	return inherited
 }
 
-// alignItems pairs written items with wanted ones, and returns those to append. While one list is
-// longer, an item with no like partner is taken as removed or inserted.
+// alignItems pairs written items with wanted ones, and returns those to append. While one list has
+// more items left than the other, an item that is not [alike] to its counterpart counts as removed or inserted.
 func alignItems(members []member, want *Node) []addition {
 	var pending []addition
 	items := want.children

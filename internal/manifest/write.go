@@ -33,7 +33,7 @@ func (f *File) Edit(objects []*Object) (Edit, error) {
 		kept[d] = nil
 	}
 	var added []*Object
-	// Two documents may share a node.
+	// Documents may share nodes (see [sharedBlocks]), so a node alone does not identify where an object was read.
 	type origin struct {
 		document *document
 		node     *Node
@@ -167,8 +167,8 @@ func WriteStreamAvoiding(w io.Writer, objects []*Object, hasCommand func(text st
 	return writeParts(w, parts...)
 }
 
-// sharingTail cuts an edit of the document in two, so that the unchanged end takes no memory of its
-// own while the edit waits to be written. The document may be nil.
+// sharingTail cuts the edited text of the document in two. The tail is the unchanged end, and points into the
+// original text, which saves memory until all the objects are written. The document may be nil.
 func (d *document) sharingTail(text string) (head, tail string) {
 	if d == nil || text == d.text {
 		return text, ""

@@ -1,4 +1,5 @@
-// Package output works out what is to become of files: the sources that render edits in place, or an output folder.
+// Package output turns rendered objects into changes of files: edits of their sources for --in-place, or the content
+// of a folder for --output. Package filewrite then makes those changes.
 package output
 
 import (

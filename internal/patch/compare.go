@@ -5,7 +5,7 @@ import (
 )
 
 // compare returns the runs of lines that differ. The library gives up on a minimal answer after a
-// hundred differences, and a fleet's file has thousands, so it is handed one short stretch at a time.
+// hundred differences, and a large file may have thousands, so it gets one short stretch at a time.
 func compare(before, after []string) []lcs.Diff {
 	var diffs []lcs.Diff
 	for i, j := 0, 0; i < len(before) || j < len(after); {

@@ -87,7 +87,8 @@ type diffPrinter struct {
 	escaped bool
 }
 
-// file leaves out Git's "diff --git" line, with which git apply in a subfolder would skip the file in silence.
+// file prints one file's diff. It leaves out the "diff --git" line, since with that line git apply, when run in a
+// subfolder, would silently skip the file.
 func (p *diffPrinter) file(c filewrite.Change, name string) {
 	from, to := quoteName("a/"+name), quoteName("b/"+name)
 	if c.Action == filewrite.Create {
@@ -123,8 +124,8 @@ func (p *diffPrinter) hunk(before, after []string, diffs []lcs.Diff) {
 	p.context(before[at : at+below])
 }
 
-// context prints lines that do not change. After the space that marks those, a CI system would run
-// one that starts with "::". That one is removed and added again, which leaves the patch valid.
+// context prints unchanged lines, each after a space. GitHub Actions skips that space, and would run a line that starts
+// with "::" as a command. Such a line is shown as removed and added again, which leaves the patch valid.
 func (p *diffPrinter) context(lines []string) {
 	plain := terminal.Style{}.Dim
 	for _, line := range lines {

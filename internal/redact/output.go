@@ -34,7 +34,7 @@ func (s *Secrets) AddNode(node *manifest.Node) {
 	node.WalkScalars(func(value *manifest.Node) { s.Add(value.Text()) })
 }
 
-// Add adds a value as it is, encoded as base64 and, if it is base64, decoded.
+// Add adds a value and its base64 encoding. If the value is itself base64, it also adds what that decodes to.
 func (s *Secrets) Add(value string) {
 	if value == "" {
 		return

@@ -11,7 +11,7 @@ import (
 type secretText struct {
 	text   string
 	values map[secretName]*manifest.Node
-	// spans are filed by their start, since aliases may lead to one value twice.
+	// spans are keyed by their start offset, since aliases may lead to one value twice.
 	spans map[int]secretSpan
 	// aliased holds the texts of the secret values that an alias leads to.
 	aliased map[string]bool

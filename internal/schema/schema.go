@@ -56,7 +56,7 @@ func (g *Generator) spec(function *krm.Function) *jsonschema.Schema {
 	return spec
 }
 
-// reflect describes a value's type. The steps are the functions that a chain within it may name.
+// reflect returns the schema of a value's type. If the type holds a pipeline, steps are the functions that it may name.
 func (g *Generator) reflect(value any, steps krm.Catalog) *jsonschema.Schema {
 	mapper := func(t reflect.Type) *jsonschema.Schema {
 		if t == reflect.TypeFor[chain.Step]() {

@@ -15,7 +15,7 @@ import (
 const (
 	// unwindTime lets code that watches its context return, and so run its deferred calls.
 	unwindTime = 200 * time.Millisecond
-	// finishTime is for a run that is delivering its result. It ends the wait for a reader that has stalled.
+	// finishTime replaces unwindTime once [Commit] has been called. It has a limit since the reader of stdout may have stalled.
 	finishTime = 3 * time.Second
 )
 
@@ -61,7 +61,7 @@ func Run(program func(context.Context) int, abandoned func(cause error)) int {
 	return dieOf(received)
 }
 
-// await gives the program a short time to return, counted from the end of its holds.
+// await waits until every [Hold] is released, and then gives the program a short time to return.
 func await(done <-chan int) (code int, returned bool) {
 	lockWhenReleased()
 	released.L.Unlock()
@@ -90,7 +90,7 @@ func Hold() (release func()) {
 	released.L.Lock()
 	defer released.L.Unlock()
 	holds++
-	// While SIGPIPE is asked for, a write to a closed stdout or stderr fails and does not end the process.
+	// While SIGPIPE is caught, a write to a closed stdout or stderr fails and does not end the process.
 	brokenPipe := make(chan os.Signal, 1)
 	signal.Notify(brokenPipe, syscall.SIGPIPE)
 	return func() {

@@ -8,7 +8,8 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// IsTypoOf reports whether a word is not the known one, and is only a slip or two from it.
+// IsTypoOf reports whether a word differs from a known one only by its letter case and at most two edits.
+// The known word must be in lower case.
 func IsTypoOf(word, known string) bool {
 	const slips = 2
 	return word != known && len(word) <= len(known)+slips && levenshtein.ComputeDistance(strings.ToLower(word), known) <= slips

@@ -49,9 +49,9 @@ func StartsCommand(text string) bool {
 	return false
 }
 
-// Escape keeps a user's value on one line and free of colour, which a [Stream] cannot do, as it cannot tell
-// a user's line break or colour from ours. Control characters other than the tab, the marks that reorder
-// text, and bytes that are not UTF-8 are spelled out as Go would: \n, \x1b.
+// Escape keeps a user's value on one line and free of colour codes. A [Stream] cannot do that, since it cannot tell
+// the user's line breaks and colours from ours. Escape writes Go's escapes, such as \n and \x1b, for the marks that
+// reorder text, for bytes that are not UTF-8, and for every control character except the tab.
 func Escape(text string) string { return Text.escapeCharacters(text) }
 
 // EscapeLines is like Escape, and keeps line feeds.

@@ -71,7 +71,7 @@ func (s *Stream) writePending() error {
 	return err
 }
 
-// CutLineEnding parts a line from its LF or CRLF, if it has one.
+// CutLineEnding separates a line from its LF or CRLF, if it has one.
 func CutLineEnding(line string) (text, ending string) {
 	text, ended := strings.CutSuffix(line, "\n")
 	if ended {

@@ -12,7 +12,7 @@ import (
 // Folder is a folder and its content.
 type Folder struct {
 	Path string
-	// Resolved is the path as [Resolve] spells it.
+	// Resolved is the absolute path with its links followed.
 	Resolved string
 	// Children are in name order. What Git ignores is not among them, but in Ignored.
 	Children, Ignored []Child
@@ -21,7 +21,7 @@ type Folder struct {
 // Child is one thing in a folder.
 type Child struct {
 	Name, Path string
-	// Resolved is the path as [Resolve] spells it.
+	// Resolved is the absolute path with its links followed.
 	Resolved string
 	// IsFolder is set for a link to a folder too.
 	IsFolder, IsLink bool
@@ -71,8 +71,8 @@ func (c Child) IsHidden() bool { return IsHidden(c.Name) }
 // IsHidden reports whether the last name in a path starts with a dot.
 func IsHidden(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }
 
-// MayBeManifest reports whether the child is a YAML or JSON file. The resource forks of macOS and
-// the locks of Emacs only borrow the name of one.
+// MayBeManifest reports whether the child is a YAML or JSON file. The resource forks of macOS (._a.yaml) and
+// the lock files of Emacs (.#a.yaml) are not, despite their names.
 func (c Child) MayBeManifest() bool {
 	if c.IsFolder || strings.HasPrefix(c.Name, "._") || strings.HasPrefix(c.Name, ".#") {
 		return false

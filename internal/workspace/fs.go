@@ -21,7 +21,7 @@ type FS interface {
 	ReadDir(path string) ([]DirEntry, error)
 	// ReadFile returns the bytes of a regular file. The caller must not change them.
 	ReadFile(path string) ([]byte, error)
-	// Resolve returns the one spelling of a path: absolute, and free of links as far as it exists.
+	// Resolve returns the canonical form of a path: absolute, and free of links as far as it exists.
 	Resolve(path string) string
 }
 
@@ -94,7 +94,7 @@ func (Disk) ReadDir(path string) ([]DirEntry, error) {
 	return entries, err
 }
 
-// ReadFile stops just past the limit on input, as a file may hold more than its size says.
+// ReadFile reads at most one byte more than the limit on input, since a file may hold more than its size says.
 func (Disk) ReadFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -110,10 +110,10 @@ func (Disk) ReadFile(path string) ([]byte, error) {
 	return buffer.Bytes(), err
 }
 
-// Resolve returns the one spelling of a path.
+// Resolve returns the canonical form of a path.
 func (Disk) Resolve(path string) string { return Resolve(path) }
 
-// Resolve returns the one spelling of a path on disk: absolute, and free of links as far as it exists.
+// Resolve returns the canonical form of a path on disk: absolute, and free of links as far as it exists.
 func Resolve(path string) string {
 	// Follow the links first, since making a path absolute would shorten "link/.." without looking where the link leads.
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {

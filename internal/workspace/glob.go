@@ -8,7 +8,7 @@ import (
 // Match is a file or folder that a pattern has found.
 type Match struct {
 	Child
-	// Relative is the way to it from where the search began, with slashes.
+	// Relative is its path from the folder where the search began, with slashes.
 	Relative string
 }
 

@@ -8,13 +8,13 @@ import (
 	"github.com/kascade/kascade/internal/memo"
 )
 
-// Contains reports whether a path is a folder or lies under it, going by their spelling.
+// Contains reports whether a path is the folder or lies under it. It compares only the names, and follows no link.
 func Contains(folder, path string) bool {
 	_, inside := Within(folder, path)
 	return inside
 }
 
-// Within is like Contains, and also returns the way from the folder to the path, with slashes.
+// Within is like Contains, and also returns the path relative to the folder, with slashes.
 func Within(folder, path string) (relative string, inside bool) {
 	relative, err := filepath.Rel(folder, path)
 	if err != nil || !filepath.IsLocal(relative) {

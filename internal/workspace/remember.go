@@ -33,8 +33,8 @@ type answer[T any] struct {
 
 func answerOf[T any](value T, err error) answer[T] { return answer[T]{value, err} }
 
-// keyOf gives the relative and the absolute spelling of a path one key. It reports false, and
-// leaves the path as it is, if a ".." in it might follow a link.
+// keyOf returns a path's key in the caches, which is the same for its relative and its absolute form. A path that is
+// not clean or starts with ".." is its own key and is not plain, since "link/.." need not be the folder of the link.
 func keyOf(path string) (key string, isPlain bool) {
 	switch {
 	case path != filepath.Clean(path):

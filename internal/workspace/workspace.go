@@ -42,7 +42,7 @@ func (w *Workspace) Files() FS {
 	return w.FS
 }
 
-// Resolve returns the one spelling of a path: absolute, and free of links as far as it exists.
+// Resolve returns the canonical form of a path: absolute, and free of links as far as it exists.
 func (w *Workspace) Resolve(path string) string { return w.Files().Resolve(path) }
 
 // Name returns the name by which messages call a path.
