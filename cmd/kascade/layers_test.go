@@ -18,7 +18,7 @@ import (
 
 const module = "github.com/kascade/kascade/"
 
-// layer is a row of the table in docs/architecture.md. Its depth counts from the top.
+// layer is a group of rows of the table in docs/architecture.md. Its depth counts from the top.
 type layer struct {
 	name  string
 	depth int

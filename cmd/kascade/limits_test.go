@@ -18,7 +18,7 @@ import (
 
 const thing = "apiVersion: example.com/v1\nkind: Thing\nmetadata: {name: a}\nspec:\n  text: some text\n"
 
-// numbered joins so many copies of a format, in which %[1]d is the copy's number and %[2]d the next.
+// numbered repeats a format count times. In the format, %[1]d is the number of the copy, and %[2]d is that number plus one.
 func numbered(count int, format string) string {
 	var text strings.Builder
 	for i := range count {

@@ -76,7 +76,8 @@ func (w workspace) oneFile(clusters int) (string, error) {
 		return "", err
 	}
 	return w.once(fmt.Sprintf("fleet-%d.yaml", clusters), func(path string) error {
-		// A child's peak memory is reported as no less than its parent's, so this holds one file at a time.
+		// Only one file is in memory at a time. The system reports a child's peak memory as at least that of this
+		// process, so a large buffer here would inflate every later measurement.
 		joined, err := os.Create(path)
 		if err != nil {
 			return err

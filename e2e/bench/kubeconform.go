@@ -73,7 +73,7 @@ func writeSchemas(dir string) error {
 	return errs
 }
 
-// strict inlines references. within names the definitions that it is in the middle of.
+// strict converts a definition, with its references inlined. within names the definitions that are being inlined, to stop a cycle.
 func strict(d *definition, all map[string]*definition, within ...string) *strictSchema {
 	switch name := strings.TrimPrefix(d.Ref, "#/definitions/"); {
 	case slices.Contains(within, name): // a type that contains itself

@@ -3,7 +3,6 @@ package ci_test
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -48,8 +47,8 @@ func runTemplate(j job) outcome {
 		shell = shell.WithEnv("KASCADE_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_")) + "=" + value)
 	}
 	ran := shell.Run(t)
-	report, _ := os.ReadFile(filepath.Join(shell.Dir, definition.Artifacts.Paths[0])) // There is none if the job could not install kascade.
-	return outcome{code: ran.ExitCode, log: ran.Stdout + ran.Stderr, report: string(report), dir: shell.Dir}
+	report := testfile.ReadOptional(t, shell.Dir, definition.Artifacts.Paths[0]) // There is none if the job could not install kascade.
+	return outcome{code: ran.ExitCode, log: ran.Stdout + ran.Stderr, report: report, dir: shell.Dir}
 }
 
 func TestTheTemplateGatesMergeRequests(t *testing.T) {

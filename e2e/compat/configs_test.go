@@ -34,7 +34,7 @@ func TestConfigs(t *testing.T) {
 	}
 }
 
-// flatten writes a spec as a ConfigMap's data: dotted keys, texts between commas, and other lists as YAML.
+// flatten writes a spec as a ConfigMap's data: nested keys get dots, a list of strings is joined by commas, and any other list becomes YAML.
 func flatten(t *testing.T, key string, value any) map[string]string {
 	t.Helper()
 	data := map[string]string{}

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// TestJSONOutputs holds each key and its type, and the values that programs act on.
+// TestJSONOutputs checks that each released key is still there with the same type, and that the values which programs act on are unchanged.
 func TestJSONOutputs(t *testing.T) {
 	t.Parallel()
 	for name, line := range map[string]string{

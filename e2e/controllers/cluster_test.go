@@ -1,12 +1,10 @@
 package controllers
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"reflect"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -21,7 +19,7 @@ import (
 const (
 	patience = 3 * time.Minute
 	pause    = 500 * time.Millisecond
-	// calmLooks is how many looks in a row must find nothing new before the controllers count as done.
+	// calmLooks is how many snapshots in a row must be unchanged before the controllers count as done.
 	calmLooks = 4
 )
 
@@ -96,14 +94,10 @@ func has(set objects.Set, id string) bool {
 
 func (c *cluster) kubectl(t *testing.T, set objects.Set, args ...string) {
 	t.Helper()
-	var stream strings.Builder
-	for _, object := range set {
-		require.NoError(t, json.NewEncoder(&stream).Encode(object))
-	}
-	c.Kubectl(t, append(args, "--filename=-")...).WithStdin(stream.String()).MustRun(t)
+	c.Kubectl(t, append(args, "--filename=-")...).WithStdin(objects.Stream(t, set)).MustRun(t)
 }
 
-// evict deletes the pods that ask for it, since some harm shows only when the next pod is made.
+// evict deletes the pods that have the label evict, since some harm shows only when the next pod is made.
 func (c *cluster) evict(t *testing.T, now snapshot) {
 	t.Helper()
 	for i := range now.pods {
@@ -117,7 +111,8 @@ func pathOf(pod *corev1.Pod) string {
 	return "/api/v1/namespaces/" + pod.Namespace + "/pods/" + pod.Name
 }
 
-// settle runs the nodes until the cluster is calm and passes a test. It returns the last state, even if that never came about.
+// settle does the kubelets' work until the cluster stops changing and isDone accepts it. If time runs out first, it returns
+// the last snapshot and false.
 func (c *cluster) settle(t *testing.T, isDone func(snapshot) bool) (now snapshot, done bool) {
 	t.Helper()
 	calm := 0

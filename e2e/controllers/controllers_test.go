@@ -1,4 +1,4 @@
-// Package controllers holds plan's predictions to what Kubernetes' own controllers and scheduler do with the same changes.
+// Package controllers compares plan's predictions with what Kubernetes' own controllers and scheduler do with the same changes.
 package controllers
 
 import (

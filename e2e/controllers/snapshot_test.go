@@ -6,12 +6,12 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
+	"github.com/kascade/kascade/e2e/internal/apiserver"
 	"github.com/kascade/kascade/internal/fixture/shorthand"
 )
 
@@ -41,25 +41,18 @@ func (w workload) id() string { return w.Kind + " " + w.Metadata.Namespace + "/"
 
 func (w workload) isObserved() bool { return w.Status.ObservedGeneration == w.Metadata.Generation }
 
-func list[T any](t *testing.T, c *cluster, path string) []T {
-	t.Helper()
-	var all struct{ Items []T }
-	require.NoError(t, c.Get(t.Context(), path, &all))
-	return all.Items
-}
-
 func (c *cluster) snapshot(t *testing.T) snapshot {
 	t.Helper()
 	now := snapshot{
-		pods:        list[corev1.Pod](t, c, "/api/v1/pods"),
-		claims:      list[corev1.PersistentVolumeClaim](t, c, "/api/v1/persistentvolumeclaims"),
-		services:    list[corev1.Service](t, c, "/api/v1/services"),
-		endpoints:   list[discoveryv1.EndpointSlice](t, c, "/apis/discovery.k8s.io/v1/endpointslices"),
-		budgets:     list[policyv1.PodDisruptionBudget](t, c, "/apis/policy/v1/poddisruptionbudgets"),
-		replicaSets: list[appsv1.ReplicaSet](t, c, "/apis/apps/v1/replicasets"),
+		pods:        apiserver.List[corev1.Pod](t, c.Server, "/api/v1/pods"),
+		claims:      apiserver.List[corev1.PersistentVolumeClaim](t, c.Server, "/api/v1/persistentvolumeclaims"),
+		services:    apiserver.List[corev1.Service](t, c.Server, "/api/v1/services"),
+		endpoints:   apiserver.List[discoveryv1.EndpointSlice](t, c.Server, "/apis/discovery.k8s.io/v1/endpointslices"),
+		budgets:     apiserver.List[policyv1.PodDisruptionBudget](t, c.Server, "/apis/policy/v1/poddisruptionbudgets"),
+		replicaSets: apiserver.List[appsv1.ReplicaSet](t, c.Server, "/apis/apps/v1/replicasets"),
 	}
 	for _, resource := range [][2]string{{"Deployment", "deployments"}, {"StatefulSet", "statefulsets"}, {"DaemonSet", "daemonsets"}} {
-		for _, w := range list[workload](t, c, "/apis/apps/v1/"+resource[1]) {
+		for _, w := range apiserver.List[workload](t, c.Server, "/apis/apps/v1/"+resource[1]) {
 			w.Kind = resource[0]
 			now.workloads = append(now.workloads, w)
 		}
@@ -134,7 +127,7 @@ func observeWorkloads(t *testing.T, s scenario, earlier, later snapshot) (outcom
 		if slices.ContainsFunc(later.revisionsOf(old), func(hash string) bool { return !slices.Contains(earlier.revisionsOf(old), hash) }) {
 			outcomes = append(outcomes, restarts)
 		}
-		// Losing a sole pod is no fall in replicas: other outcomes tell why it went.
+		// The loss of a workload's only pod does not count as a fall in replicas, since another outcome records its cause.
 		if from, to := old.Status.ReadyReplicas, later.workloads[at].Status.ReadyReplicas; from > 1 && 2*to < from {
 			outcomes = append(outcomes, replicasFall(strconv.Itoa(from), strconv.Itoa(to)))
 		}

@@ -40,7 +40,8 @@ func TestLinkedChartEqualsHelmTemplate(t *testing.T) {
 	compareChart(t, dir)
 }
 
-// compareChart compares with file:// dependencies where they are, and again once helm has packed them into charts/.
+// compareChart checks that kascade gives the objects that helm template gives. If the chart has file:// dependencies,
+// kascade runs twice: before and after helm packs them into charts/.
 func compareChart(t *testing.T, dir string) {
 	t.Helper()
 	home := t.TempDir()

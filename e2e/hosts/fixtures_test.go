@@ -18,7 +18,7 @@ import (
 // respelled is how a function refuses a number or boolean that has been through kustomize.
 const respelled = "kustomize may have respelled it"
 
-// respellings are the cases in which a host rewrites a value, where no function can tell.
+// respellings are the cases in which the host rewrites a value in a way that a function cannot detect. Each gives that rewrite.
 var respellings = map[string]*strings.Replacer{
 	"kustomize/restart-annotator/literal": strings.NewReplacer("2030-01-02", "2030-01-02T00:00:00Z"),
 }

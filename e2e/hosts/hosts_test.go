@@ -29,7 +29,7 @@ const allowExec = "--allow-exec"
 // host renders a folder, and leaves it as it was.
 type host func(t *testing.T, dir string, args ...string) outcome
 
-// kascade runs with an empty PATH, to show that it needs no other program, unless it may start some.
+// kascade runs with an empty PATH, to show that it needs no other program. Under --allow-exec it keeps the PATH.
 func kascade(t *testing.T, dir string, args ...string) outcome {
 	t.Helper()
 	command := tools.Kascade.Command(t, append([]string{"render"}, args...)...).In(dir)
@@ -101,7 +101,7 @@ func requireSame(t *testing.T, theirs, ours outcome) {
 	}
 }
 
-// requireBothFailed also wants each to print no object, and to show the message.
+// requireBothFailed checks that both runs failed, printed no object, and showed the message.
 func requireBothFailed(t *testing.T, theirs, ours outcome, message string) {
 	t.Helper()
 	for name, result := range map[string]outcome{"the host": theirs, "kascade render": ours} {

@@ -142,7 +142,7 @@ const (
 	linterFinding = "[service-selects-nothing]"
 )
 
-// requireWorkDone wants every host to make the same change to the input or, for the linter, the same report.
+// requireWorkDone checks that every host changed the input, and in the same way. For the linter, it checks that all report the fault.
 func requireWorkDone(t *testing.T, kind, input string, outcomes map[string]outcome) {
 	t.Helper()
 	names := slices.Sorted(maps.Keys(outcomes))

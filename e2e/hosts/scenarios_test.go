@@ -16,11 +16,11 @@ import (
 
 // A scenario is an archive of the files to render. These of its files are for the test:
 const (
-	// wantFile maps object IDs to fields that they must have, so that agreeing to do nothing fails.
+	// wantFile maps object IDs to fields that they must have, so that the test fails if neither program does any work.
 	wantFile = "want"
-	// errorFile, in place of that, is what both must say as they fail.
+	// errorFile replaces wantFile in a scenario that must fail. It holds text that both programs must print.
 	errorFile = "error"
-	// flagsFile holds flags that both are given.
+	// flagsFile holds flags for both programs.
 	flagsFile = "flags"
 )
 

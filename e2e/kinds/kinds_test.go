@@ -2,9 +2,6 @@
 package kinds_test
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"strings"
 	"testing"
 
@@ -74,12 +71,11 @@ func serves(crd, object objects.Object) bool {
 // render returns a kind's fixture with labels, a restart date and checksums written to it, or nil if there is none.
 func render(t *testing.T, kind string) objects.Object {
 	t.Helper()
-	text, err := os.ReadFile(testfile.Root("fixtures", "kinds", kind+".yaml"))
-	if errors.Is(err, fs.ErrNotExist) {
+	text := testfile.ReadOptional(t, testfile.Root("fixtures", "kinds", kind+".yaml"))
+	if text == "" {
 		return nil
 	}
-	require.NoError(t, err)
-	input := string(text) + "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: shop}, data: {mode: fast}}\n"
+	input := text + "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: shop}, data: {mode: fast}}\n"
 	output := tools.Kascade.Command(t, "render", "--pipeline", "testdata/pipeline.yaml", "-").WithStdin(input).MustRun(t).Stdout
 	return objects.Parse(t, output)[0]
 }

@@ -20,7 +20,7 @@ type group struct {
 	At []string
 	// Accepted maps a case's name to its value.
 	Accepted map[string]yaml.Node
-	// Rejected maps the rule that must report them to more cases.
+	// Rejected maps a rule's ID to the cases that it must report, again by name.
 	Rejected map[string]map[string]yaml.Node
 }
 

@@ -81,7 +81,7 @@ func (c *cluster) askKubectl(t *testing.T, manifest string) (rejection string) {
 	return fmt.Sprintf("exit code %d: %s", result.ExitCode, result.Stderr)
 }
 
-// askServer spares the start of kubectl, which takes far longer than the request.
+// askServer sends a manifest straight to the server. That is far faster than askKubectl, which starts a program.
 func (c *cluster) askServer(t *testing.T, manifest string) (rejection string) {
 	t.Helper()
 	send := c.DryRun
@@ -112,13 +112,12 @@ func (c *cluster) prepare(t *testing.T, manifest string) (store bool) {
 	return object.Kind == "Service" || object.Kind == "List"
 }
 
-// createNamespace ignores a refusal. If the name is invalid, the server also refuses the object that is being tested.
+// createNamespace asks the server only once for each name, since thousands of manifests share a few namespaces.
 func (c *cluster) createNamespace(t *testing.T, name string) {
 	t.Helper()
 	if !c.namespaces[name] {
 		c.namespaces[name] = true
-		_, err := c.Create(t.Context(), fmt.Appendf(nil, "{apiVersion: v1, kind: Namespace, metadata: {name: %q}}", name))
-		require.NoError(t, err)
+		c.EnsureNamespace(t, name)
 	}
 }
 

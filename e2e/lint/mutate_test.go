@@ -12,7 +12,7 @@ import (
 	"github.com/kascade/kascade/internal/fixture/shorthand"
 )
 
-// oddValues are put anywhere, beside the values that the written cases hold.
+// oddValues may replace any value. The mutator also reuses the values of the written cases.
 const oddValues = `[null, "", " ", {}, [], [null], [{}], [""], {a: b}, [a], 0, 1, -1, 1.0, 1.5, 1e2, 0x50, 2147483648, "1", true, no,
   a, A, a-, a.b, a_b, a/b, a--b, 1a, ., é, None, <x*63>, <x*64>, <x*254>]`
 

@@ -2,13 +2,13 @@ package plan
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -16,11 +16,6 @@ import (
 	"github.com/kascade/kascade/e2e/internal/objects"
 	"github.com/kascade/kascade/e2e/internal/tools"
 	"github.com/kascade/kascade/internal/fixture/testfile"
-)
-
-const (
-	patience = 3 * time.Minute
-	pause    = 100 * time.Millisecond
 )
 
 // cluster applies pairs with kubectl, and says what became of them.
@@ -49,7 +44,7 @@ func startCluster(t *testing.T, suites []suite, controllers ...string) cluster {
 	return c
 }
 
-// apply has kubectl merge by its built-in types, as it would otherwise read the server's schema again for every object.
+// apply prepares a run of kubectl apply. It passes --openapi-patch=false, or kubectl would read the server's schema again for every object.
 func (c cluster) apply(t *testing.T, manifests ...object) tools.Command {
 	t.Helper()
 	// Each object has a file, since kubectl gives up on the rest of a file after one that it cannot read.
@@ -127,7 +122,7 @@ func (c cluster) stored(t *testing.T, manifest object) (stored object) {
 	return stored
 }
 
-// settle waits until claims are bound and definitions established, since other rules hold before that.
+// settle waits until claims are bound and definitions established, since the server validates their updates differently before that.
 func (c cluster) settle(t *testing.T, manifests []object) {
 	t.Helper()
 	var volumes []object
@@ -146,11 +141,15 @@ func (c cluster) settle(t *testing.T, manifests []object) {
 
 func (c cluster) await(t *testing.T, manifest object, isReady func(stored object) bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !isReady(c.stored(t, manifest)); time.Sleep(pause) {
-		require.True(t, time.Now().Before(deadline), "still waiting for %s", objects.JSON(t, c.stored(t, manifest)))
-	}
+	c.Await(t, func(context.Context) error {
+		if stored := c.stored(t, manifest); !isReady(stored) {
+			return fmt.Errorf("still waiting for %s", objects.JSON(t, stored))
+		}
+		return nil
+	})
 }
 
+// settled maps each kind that is not ready at once to the function that tells when it is.
 var settled = map[string]func(stored object) bool{
 	"PersistentVolumeClaim": func(claim object) bool { return objects.Text(claim, "status", "phase") == "Bound" },
 	"CustomResourceDefinition": func(definition object) bool {
@@ -205,18 +204,9 @@ func sidesOf(pairs []pair) (before, after []object) {
 	return before, after
 }
 
-func stream(t *testing.T, manifests []object) string {
-	t.Helper()
-	var out strings.Builder
-	for _, o := range manifests {
-		out.WriteString("---\n" + objects.JSON(t, o) + "\n")
-	}
-	return out.String()
-}
-
 func writeStream(t *testing.T, manifests []object) string {
 	t.Helper()
 	path := t.TempDir() + "/objects.yaml"
-	testfile.Write(t, path, stream(t, manifests))
+	testfile.Write(t, path, objects.Stream(t, manifests))
 	return path
 }

@@ -28,7 +28,8 @@ type suite struct {
 	Edits    []edit   `json:"edits"`
 }
 
-// edit gives two sides. On each, Both and then Before or After are merged into the map at the dotted path At of the manifest.
+// edit makes a pair from the suite's manifest. At is the dotted path of a map in it. For the first side, Both and then Before
+// are merged into that map; for the second side, Both and then After.
 type edit struct {
 	Name   string `json:"name"`
 	At     string `json:"at"`
@@ -41,8 +42,10 @@ type edit struct {
 type pair struct {
 	title         string
 	before, after object
-	// hasUnknownField is set if the second side may have one, and mayReverse if the two may change places.
-	hasUnknownField, mayReverse bool
+	// hasUnknownField is set if the second side may have a field that the server does not know.
+	hasUnknownField bool
+	// mayReverse is set if the test may swap the two sides.
+	mayReverse bool
 }
 
 func (p pair) name() string { return objects.Text(p.before, "metadata", "name") }
@@ -88,7 +91,7 @@ func named(t *testing.T, manifest object, number int) (result object) {
 
 func namespaceOf(manifest object) string { return strings.ToLower(objects.Text(manifest, "kind")) }
 
-// overlay merges maps, and replaces all else.
+// overlay returns lower with upper merged into it. Maps are merged key by key, and any other value in upper replaces the lower one.
 func overlay(lower any, upper object) any {
 	if upper == nil {
 		return lower

@@ -40,7 +40,8 @@ type disagreement struct {
 	isFalseRefusal bool
 }
 
-// compare takes pairs whose first sides are stored. After a client-side apply, it also plans from the stored objects.
+// compare applies each pair's second side, and checks the plan against what the server did. The first sides must be stored already.
+// Under client-side apply it also checks plans that start from the stored objects, as from the output of kubectl get.
 func compare(t *testing.T, c cluster, given []object, pairs []pair) (found []disagreement) {
 	t.Helper()
 	outcomes := c.try(t, pairs)

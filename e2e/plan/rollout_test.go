@@ -6,17 +6,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/e2e/internal/apiserver"
 	"github.com/kascade/kascade/e2e/internal/objects"
 )
 
-// An equal amount in other units changes the stored text. Only the controllers can say whether that is a restart.
+// Writing the same amount in other units, such as 1024Mi for 1Gi, can change the stored text. Only the controllers can say
+// whether that is a restart.
 func TestPlanAgreesWithTheControllers(t *testing.T) {
 	suites := readSuites(t, "testdata/rollouts/*.yaml")
 	c := startCluster(t, suites, "deployment", "statefulset", "daemonset")
 	var pairs []pair
 	for _, s := range suites {
 		for _, p := range s.writtenPairs() {
-			// This raises the generation, so that there is one to wait for.
+			// This edit raises the generation even if the other does not, so the test can wait for the controller to observe it.
 			p.after = overlay(p.after, object{"spec": object{"revisionHistoryLimit": 20}}).(object)
 			pairs = append(pairs, p.numbered(t, len(pairs)+1))
 		}
@@ -43,9 +45,7 @@ func (c cluster) revisions(t *testing.T) map[string]int {
 	t.Helper()
 	counts := map[string]int{}
 	for _, path := range []string{"/apis/apps/v1/replicasets", "/apis/apps/v1/controllerrevisions"} {
-		var list struct{ Items []object }
-		require.NoError(t, c.Get(t.Context(), path, &list))
-		for _, revision := range list.Items {
+		for _, revision := range apiserver.List[object](t, c.Server, path) {
 			counts[objects.Text(revision, "metadata", "ownerReferences", "0", "name")]++
 		}
 	}

@@ -15,8 +15,8 @@ var (
 	updates = flag.Int("updates", 1600, "the number of random updates, of which half are applied server-side")
 )
 
-// testSlips holds plan to the server on edits that nobody chose.
-// A false refusal fails the test, and one pair in a hundred may disagree in another way.
+// testSlips compares plan with the server on random edits. It fails if plan rejects any edit that the server accepts,
+// or if the two disagree in another way on more than one edit in a hundred.
 func testSlips(t *testing.T, c cluster) {
 	generator := slips.New(t, c.Server, *seed)
 	for _, c.isServerSide = range []bool{false, true} {

@@ -66,7 +66,7 @@ func fleetApps(t *testing.T) (apps []application) {
 	return apps
 }
 
-// sidecar stands where argocd-cmp-server does, and runs the commands of the plugin.yaml that is mounted.
+// sidecar stands in for argocd-cmp-server. It runs the commands of the mounted plugin.yaml in the sidecar's image.
 type sidecar struct {
 	container       corev1.Container
 	tmp, repository string

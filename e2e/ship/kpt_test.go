@@ -20,7 +20,7 @@ func kptFn(t *testing.T, dir string, args ...string) tools.Command {
 }
 
 func TestKptRendersTheRootPackage(t *testing.T) {
-	// In the checkout itself, so that .krmignore is tried on every file. With an output, kpt changes none.
+	// kpt runs in the checkout itself, so that .krmignore is tested against every file. With --output, kpt changes no file.
 	root, out := testfile.Root(), filepath.Join(t.TempDir(), "out")
 
 	kptFn(t, root, "render", neverPull, "--output", out).MustRun(t)

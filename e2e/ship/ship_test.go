@@ -32,7 +32,7 @@ func runMake(t *testing.T, args ...string) tools.Command {
 		"RELEASE_FLAGS=", "ARCHES=" + runtime.GOARCH, "PLATFORMS=" + runtime.GOOS + "_" + runtime.GOARCH,
 		// Go links nothing when it finds the programs up to date, so the tests share one folder.
 		"DIST=dist/test",
-		// make would take these from the environment, and leave the tests with older images, or none.
+		// If make took these from the environment, it would tag the images with names that the tests do not look for.
 		"VERSION=" + version, "REGISTRY=localhost",
 	}
 	command := tools.Command{Path: "make", Args: append(defaults, args...)}

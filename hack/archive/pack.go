@@ -12,7 +12,7 @@ import (
 
 const fileMode, programMode fs.FileMode = 0o644, 0o755
 
-// modified is every member's time. It is late enough for zip in any time zone.
+// modified is the time of every member. zip cannot store a time before 1980, so it is not the Unix epoch.
 var modified = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 // member is a file in an archive.

@@ -15,7 +15,7 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// notices runs the command on the module in testdata/app.txtar, less some files.
+// notices runs the command on the module in testdata/app.txtar, after removing the files named in without.
 func notices(t *testing.T, platform string, without ...string) (licences, bom string, err error) {
 	t.Helper()
 	scenario.Enter(t, "testdata/app.txtar")

@@ -129,7 +129,7 @@ func (f *lintFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 }
 
-// scan lints the paths under their config file's gate.
+// scan lints the paths, with the lint settings of their config file.
 func (f *lintFlags) scan(cmd *cobra.Command, options source.Options, paths []string) (*scan.Outcome, error) {
 	ctx, flags := cmd.Context(), f.source.projectFlags(cmd)
 	if f.base != "" {
@@ -150,7 +150,7 @@ func (f *lintFlags) scan(cmd *cobra.Command, options source.Options, paths []str
 	return withGitNotes(outcome, tree.Git), err
 }
 
-// adopt takes from the config file what no flag says, and returns the policy that results.
+// adopt combines the config file's settings with the flags, which win. It sets f.failOn, and returns the policy of which rules run.
 func (f *lintFlags) adopt(cmd *cobra.Command, file config.Lint) lint.Policy {
 	if file.FailOn != "" && !cmd.Flags().Changed("fail-on") {
 		f.failOn = file.FailOn

@@ -64,7 +64,7 @@ func (f *renderFlags) addNoRecords(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.noRecords, "no-records", false, "leave out the records by which a later run undoes the functions' work")
 }
 
-// notFolders are what people give -o out of habit from kubectl and other tools.
+// notFolders are the formats that people pass to -o out of habit from kubectl and other tools. Here -o takes a folder.
 var notFolders = []string{"yaml", "json", "name", "stdout", "unwrap", "-"}
 
 func (f *renderFlags) checkUsage(paths []string) error {
@@ -138,7 +138,7 @@ func (f *renderFlags) changesFiles() bool { return f.inPlace || f.outputDir != "
 
 func (f *renderFlags) onlyLooks() bool { return f.diff || f.check }
 
-// change works out what is to become of the files and, unless the flags only ask to look, does it.
+// change works out the edits to the files. It also makes them, unless --diff or --check is given.
 func (f *renderFlags) change(cmd *cobra.Command, outcome *source.Outcome, options source.Options) (changes []filewrite.Change, err error) {
 	if f.outputDir != "" {
 		options.Progress.Start("comparing with "+f.outputDir, 0)
@@ -152,7 +152,7 @@ func (f *renderFlags) change(cmd *cobra.Command, outcome *source.Outcome, option
 	return changes, filewrite.Apply(cmd.Context(), changes, options.Progress)
 }
 
-// print writes to standard output, and adds to the outcome's notes what a reader of that must know.
+// print writes the diff or the manifests to standard output. If the diff cannot be applied as a patch, it adds a note to the outcome.
 func (f *renderFlags) print(cmd *cobra.Command, outcome *source.Outcome, changes []filewrite.Change, progress *terminal.Progress) error {
 	progress.Start("formatting", 0)
 	stdout := cmd.OutOrStdout()

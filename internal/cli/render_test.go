@@ -18,7 +18,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// These tests need bytes that a scenario in cmd/kascade/testdata cannot spell.
+// These tests need input that a txtar scenario in cmd/kascade/testdata cannot hold, such as UTF-16 or a huge file.
 
 const labelEverything = `{apiVersion: fn.kascade.dev/v1alpha1, kind: LabelPropagator, metadata: {name: all},
   spec: {labels: {tested: blue}, allResources: true}}`
@@ -104,7 +104,7 @@ func gitApply(t *testing.T, patch string) {
 	require.NoError(t, err, "%s\n%s", said, patch)
 }
 
-// assertLeftAlone checks that one more run does not so much as rewrite the file.
+// assertLeftAlone checks that one more run finds nothing to change, and does not even rewrite the file.
 func assertLeftAlone(t *testing.T, path string) {
 	t.Helper()
 	before, err := os.Stat(path)

@@ -19,7 +19,7 @@ const exitFailed, exitUnusable = program.Failed, program.Unusable
 // gcPercent is for lint and plan. They make much short-lived garbage, so collecting less often trades some memory for time.
 const gcPercent = 200
 
-// Main runs the program with its arguments, the name that it was started under first, and returns the exit code.
+// Main runs the program and returns its exit code. As in os.Args, args[0] is the name that the program was started under.
 func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if program.NameOf(args[0]) == kustomize.HelmWrapper {
 		args = append([]string{"kascade", kustomize.HelmWrapper}, args[1:]...)

@@ -52,7 +52,7 @@ func addInputFlags(cmd *cobra.Command) *sourceFlags {
 	return s
 }
 
-// options checks the flags. The caller adds Progress, and closes Workers once it has built anything.
+// options checks the flags, and returns the options that they set. The caller sets Progress, and must close Workers if it builds anything.
 func (s *sourceFlags) options(cmd *cobra.Command) (source.Options, error) {
 	o := s.bound
 	o.Catalog, o.Stdin = functions.All(), cmd.InOrStdin()

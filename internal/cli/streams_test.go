@@ -15,7 +15,7 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// logCommand is what GitHub Actions would run, or what would drive a terminal.
+// logCommand matches text that GitHub Actions would run as a command, and the characters that control a terminal.
 const logCommand = `(?m)^\s*::|##\[|[\x00-\x08\x0b-\x1f\x7f-\x9f\x{202e}]`
 
 func runMain(t *testing.T, args string) (stdout, stderr string) {

@@ -20,7 +20,7 @@ import (
 // Lint is the outcome of kascade lint.
 type Lint struct {
 	Findings []lint.Finding
-	// Skipped tells of input that was passed over.
+	// Skipped holds the notes about skipped input.
 	Skipped []diag.Diagnostic
 	// Unchecked counts the objects that had no schema, by kind.
 	Unchecked map[string]int
@@ -59,12 +59,13 @@ func (l Lint) WriteTotal(w io.Writer, objects int) {
 func (l Lint) writeUnchecked(w io.Writer) {
 	const mostListed = 8
 	kinds := slices.SortedFunc(maps.Keys(l.Unchecked), func(a, b string) int { return cmp.Or(l.Unchecked[b]-l.Unchecked[a], cmp.Compare(a, b)) })
+	listed, rest := firstOf(kinds, mostListed)
 	var counts []string
-	for _, kind := range kinds[:min(len(kinds), mostListed)] {
+	for _, kind := range listed {
 		counts = append(counts, fmt.Sprintf("%d %s", l.Unchecked[kind], terminal.Escape(kind)))
 	}
-	if len(kinds) > mostListed {
-		counts = append(counts, "and "+phrase.Count(len(kinds)-mostListed, "more kind"))
+	if rest > 0 {
+		counts = append(counts, "and "+phrase.Count(rest, "more kind"))
 	}
 	if len(counts) > 0 {
 		fmt.Fprintf(w, "not checked against a schema: %s; give their CRDs with --crds\n", strings.Join(counts, ", "))
@@ -79,7 +80,8 @@ func (l Lint) relativePath(f lint.Finding) string {
 	return filepath.ToSlash(f.File)
 }
 
-// anchored returns a finding at the place in the repository where a CI service can show it, and its sentence.
+// anchored returns a finding with a position that a CI service can show, and the finding's sentence. A fault in a fetched
+// chart, for example, moves to the file of this repository that asks for the chart.
 func (l Lint) anchored(f lint.Finding) (moved lint.Finding, sentence string) {
 	sentence = findingSentence(f)
 	if f.Anchor.File != "" {

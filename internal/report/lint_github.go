@@ -21,7 +21,8 @@ var (
 	githubCommands = map[krm.Severity]string{krm.Error: "error", krm.Warning: "warning", krm.Info: "notice"}
 )
 
-// lintGitHub writes the findings beyond GitHub's limit as plain lines, since the log shows a command without its file and line.
+// lintGitHub writes each finding as an annotation, up to GitHub's limit. It writes the rest as plain lines, since GitHub
+// would drop their annotations, and its log shows an annotation without the file and line.
 func lintGitHub(w io.Writer, l Lint) error {
 	var rest []lint.Finding
 	counts := map[krm.Severity]int{}

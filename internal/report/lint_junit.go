@@ -44,7 +44,7 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
-// lintJUnit makes a test of each finding. One below the failing level passes, with its text as output.
+// lintJUnit makes a test case of each finding. If the finding is below the failing level, the case passes, and has the finding as its output.
 func lintJUnit(w io.Writer, l Lint) error {
 	suite := junitSuite{junitCounts: junitCounts{Name: "kascade lint"}}
 	seen := map[string]int{}

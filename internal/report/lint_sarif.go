@@ -83,7 +83,7 @@ type sarifResult struct {
 
 type sarifFingerprints struct {
 	Kascade string `json:"kascade/v1"`
-	// GitHub reads no other key.
+	// GitHub's code scanning reads only this key, to tell whether it has seen a result before.
 	GitHub string `json:"primaryLocationLineHash"`
 }
 
@@ -169,7 +169,7 @@ func sarifRuleOf(rule *rules.Rule) sarifRule {
 // fingerprints counts the findings with each digest, so that no two get the same fingerprint.
 type fingerprints map[string]int
 
-// next leaves out the line and the message, so that an alert outlives edits around it.
+// next returns a finding's fingerprint. The line and the message are not part of it, so an alert stays the same when the lines around it change.
 func (seen fingerprints) next(f lint.Finding, path string) string {
 	const bytesKept = 16
 	id := f.ID()

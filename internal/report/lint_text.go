@@ -34,7 +34,7 @@ func lintText(w io.Writer, l Lint) error {
 	return nil
 }
 
-// clipAround parts an excerpt at its finding, and keeps what fits a terminal on either side of it.
+// clipAround splits a source line at the finding's column, and cuts both halves so that the line fits a terminal.
 func clipAround(excerpt rules.Excerpt) (before, rest string) {
 	const reach = 70
 	line, at := excerpt.Text, excerpt.At

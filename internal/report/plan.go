@@ -18,7 +18,7 @@ import (
 type Plan struct {
 	*plan.Plan
 	Verdict gate.Verdict
-	// Skipped tells of input that was passed over. A comment holds it, as its readers do not see stderr.
+	// Skipped holds the notes about skipped input. The Markdown format includes them, since a pull request's readers do not see stderr.
 	Skipped []diag.Diagnostic
 	Style   terminal.Style
 	// Verbose shows every field, and values in full, in the text format.
@@ -82,6 +82,14 @@ func (p Plan) assumption() string {
 		phrase.Count(p.Verdict.AssumePods, "pod"), phrase.Count(p.Verdict.Assumed, "workload"))
 }
 
+// assumedRestarts returns a sentence that gives the number of pods that restart, or "" if that number rests on no assumption.
+func (p Plan) assumedRestarts() string {
+	if p.Verdict.Assumed == 0 {
+		return ""
+	}
+	return "Restarts count as " + phrase.Count(p.Verdict.Restarts, "pod") + ", " + p.assumption() + "."
+}
+
 // extent says how many pods or machines some changes reach, or is "" for an effect that has neither.
 func extent(t plan.Tally) string {
 	noun := map[effect.Effect]string{effect.Restart: "pod", effect.ReplaceMachines: "machine"}[t.Effect]
@@ -143,7 +151,7 @@ func isEditedItself(c *plan.Change) bool {
 	return c.Cause == nil || !c.Cause.HasParent() || c.Cause.Parent == c.ID
 }
 
-// atLeast goes before the count of unchanged objects.
+// atLeast returns "at least " if the count of unchanged objects is incomplete, and "" if not.
 func (p Plan) atLeast() string {
 	if p.Uncounted {
 		return "at least "
@@ -151,7 +159,7 @@ func (p Plan) atLeast() string {
 	return ""
 }
 
-// among ends the sentence "No changes" with the count of objects, unless none could be counted.
+// among returns the end of the sentence "No changes in 40 objects". It is "" if no object could be counted.
 func (p Plan) among() string {
 	if p.Uncounted && p.Unchanged == 0 {
 		return ""
@@ -159,7 +167,7 @@ func (p Plan) among() string {
 	return " in " + p.atLeast() + phrase.Count(p.Unchanged, "object")
 }
 
-// rest ends the totals with the count of unchanged objects, unless none could be counted.
+// rest returns the end of the line of totals, such as "; 40 unchanged". It is "" if no object could be counted.
 func (p Plan) rest() string {
 	if p.Uncounted && p.Unchanged == 0 {
 		return ""

@@ -1,19 +1,20 @@
 package report
 
 import (
-	"unicode/utf8"
-
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/phrase"
 	"github.com/kascade/kascade/internal/plan/fields"
 	"github.com/kascade/kascade/internal/terminal"
 )
 
-// fieldLimits bound what is shown of some fields.
+// fieldLimits say how much of an object's changed fields is shown.
 type fieldLimits struct {
+	// fields is how many fields are listed.
 	fields int
-	// lines is for the diff of one text of several lines, and width for a path, a value or one of those lines.
-	lines, width int
+	// lines is how many lines the diff of one long value may have.
+	lines int
+	// width is how many bytes are shown of a path, a value or a line of a diff.
+	width int
 }
 
 // fieldLine is one line about a field. Its text is safe to print.
@@ -70,7 +71,7 @@ func spell(value *manifest.Node) string {
 	return string(value.JSON())
 }
 
-// fromDifference drops the start that two long values share, or cutting them would leave them the same.
+// fromDifference drops the start that two long values share. Otherwise they would look the same once cut to the width.
 func (limits fieldLimits) fromDifference(a, b string) (_, _ string) {
 	shared := 0
 	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
@@ -80,9 +81,7 @@ func (limits fieldLimits) fromDifference(a, b string) (_, _ string) {
 	if max(len(a), len(b)) <= limits.width || start <= 0 {
 		return a, b
 	}
-	for start > 0 && !utf8.RuneStart(a[start]) {
-		start--
-	}
+	start = characterStart(a, start)
 	return "…" + a[start:], "…" + b[start:]
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/kascade/kascade/internal/phrase"
 )
 
-// inlineListBytes is the most that two lists may take for a reader to compare them on one line.
+// inlineListBytes is the largest size at which a list's old and new values share one line. Longer lists are shown as a diff.
 const inlineListBytes = 80
 
 func isList(value *manifest.Node) bool { return value.Kind() == manifest.List }
@@ -57,7 +57,8 @@ func (limits fieldLimits) diff(before, after string) []fieldLine {
 
 var diffSigns = map[udiff.OpKind]byte{udiff.Delete: '-', udiff.Insert: '+', udiff.Equal: ' '}
 
-// hunk sees to it that a removed line and the one in its place never read the same.
+// hunk formats one hunk, so that a removed line never looks the same as the line that replaces it. It quotes the two if they
+// differ only in trailing white space, and drops their common start if the difference lies beyond the width.
 func (limits fieldLimits) hunk(edits []udiff.Line) []fieldLine {
 	lines := make([]fieldLine, len(edits))
 	var removed []int

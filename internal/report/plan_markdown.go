@@ -17,7 +17,7 @@ import (
 const (
 	// commentMarker lets a CI job find its earlier comment.
 	commentMarker = "<!-- kascade plan -->"
-	// commentBytes is within GitHub's 65,536 characters, with room for the closing line and one of the job's own.
+	// commentBytes is below GitHub's limit of 65,536 characters. The rest is for our closing line, and for a line that the CI job adds.
 	commentBytes = 64_000
 )
 
@@ -32,7 +32,7 @@ type detail struct {
 	fieldLimits
 }
 
-// details are tried in turn, until every group fits.
+// details go from the most detail to the least. A comment uses the first at which every group fits.
 var details = []detail{
 	{math.MaxInt, 200, fieldLimits{fields: 30, lines: 30, width: 200}},
 	{math.MaxInt, 20, fieldLimits{fields: 8, lines: 10, width: 160}},
@@ -61,7 +61,7 @@ func planMarkdown(w io.Writer, p Plan) error {
 	return err
 }
 
-// markdownHead returns all that comes before the details. Its size has a bound far below a comment's.
+// markdownHead returns all that comes before the groups' sections. Each list in it has a limit, so it always fits in a comment.
 func (p Plan) markdownHead() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s\n## kascade plan\n\n", commentMarker)
@@ -84,8 +84,8 @@ func (p Plan) markdownHead() string {
 	}
 	fmt.Fprintf(&out, "| unchanged | %s | |\n\n", p.atLeast()+phrase.Number(p.Unchanged))
 	p.writeMarkdownRisks(&out)
-	if assumption := p.assumption(); assumption != "" {
-		fmt.Fprintf(&out, "Restarts count as %s, %s.\n\n", phrase.Count(p.Verdict.Restarts, "pod"), assumption)
+	if sentence := p.assumedRestarts(); sentence != "" {
+		fmt.Fprintf(&out, "%s\n\n", sentence)
 	}
 	if len(p.Groups) == 0 {
 		return out.String()
@@ -117,7 +117,7 @@ func writeMessages(out io.Writer, title string, texts []string) {
 	fmt.Fprintf(out, "%s:\n\n%s\n", title, codeBlock("text", lines))
 }
 
-// groups returns the sections that fit in a number of bytes, and the groups from the first that does not.
+// groups writes a section for each group, until one does not fit in room bytes. That group and those after it are omitted.
 func (d detail) groups(p Plan, room int) (text string, omitted []*plan.Group) {
 	var out strings.Builder
 	for i, g := range p.Groups {

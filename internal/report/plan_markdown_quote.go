@@ -29,7 +29,7 @@ func codeSpan(text string) string {
 	return marks + text + marks
 }
 
-// codeBlock takes lines that hold no line feed.
+// codeBlock returns a fenced block of code. The lines must hold no line feed.
 func codeBlock(language string, lines []string) string {
 	text := strings.Join(lines, "\n")
 	marks := fence(text, len("```"))
@@ -43,7 +43,8 @@ func htmlCode(text string) string {
 
 var plainWord = regexp.MustCompile(`^\(?[A-Za-z0-9'-]*\)?[,;:]?$`)
 
-// prose returns a sentence that may hold users' names, with every word that is not plain as code.
+// prose makes a sentence that may hold users' names safe for Markdown. It writes each word that has an unusual
+// character, such as @team or shop/web, as code.
 func prose(sentence string) string {
 	words := strings.Split(inlineLimits.fit(sentence), " ")
 	for i, word := range words {

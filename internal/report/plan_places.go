@@ -39,7 +39,7 @@ func placesOf(entry plan.Entry) places {
 	return p
 }
 
-// phrase follows an object's name: "on east, west", or "on 40 clusters" if the names need a line of their own.
+// phrase returns the words to put after an object's name: "on east, west", or "on 40 clusters" if the names need a line of their own.
 func (p places) phrase() string {
 	preposition, noun := "in ", "unit"
 	if p.areClusters {
@@ -55,7 +55,7 @@ func (p places) phrase() string {
 	}
 }
 
-// list returns up to a limit of the names that phrase only counts, or "" if it has named them.
+// list returns the names, up to a limit. It returns "" if they are so few that phrase gives them all.
 func (p places) list(limit int, quote func(string) string) string {
 	if len(p.names) <= inlinePlaces {
 		return ""
@@ -67,7 +67,8 @@ func entryName(entry plan.Entry) string {
 	return joinWords(" ", entry[0].ID.String(), placesOf(entry).phrase())
 }
 
-// elsewhere follows the position of an entry's first change, and counts the other positions that it has.
+// elsewhere returns the text to put after the position of an entry's first change, such as " and 2 more places".
+// It is "" if all the entry's changes are at that position.
 func elsewhere(entry plan.Entry) string {
 	positions := map[string]bool{}
 	for _, c := range entry {

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"math"
 	"strings"
 
 	"github.com/kascade/kascade/internal/phrase"
@@ -14,7 +13,7 @@ import (
 
 var riskIcons = map[effect.Risk]string{effect.DataLoss: "💥", effect.Outage: "🚨", effect.Privilege: "🔑"}
 
-// headline is a batch in one line: "outage in Service shop/web: its selector matches no pod".
+// headline is a batch in one line: "outage from Service shop/web: its selector matches no pod".
 type headline struct{ label, subject, reason string }
 
 func headlineOf(b *plan.Batch) headline {
@@ -37,7 +36,8 @@ func batchName(b *plan.Batch) string {
 	return entryName(entries[0]) + " and " + phrase.Number(len(entries)-1) + " more"
 }
 
-// worst returns the gravest batch in one line. There is none for a routine plan, or for one so short that the line would only repeat it.
+// worst returns the headline of the gravest batch. A plan has none if that batch is routine, or if it is the only thing
+// that the plan shows, since the headline would then repeat it.
 func (p Plan) worst() (h headline, found bool) {
 	batches := p.Batches()
 	if len(batches) == 0 || batches[0].IsRoutine() || len(batches) == 1 && p.Groups[0].Cause == nil {
@@ -54,10 +54,7 @@ func (t textPlan) headline() {
 }
 
 func (t textPlan) harms(depth int, harms []effect.Harm) {
-	limit := 10
-	if t.Verbose {
-		limit = math.MaxInt
-	}
+	limit := t.atMost(10)
 	for _, h := range harms {
 		t.line(depth, t.Style.Red(h.Risk.Words()+":")+" "+terminal.Escape(h.Cause))
 		if len(h.Affected) > 0 {

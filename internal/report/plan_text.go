@@ -21,10 +21,8 @@ type textPlan struct {
 }
 
 func planText(w io.Writer, p Plan) error {
-	t := textPlan{Plan: p, out: &strings.Builder{}, limits: fieldLimits{fields: 20, lines: 20, width: 120}}
-	if p.Verbose {
-		t.limits = fieldLimits{fields: math.MaxInt, lines: math.MaxInt, width: math.MaxInt}
-	}
+	t := textPlan{Plan: p, out: &strings.Builder{}}
+	t.limits = fieldLimits{fields: t.atMost(20), lines: t.atMost(20), width: t.atMost(120)}
 	t.headline()
 	for _, g := range p.Groups {
 		t.group(g)
@@ -33,6 +31,14 @@ func planText(w io.Writer, p Plan) error {
 	t.total()
 	_, err := io.WriteString(w, t.out.String())
 	return err
+}
+
+// atMost returns a limit on how much is shown, or no limit under --verbose.
+func (t textPlan) atMost(limit int) int {
+	if t.Verbose {
+		return math.MaxInt
+	}
+	return limit
 }
 
 func (t textPlan) total() {
@@ -48,8 +54,8 @@ func (t textPlan) total() {
 	if risks := riskTotals(t.Changes); risks != "" {
 		t.line(0, t.Style.Bold("Risks:")+" "+t.Style.Red(risks)+".")
 	}
-	if assumption := t.assumption(); assumption != "" {
-		t.line(0, t.Style.Dim("Restarts count as "+phrase.Count(t.Verdict.Restarts, "pod")+", "+assumption+"."))
+	if sentence := t.assumedRestarts(); sentence != "" {
+		t.line(0, t.Style.Dim(sentence))
 	}
 }
 
@@ -87,7 +93,8 @@ func (t textPlan) batch(depth int, b *plan.Batch) {
 	}
 }
 
-// object names a change and, unless a cause elsewhere accounts for it, the place to look.
+// object returns the name of a changed object, with its file and line. Without --verbose, it leaves those out if the
+// change follows from an edit to another object, since the edit is then not at that place.
 func (t textPlan) object(entry plan.Entry, remark string) string {
 	text := joinWords(" ", terminal.Escape(entryName(entry)), bracketed(remark))
 	if !isEditedItself(entry[0]) && !t.Verbose {
@@ -96,13 +103,9 @@ func (t textPlan) object(entry plan.Entry, remark string) string {
 	return joinWords("  ", text, t.Style.Dim(terminal.Escape(entry[0].Position.String())+elsewhere(entry)))
 }
 
-// places names the clusters or units that are too many for their object's line.
+// places lists an object's clusters or units on a separate line, if there are too many to name beside the object.
 func (t textPlan) places(depth int, p places) {
-	limit := 100
-	if t.Verbose {
-		limit = math.MaxInt
-	}
-	if list := p.list(limit, terminal.Escape); list != "" {
+	if list := p.list(t.atMost(100), terminal.Escape); list != "" {
 		t.line(depth, t.Style.Dim(bracketed(list)))
 	}
 }

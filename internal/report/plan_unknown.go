@@ -20,7 +20,7 @@ type unknownEntry struct {
 	clusters places
 }
 
-// foldUnknown returns the unknown changes by their reason, each once however many clusters have it.
+// foldUnknown groups the unknown changes by their reason. A change that several clusters have becomes one entry.
 func foldUnknown(all []plan.Unknown) [][]*unknownEntry {
 	var groups [][]*unknownEntry
 	entries, byReason := map[plan.Unknown]*unknownEntry{}, map[string]int{}
@@ -44,7 +44,7 @@ func foldUnknown(all []plan.Unknown) [][]*unknownEntry {
 	return groups
 }
 
-// subject returns the entry's name and, unless that is its file, the file.
+// subject returns the name and the file to show for an entry. An entry with no object is named after its file, and file is then "".
 func (u *unknownEntry) subject() (name, file string) {
 	if u.Resource == (manifest.ID{}) {
 		return joinWords(" ", u.File, u.clusters.phrase()), ""
@@ -85,7 +85,7 @@ func (t textPlan) unknown() {
 	t.line(0, "")
 }
 
-// writeMarkdownUnknown writes an alert, which holds as many entries as fit in its share of a comment.
+// writeMarkdownUnknown writes a warning box. It stops listing entries at a fixed size, to leave room for the rest of the comment.
 func (p Plan) writeMarkdownUnknown(out io.Writer) {
 	const room, mostClusters = 12_000, 10
 	if len(p.Unknown) == 0 {

@@ -32,7 +32,7 @@ func (s Summary) Write(w io.Writer, outcome *source.Outcome) {
 	_ = out.Flush() // there is nowhere left to report that messages cannot be written
 }
 
-// WriteNotes writes what was passed over, with repeats grouped.
+// WriteNotes writes the notes about input that was skipped, with repeats grouped.
 func (s Summary) WriteNotes(w io.Writer, notes []diag.Diagnostic) {
 	messages.Printer(s).WriteNotes(w, notes)
 }

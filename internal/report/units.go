@@ -58,7 +58,7 @@ func unitsText(w io.Writer, u Units) error {
 	return nil
 }
 
-// detailsOf leaves out the cluster if it is the parent's.
+// detailsOf returns the text in brackets after a unit's name. It names the unit's cluster only if the parent has another.
 func detailsOf(unit *inventory.Unit, parentsCluster string) string {
 	details := []string{unit.Kind}
 	if unit.Source != "" {

@@ -13,7 +13,7 @@ func bracketed(text string) string {
 	return "(" + text + ")"
 }
 
-// joinWords joins those that are not empty.
+// joinWords is like strings.Join, but skips the words that are empty.
 func joinWords(separator string, words ...string) string {
 	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), separator)
 }
@@ -29,8 +29,13 @@ func clip(text string, size int) string {
 	if len(text) <= size {
 		return text
 	}
-	for size > 0 && !utf8.RuneStart(text[size]) {
-		size--
+	return text[:characterStart(text, size)] + "…"
+}
+
+// characterStart returns the offset of the character that holds the byte at an offset.
+func characterStart(text string, offset int) int {
+	for offset > 0 && !utf8.RuneStart(text[offset]) {
+		offset--
 	}
-	return text[:size] + "…"
+	return offset
 }

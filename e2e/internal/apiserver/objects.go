@@ -45,6 +45,14 @@ func (s *Server) MustCreate(t testing.TB, manifest string) {
 	require.True(t, response.OK(), response.Message())
 }
 
+// EnsureNamespace creates a namespace. It ignores a refusal, which means that the namespace exists already or that its
+// name is invalid. With an invalid name, the server also refuses the object that a test then puts in it.
+func (s *Server) EnsureNamespace(t testing.TB, name string) {
+	t.Helper()
+	_, err := s.Create(t.Context(), fmt.Appendf(nil, "{apiVersion: v1, kind: Namespace, metadata: {name: %q}}", name))
+	require.NoError(t, err)
+}
+
 // Judge returns the server's answer to a dry run of an object, whether it accepts or rejects.
 func (s *Server) Judge(t testing.TB, object objects.Object) Response {
 	t.Helper()

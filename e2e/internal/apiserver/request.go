@@ -77,7 +77,15 @@ func (s *Server) Get(ctx context.Context, path string, target any) error {
 	return json.Unmarshal(body, target)
 }
 
-// fetch returns the body at an API path. Unlike Do, it takes a rejection for an error.
+// List returns the items of the collection at an API path, such as "/api/v1/pods".
+func List[Item any](t testing.TB, s *Server, path string) []Item {
+	t.Helper()
+	var list struct{ Items []Item }
+	require.NoError(t, s.Get(t.Context(), path, &list))
+	return list.Items
+}
+
+// fetch returns the body at an API path. Unlike Do, it treats a rejection as an error.
 func (s *Server) fetch(ctx context.Context, path string) ([]byte, error) {
 	response, err := s.Do(ctx, Request{Method: http.MethodGet, Path: path})
 	if err == nil && !response.OK() {

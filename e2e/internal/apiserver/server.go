@@ -75,6 +75,12 @@ func Start(t testing.TB, options Options) *Server {
 	return s
 }
 
+// Await polls until ready returns nil. It fails the test if that takes minutes, or if one of the servers exits.
+func (s *Server) Await(t testing.TB, ready func(context.Context) error) {
+	t.Helper()
+	s.daemons.Await(t, ready)
+}
+
 // AwaitKind returns once the server lists a kind, which is a moment after its CRD is created.
 func (s *Server) AwaitKind(t testing.TB, apiVersion, kind string) {
 	t.Helper()

@@ -116,9 +116,7 @@ func (s *Server) Generated(t testing.TB, applicationSet string) objects.Set {
 		return fmt.Errorf("%s is not refreshed: %v", applicationSet, set.Get("status", "conditions"))
 	})
 
-	var list struct{ Items objects.Set }
-	require.NoError(t, s.Cluster.Get(t.Context(), collection+"/applications", &list))
-	return slices.DeleteFunc(list.Items, func(app objects.Object) bool {
+	return slices.DeleteFunc(apiserver.List[objects.Object](t, s.Cluster, collection+"/applications"), func(app objects.Object) bool {
 		return app.Text("metadata", "ownerReferences", "0", "name") != applicationSet
 	})
 }

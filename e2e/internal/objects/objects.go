@@ -1,5 +1,5 @@
 // Package objects reads manifests as kubectl would, and compares sets of them.
-// It shares no code with kascade, so it can judge kascade's output.
+// It uses none of kascade's code for that, so it can judge kascade's output.
 package objects
 
 import (

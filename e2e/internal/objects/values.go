@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -51,6 +52,16 @@ func JSON(t testing.TB, value any) string {
 	text, err := json.Marshal(value)
 	require.NoError(t, err)
 	return string(text)
+}
+
+// Stream returns objects as a stream of YAML documents, each on one line.
+func Stream[O ~map[string]any](t testing.TB, objects []O) string {
+	t.Helper()
+	var stream strings.Builder
+	for _, object := range objects {
+		stream.WriteString("---\n" + JSON(t, object) + "\n")
+	}
+	return stream.String()
 }
 
 // Decode reads one YAML or JSON document into a T.

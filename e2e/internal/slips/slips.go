@@ -69,8 +69,7 @@ func New(t testing.TB, server *apiserver.Server, seed uint64) *Generator {
 		}
 		g.schemas = append(g.schemas, groups[apiVersion].of(apiVersion, kind))
 		require.NotContains(t, g.schemas, (*schema)(nil), "the server has no schema for %s", kind)
-		_, err := server.Create(t.Context(), fmt.Appendf(nil, "{apiVersion: v1, kind: Namespace, metadata: {name: %s}}", strings.ToLower(kind)))
-		require.NoError(t, err) // The server refuses one that it has already, which does no harm.
+		server.EnsureNamespace(t, strings.ToLower(kind))
 	}
 	return g
 }
@@ -116,7 +115,7 @@ var untouched = strings.Fields(`apiVersion kind status metadata.name metadata.na
 	metadata.generation metadata.creationTimestamp metadata.deletionTimestamp metadata.deletionGracePeriodSeconds
 	metadata.managedFields metadata.selfLink`)
 
-// walk goes down a schema at random, into the blocks that an object lacks too, and edits the field at which it stops.
+// walk goes down a schema at random, and edits the field at which it stops. It may enter a block that the object lacks, and then makes one up.
 type walk struct {
 	random *rand.Rand
 	path   []string
@@ -128,7 +127,7 @@ func pick[T any](w *walk, from ...T) T { return from[w.random.IntN(len(from))] }
 
 func (w *walk) chance(percent int) bool { return w.random.IntN(100) < percent }
 
-// bySize picks one of some values, and a large one more often, as it has more fields.
+// bySize returns the index of a random value. It picks a large value more often, since that has more fields to edit.
 func (w *walk) bySize(count int, value func(int) any) int {
 	const bytesToAField = 100
 	var lots []int
@@ -138,7 +137,7 @@ func (w *walk) bySize(count int, value func(int) any) int {
 	return pick(w, lots...)
 }
 
-// edit returns a changed copy of a value, which is nil if it is absent.
+// edit returns a changed copy of a value. In both the argument and the result, nil stands for a field that is absent.
 func (w *walk) edit(value any, s *schema) any {
 	const stops, longest = 4, 14
 	goesOn := len(w.path) == 0 || len(w.path) == 1 && w.path[0] == "metadata" || !w.chance(stops) && len(w.path) < longest
