@@ -63,7 +63,7 @@ func TestHelmsFailuresAreExplained(t *testing.T) {
 }
 
 func TestHelmGetsTheVersionsThatAnApplicationGives(t *testing.T) {
-	dir := testfile.Unpack(t, "testdata/application.txtar")
+	dir := scenario.Unpack(t, "testdata/application.txtar")
 
 	units := tools.Kascade.Command(t, "units", "--enable-helm", "--objects", "--format=json").WithOnPath(t, tools.Helm).In(dir).MustRun(t)
 

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/sdk/fntest"
 )
@@ -19,7 +20,7 @@ func TestDigestIsPinned(t *testing.T) {
 	// The start of the sha256sum of
 	// {"template":{"metadata":{"annotations":{"note":"café <&>\n"}},"spec":{"cores":16,"disks":["root","data"],"spot":true}}}
 	const want = "workers-4071a11d"
-	templates := fixture.Parse(t, fixture.ReadOptional(t, "testdata/same-digest.yaml"))
+	templates := fixture.Parse(t, testfile.Read(t, "testdata/same-digest.yaml"))
 	require.Len(t, templates, 3)
 	for i, template := range templates {
 		assert.Equal(t, want, hashedName("workers", template.Node().Get("spec")), "document %d", i)

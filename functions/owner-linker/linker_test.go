@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/reason"
 	"github.com/kascade/kascade/sdk/fntest"
@@ -18,7 +19,7 @@ func TestChecksumIsPinned(t *testing.T) {
 	// The sha256sum of
 	// {"annotations":{"tkg.tanzu.vmware.com/tkg-ip-family":"ipv6"},"spec":{"paused":false,"topology":{"class":"standard","version":"v1.30.2"}}}
 	const want = "8c0b32efcbb0742ac2935b9110d5310018d1fde44ad9ce026c387172a0fafe5c"
-	clusters := fixture.Parse(t, fixture.ReadOptional(t, "testdata/same-checksum.yaml"))
+	clusters := fixture.Parse(t, testfile.Read(t, "testdata/same-checksum.yaml"))
 	require.Len(t, clusters, 2)
 	for _, cluster := range clusters {
 		assert.Equal(t, want, checksum(cluster), cluster.Name())

@@ -7,10 +7,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 func TestIndex(t *testing.T) {
-	objects := fixture.Parse(t, fixture.ReadOptional(t, "testdata/fleet.yaml"))
+	objects := fixture.Parse(t, testfile.Read(t, "testdata/fleet.yaml"))
 
 	fleet := Index(objects, "clusters")
 	require.Len(t, fleet.Clusters, 1)

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/mutators"
 )
@@ -59,8 +60,8 @@ func TestEarlierRunsDoNotChangeTheResult(t *testing.T) {
 }
 
 func TestAParentKeepsItsChildrenOnceItIsHashed(t *testing.T) {
-	input := fixture.Object("infrastructure.cluster.x-k8s.io/v1beta1 DockerMachineTemplate", "workers, namespace: shop, labels: {team: blue}", "spec: {template: {}}") +
-		fixture.Object("v1 Pod", "web, namespace: shop, labels: {template: workers}", "spec: {}")
+	input := shorthand.Object("infrastructure.cluster.x-k8s.io/v1beta1 DockerMachineTemplate", "workers, namespace: shop, labels: {team: blue}", "spec: {template: {}}") +
+		shorthand.Object("v1 Pod", "web, namespace: shop, labels: {template: workers}", "spec: {}")
 	for _, narrowing := range []string{"name: workers", "childLabel: template"} {
 		steps := "{kind: LabelPropagator, spec: {from: {kind: DockerMachineTemplate, " + narrowing + "}}}, {kind: MachineTemplateHasher}"
 		once := inPlace(t, input, steps)
