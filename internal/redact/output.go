@@ -18,7 +18,11 @@ const shortestSecret = 4
 type Secrets struct {
 	spellings map[string]bool
 	replacer  *strings.Replacer
+	added     int
 }
+
+// Added returns how many values have been added. A value counts each time.
+func (s *Secrets) Added() int { return s.added }
 
 // AddObjects adds the data of the Secrets among and within the objects.
 func (s *Secrets) AddObjects(objects []*manifest.Object) {
@@ -39,6 +43,7 @@ func (s *Secrets) Add(value string) {
 	if value == "" {
 		return
 	}
+	s.added++
 	s.addSpelling(value)
 	s.addSpelling(base64.StdEncoding.EncodeToString([]byte(value)))
 	if decoded, err := base64.StdEncoding.DecodeString(value); err == nil {

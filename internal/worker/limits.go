@@ -44,7 +44,7 @@ type limits struct {
 // watch calls exceeded if a limit is passed before stop is called.
 func watch(programTime time.Duration, exceeded func(LimitError)) *limits {
 	ctx, stop := context.WithCancel(context.Background())
-	if _, used := memoryNow(); used > baseMemory/2 {
+	if _, used := memoryNow(); used > baseMemory*2/3 {
 		debug.FreeOSMemory()
 	}
 	l := &limits{programTime: programTime, stop: stop}
@@ -83,7 +83,7 @@ func (l *limits) count(bytes int) {
 	}
 	l.granted = memory
 	// The collector works hard well below the limit, so that garbage alone never passes it.
-	debug.SetMemoryLimit(memory / 2)
+	debug.SetMemoryLimit(memory * 2 / 3)
 	// A few huge allocations can outrun the checks, so the operating system enforces a higher limit too. A job that
 	// may start programs gets none, since they would inherit it.
 	if l.programTime > 0 {

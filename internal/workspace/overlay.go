@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"io/fs"
 	"path/filepath"
 )
@@ -51,6 +52,20 @@ type overlaid struct {
 func (o *overlaid) find(path string) (VirtualFile, bool) {
 	file, found := o.files[InResolvedFolder(o.FS, path)]
 	return file, found
+}
+
+// OriginOf returns the [VirtualFile.Origin] of a path, or else the path itself. An [FS] that wraps
+// an overlay passes the question on by having a method of the same name.
+func OriginOf(files FS, path string) string {
+	if virtual, ok := files.(interface{ OriginOf(path string) string }); ok {
+		return virtual.OriginOf(path)
+	}
+	return path
+}
+
+func (o *overlaid) OriginOf(path string) string {
+	file, _ := o.find(path)
+	return cmp.Or(file.Origin, path)
 }
 
 func (o *overlaid) Stat(path string) (Info, error) {

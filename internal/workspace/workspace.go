@@ -50,11 +50,7 @@ func (w *Workspace) Name(path string) string {
 	if path == Stdin {
 		return "<stdin>"
 	}
-	if over, ok := w.FS.(*overlaid); ok {
-		if file, _ := over.find(path); file.Origin != "" {
-			path = file.Origin
-		}
-	}
+	path = OriginOf(w.FS, path)
 	if w.NamesFrom != "" {
 		if relative, err := filepath.Rel(Absolute(w.NamesFrom), Absolute(path)); err == nil {
 			path = relative

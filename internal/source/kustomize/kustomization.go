@@ -94,24 +94,33 @@ type build struct {
 	omitted []*diag.Unavailable
 	gaps    gaps
 	orphans []orphan
-	// entered counts the visits to kustomizations, and visits has the latest one for each folder. For a Component's
-	// folder, componentUsers has the visit to the kustomization that lists it.
-	entered                int
+	// entered has the folder of each visit to a kustomization, and inProgress those that kustomize has not finished.
+	entered, inProgress []string
+	// visits has the latest visit to each folder. For a Component's folder, componentUsers has the visit to the
+	// kustomization that lists it.
 	visits, componentUsers map[string]visit
 	again                  retry
 
-	hasOwnSchema bool
+	// bases outlives the build. journal has the build's reads, by which a later build checks a base before it reuses it.
+	bases   *builtBases
+	journal *journal
+	// unusual counts the notes, and the kustomizations for which [isUsual] is false.
+	unusual int
+
+	// hasOwnSchema and hasBuildMetadata are set once a kustomization has used openapi or buildMetadata.
+	hasOwnSchema, hasBuildMetadata bool
 	// impure is set once the build has been allowed to use the network or helm.
 	impure bool
 	// hasCharts is set once a kustomization or a generator has named a Helm chart.
 	hasCharts bool
 }
 
-func newBuild(ctx context.Context, r request, tree workspace.FS, runner *step.Runner) *build {
+func newBuild(ctx context.Context, r request, tree workspace.FS, runner *step.Runner, bases *builtBases) *build {
 	linked := &linkedFiles{FS: tree}
-	files := &workspace.Workspace{FS: r.Overlay.Over(linked), Confine: r.Confine, NamesFrom: r.NamesFrom}
+	journal := &journal{FS: r.Overlay.Over(linked)}
+	files := &workspace.Workspace{FS: journal, Confine: r.Confine, NamesFrom: r.NamesFrom}
 	b := &build{
-		Options: r.Options, Runner: runner, ctx: ctx, files: files, dir: r.Dir, root: files.Resolve(r.Dir),
+		Options: r.Options, Runner: runner, ctx: ctx, files: files, dir: r.Dir, root: files.Resolve(r.Dir), bases: bases, journal: journal,
 		remotes: r.Remotes, linked: linked, downloads: map[string]string{}, noted: map[diag.Diagnostic]bool{},
 		orphans: r.Orphans, visits: map[string]visit{}, componentUsers: map[string]visit{},
 		written: map[string]*manifest.Object{}, roles: map[string]role{}, stages: map[string]stage{}, hooks: map[string]*hook{},

@@ -14,7 +14,7 @@ import (
 
 // note tells of something that the build passes over. A base that is included twice gets each note once.
 func (b *build) note(note diag.Diagnostic) {
-	if !b.noted[note] {
+	if b.unusual++; !b.noted[note] {
 		b.noted[note], b.notes = true, append(b.notes, note)
 	}
 }

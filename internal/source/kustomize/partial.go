@@ -26,13 +26,16 @@ type visit struct {
 
 // enter notes that kustomize is about to build a folder.
 func (b *build) enter(dir string, k file) {
-	b.entered++
-	v := visit{b.entered, b.gaps}
+	b.entered, b.inProgress = append(b.entered, dir), append(b.inProgress, dir)
+	v := visit{len(b.entered), b.gaps}
 	if user, found := b.componentUsers[dir]; found { // a Component works on the objects of its user
 		v.before = user.before
 	}
 	b.visits[dir], b.written[dir] = v, k.written
 }
+
+// leave notes that kustomize has made the resources of the folder that it entered last.
+func (b *build) leave() { b.inProgress = b.inProgress[:len(b.inProgress)-1] }
 
 // noteComponents tells each Component of a kustomization who uses it.
 func (b *build) noteComponents(dir string, k file) {

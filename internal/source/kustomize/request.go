@@ -160,9 +160,10 @@ func (x *Index) buildUntilSettled(ctx context.Context, workers *worker.Pool, dir
 
 // Handler returns the worker's side of [Index.Build]. The catalog holds the functions that run in process.
 func Handler(catalog func() krm.Catalog) worker.Handler {
+	bases := newBuiltBases()
 	return buildJob.HandledBy(func(ctx context.Context, files workspace.FS, r request) (answer response) {
 		session := &krm.Session{Namespace: r.Namespace, FromSources: true}
-		b := newBuild(ctx, r, files, &step.Runner{Catalog: catalog(), Session: session, AllowExec: r.AllowExec, Timeout: r.ExecTimeout})
+		b := newBuild(ctx, r, files, &step.Runner{Catalog: catalog(), Session: session, AllowExec: r.AllowExec, Timeout: r.ExecTimeout}, bases)
 		objects, err := b.run()
 		for _, object := range objects {
 			answer.Objects = append(answer.Objects, answer.Pack.Add(object))

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"path/filepath"
 	"reflect"
-	"slices"
 
 	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/api/types"
@@ -77,43 +76,49 @@ func (b *build) rewrite(path, resolved string, data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.enter(dir, k)
-	b.noteRepeats(k.repeats)
-	if b.SkipValidators {
-		b.noteValidators(dir, k)
-		k.Validators = nil
+	b.hasBuildMetadata = b.hasBuildMetadata || len(k.BuildMetadata) > 0
+	key := baseKey{dir, name, string(data), b.confine}
+	if filler, isReused := b.reuseBase(key); isReused {
+		return json.Marshal(types.Kustomization{Transformers: []string{filler}, SortOptions: k.SortOptions})
 	}
-	b.dropOrphans(dir, &k)
-	if err := b.linkEntries(k.written, k.Resources, k.Components, k.Generators, k.Transformers, k.Validators); err != nil {
+	start := b.progress()
+	if err := b.check(dir, &k); err != nil {
 		return nil, err
 	}
-	err = b.admit(k.written, dir, inputsOf(k.Kustomization))
-	if b.Partial && errors.As(err, new(*diag.Unavailable)) {
-		b.leaveOut(dir, &k)
-		err = b.admit(k.written, dir, inputsOf(k.Kustomization))
-	}
-	if err != nil {
-		return nil, err
-	}
-	b.noteComponents(dir, k)
-	b.hasOwnSchema = b.hasOwnSchema || len(k.OpenAPI) > 0
 	b.addGenerated(k.Kustomization, name)
-
-	staged := func(entries []string, use use) []string {
-		// kustomize runs inline configs before the others, wherever they are listed.
-		inline := slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return !isInline(entry) })
-		entries = slices.Concat(inline, slices.DeleteFunc(entries, isInline))
-		for i, entry := range entries {
-			entries[i] = b.addStage(stage{listedIn: path, written: k.written, entry: entry, use: use})
-		}
-		return entries
-	}
 	locator := b.addHook(&hook{transform: func(resources resmap.ResMap) error {
 		b.locate(resources.Resources(), name)
+		if b.leave(); k.Kind != types.ComponentKind {
+			b.keepBase(key, start, resources.Resources())
+		}
 		return nil
 	}})
-	k.Generators = staged(k.Generators, asGenerator)
-	k.Transformers = append([]string{locator}, staged(k.Transformers, asTransformer)...)
-	k.Validators = staged(k.Validators, asValidator)
+	k.Generators = b.staged(path, k, k.Generators, asGenerator)
+	k.Transformers = append([]string{locator}, b.staged(path, k, k.Transformers, asTransformer)...)
+	k.Validators = b.staged(path, k, k.Validators, asValidator)
 	return json.Marshal(k.Kustomization)
+}
+
+// check admits all that a kustomization names, and takes out of it what the build is to leave out.
+func (b *build) check(dir string, k *file) error {
+	if b.enter(dir, *k); !isUsual(k.Kustomization) {
+		b.unusual++
+	}
+	b.noteRepeats(k.repeats)
+	if b.SkipValidators {
+		b.noteValidators(dir, *k)
+		k.Validators = nil
+	}
+	b.dropOrphans(dir, k)
+	if err := b.linkEntries(k.written, k.Resources, k.Components, k.Generators, k.Transformers, k.Validators); err != nil {
+		return err
+	}
+	err := b.admit(k.written, dir, inputsOf(k.Kustomization))
+	if b.Partial && errors.As(err, new(*diag.Unavailable)) {
+		b.leaveOut(dir, k)
+		err = b.admit(k.written, dir, inputsOf(k.Kustomization))
+	}
+	b.noteComponents(dir, *k)
+	b.hasOwnSchema = b.hasOwnSchema || len(k.OpenAPI) > 0
+	return err
 }

@@ -50,6 +50,17 @@ type stage struct {
 
 func (s stage) dir() string { return filepath.Dir(s.listedIn) }
 
+// staged returns the stages that take the place of a kustomization's plugin entries. path is that of its file.
+func (b *build) staged(path string, k file, entries []string, use use) []string {
+	// kustomize runs inline configs before the others, wherever they are listed.
+	inline := slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return !isInline(entry) })
+	entries = slices.Concat(inline, slices.DeleteFunc(entries, isInline))
+	for i, entry := range entries {
+		entries[i] = b.addStage(stage{listedIn: path, written: k.written, entry: entry, use: use})
+	}
+	return entries
+}
+
 // addStage returns the name of the stage's folder, which is beside the kustomization file.
 func (b *build) addStage(s stage) string {
 	name := stagePrefix + strconv.Itoa(len(b.stages))

@@ -1,0 +1,160 @@
+package kustomize
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/resource"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/workspace"
+)
+
+const (
+	// maxKeptBaseBytes bounds the memory that a worker spends on built bases, at about bytesPerNode for each YAML node.
+	maxKeptBaseBytes = 16 << 20
+	bytesPerNode     = 200
+	// maxBaseFileBytes bounds the files of one base, so that a large one does not push all the others out.
+	maxBaseFileBytes = 512 << 10
+)
+
+// builtBases has the results of the bases that a worker has built. Many overlays list the same base,
+// and kustomize would build it again for each.
+type builtBases struct {
+	byKey map[baseKey]*builtBase
+	bytes int64
+}
+
+func newBuiltBases() *builtBases { return &builtBases{byKey: map[baseKey]*builtBase{}} }
+
+// add keeps a base, and makes room for it by dropping others at random.
+func (k *builtBases) add(key baseKey, base *builtBase) {
+	drop := func(key baseKey) {
+		if old := k.byKey[key]; old != nil {
+			k.bytes -= old.bytes
+			delete(k.byKey, key)
+		}
+	}
+	drop(key)
+	for other := range k.byKey {
+		if k.bytes+base.bytes <= maxKeptBaseBytes {
+			break
+		}
+		drop(other)
+	}
+	k.byKey[key], k.bytes = base, k.bytes+base.bytes
+}
+
+// baseKey is all that a base's result depends on, apart from the files that its kustomization names.
+type baseKey struct {
+	// shownAs and text are the name and the content of the kustomization file in dir.
+	dir, shownAs, text string
+	confine            string
+}
+
+// builtBase is what kustomize has made of a base, at the point where it hands that to the overlay.
+// kustomize keeps all its notes on a resource, such as its earlier names, in that resource's annotations.
+type builtBase struct {
+	nodes []*yaml.Node
+	// objects has the located object of each node.
+	objects []*manifest.Object
+	// calls are the base's reads, and bytesRead their size.
+	calls     []call
+	bytesRead int64
+	// entered has the folders that were entered for it, its own first.
+	entered []string
+	// isUnrestricted is set if it was free to load files from outside its folders.
+	isUnrestricted bool
+	// bytes is about how much memory it takes.
+	bytes int64
+}
+
+// progress is how far a build had come when it entered a kustomization.
+type progress struct {
+	calls, entered, sideEffects int
+	bytesRead                   int64
+}
+
+func (b *build) progress() progress {
+	return progress{len(b.journal.calls), len(b.entered), b.sideEffects(), b.bytesRead}
+}
+
+// sideEffects returns a number that grows whenever the build does anything but make resources from files.
+func (b *build) sideEffects() int {
+	return b.unusual + b.secrets.Added() + b.gaps.all + len(b.parser.Repeats) + len(b.Runner.Session.Results)
+}
+
+// isUsual reports whether a kustomization gives its overlay nothing but resources, and runs no plugin for them.
+func isUsual(k types.Kustomization) bool {
+	return len(k.Generators)+len(k.Transformers)+len(k.Validators)+len(k.HelmCharts)+
+		len(k.Vars)+len(k.Configurations)+len(k.Crds)+len(k.OpenAPI) == 0 //nolint:staticcheck // deprecated, and still built
+}
+
+// mayShareBases reports whether the bases of this build give what they would in any other.
+func (b *build) mayShareBases() bool {
+	return !b.hasOwnSchema && !b.hasBuildMetadata && !b.AllowRemote && len(b.orphans) == 0
+}
+
+// keepBase remembers the resources of a base that has just been built, unless that had side effects.
+func (b *build) keepBase(key baseKey, start progress, resources []*resource.Resource) {
+	size, isTop := b.bytesRead-start.bytesRead, len(b.inProgress) == 0
+	if isTop || !b.mayShareBases() || b.sideEffects() != start.sideEffects || size > maxBaseFileBytes {
+		return
+	}
+	base := &builtBase{
+		calls: slices.Clone(b.journal.calls[start.calls:]), bytesRead: size, entered: slices.Clone(b.entered[start.entered:]),
+		isUnrestricted: b.LoadRestrictor == Unrestricted,
+	}
+	copies := nodeCopies{}
+	for _, r := range resources {
+		base.nodes, base.objects = append(base.nodes, copies.of(r.YNode())), append(base.objects, b.objects[r].Clone())
+	}
+	if base.bytes = size + bytesPerNode*int64(len(copies)); base.bytes <= maxKeptBaseBytes {
+		b.bases.add(key, base)
+	}
+}
+
+// reuseBase returns the config of a hook that adds the resources from an earlier build of a base. It
+// reports false if there is no such build, or if one of its files is different now.
+func (b *build) reuseBase(key baseKey) (config string, isReused bool) {
+	base := b.bases.byKey[key]
+	if base == nil || !b.mayShareBases() || base.isUnrestricted && b.LoadRestrictor != Unrestricted ||
+		slices.ContainsFunc(base.entered, b.wouldBeCycle) || !b.journal.repeat(base.calls) {
+		return "", false
+	}
+	b.entered = append(b.entered, base.entered...)
+	return b.addHook(&hook{transform: func(resources resmap.ResMap) error {
+		copies := nodeCopies{}
+		for i, node := range base.nodes {
+			r := &resource.Resource{RNode: *yaml.NewRNode(copies.of(node))}
+			b.objects[r] = base.objects[i].Clone()
+			if err := resources.Append(r); err != nil {
+				return err
+			}
+		}
+		return b.count(key.shownAs, base.bytesRead)
+	}}), true
+}
+
+// wouldBeCycle is kustomize's rule that a base must not be, or hold, a kustomization that leads to it.
+func (b *build) wouldBeCycle(dir string) bool {
+	return slices.ContainsFunc(b.inProgress, func(user string) bool { return workspace.Contains(dir, user) })
+}
+
+// nodeCopies copies trees. A node that two of them share is shared by their copies too, since kustomize edits in place.
+type nodeCopies map[*yaml.Node]*yaml.Node
+
+func (c nodeCopies) of(node *yaml.Node) *yaml.Node {
+	if node == nil || c[node] != nil {
+		return c[node]
+	}
+	clone := new(*node)
+	c[node], clone.Content = clone, slices.Clone(node.Content)
+	for i, child := range node.Content {
+		clone.Content[i] = c.of(child)
+	}
+	clone.Alias = c.of(node.Alias)
+	return clone
+}
