@@ -114,7 +114,7 @@ func (r folderReader) readPlugins(entry string) {
 		}
 		data, _ = r.files.Read(workspace.Entry{Path: path})
 	}
-	configs, _ := new(manifest.Lenient).ParseDocuments("", data)
+	configs := r.parsed.documents(data)
 	r.configs = append(r.configs, configs...)
 	for _, config := range configs {
 		if !isBuiltin(config) {

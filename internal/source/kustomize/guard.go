@@ -25,6 +25,10 @@ const (
 )
 
 func (r reference) isRemote() bool {
+	// Every address that kustomize knows has a scheme, a user or GitHub's name. Nearly all references have none.
+	if !strings.ContainsAny(r.target, ":@") && !strings.Contains(strings.ToLower(r.target), "github.com") {
+		return false
+	}
 	_, isHTTP := r.webAddress()
 	return isHTTP || r.origin().Repo != ""
 }

@@ -88,7 +88,7 @@ func (x *Index) outlineFile(path string) Outline {
 		return x.base.outlineFile(path)
 	}
 	return x.sketches.Get(path, func() (outline Outline) {
-		file, err := new(manifest.Lenient).ParseFile(path, x.content(path))
+		file, err := manifest.ParseHeaders(path, x.content(path))
 		if err != nil {
 			return Outline{Open: true}
 		}

@@ -1,0 +1,31 @@
+package manifest
+
+import (
+	"slices"
+	"strings"
+)
+
+// bulkyKeys start the top-level blocks that hold nearly all of a manifest's text, and say nothing of its identity.
+var bulkyKeys = []string{"spec:", "data:", "rules:", "status:", "webhooks:"}
+
+// ParseHeaders is like [Lenient.ParseFile], for a caller that needs only each object's apiVersion, kind and
+// metadata. It is several times faster, since it may skip the other fields and any fault in them.
+func ParseHeaders(path string, data []byte) (*File, error) {
+	var short Lenient
+	if file, err := short.ParseFile(path, withoutBulk(string(ToUTF8(data)))); err == nil && len(short.Repeats) == 0 {
+		return file, nil
+	}
+	// The cut may have gone through a quoted string, or have removed an anchor that the metadata uses.
+	return new(Lenient).ParseFile(path, data)
+}
+
+func withoutBulk(text string) (kept []byte) {
+	isInBulk := false
+	for line := range strings.Lines(text) {
+		if isInBulk && (isSpace(line[0]) || line[0] == '#' || strings.HasPrefix(line, "- ")) {
+			continue
+		}
+		kept, isInBulk = append(kept, line...), slices.Contains(bulkyKeys, strings.TrimRight(line, " \r\n"))
+	}
+	return kept
+}
