@@ -5,33 +5,51 @@ import "sync"
 
 // Map computes each key's value once, however many goroutines ask for it. The zero value is ready to use.
 type Map[K comparable, V any] struct {
-	mutex  sync.Mutex
-	values map[K]func() V
+	mutex   sync.Mutex
+	entries map[K]*entry[V]
+}
+
+type entry[V any] struct {
+	computed sync.WaitGroup
+	value    V
+	hasValue bool
+}
+
+func (e *entry[V]) wait() V {
+	if e.computed.Wait(); !e.hasValue {
+		// Somebody has recovered from the first panic. A zero value here would pass for a result.
+		panic("an earlier call for the same value has panicked")
+	}
+	return e.value
 }
 
 // Known returns the key's value if somebody has asked for it, and else the zero value.
 func (m *Map[K, V]) Known(key K) (zero V) {
 	m.mutex.Lock()
-	value := m.values[key]
+	e := m.entries[key]
 	m.mutex.Unlock()
-	if value == nil {
+	if e == nil {
 		return zero
 	}
-	return value()
+	return e.wait()
 }
 
 // Get returns the key's value, and calls compute if nobody has yet. compute may ask for other
 // keys, but not in a cycle.
 func (m *Map[K, V]) Get(key K, compute func() V) V {
 	m.mutex.Lock()
-	value := m.values[key]
-	if value == nil {
-		if m.values == nil {
-			m.values = map[K]func() V{}
-		}
-		value = sync.OnceValue(compute)
-		m.values[key] = value
+	if e := m.entries[key]; e != nil {
+		m.mutex.Unlock()
+		return e.wait()
 	}
+	if m.entries == nil {
+		m.entries = map[K]*entry[V]{}
+	}
+	e := &entry[V]{}
+	e.computed.Add(1)
+	defer e.computed.Done()
+	m.entries[key] = e
 	m.mutex.Unlock()
-	return value()
+	e.value, e.hasValue = compute(), true
+	return e.value
 }

@@ -47,11 +47,13 @@ func NewPool() *Pool {
 
 // Close waits for the jobs that are running, and ends the workers.
 func (p *Pool) Close() {
+	var all sync.WaitGroup
 	for range cap(p.slots) {
 		if w := <-p.slots; w != nil {
-			_ = w.stop() // its jobs are done, so how it ends does not matter
+			all.Go(func() { _ = w.stop() }) // its jobs are done, so how it ends does not matter
 		}
 	}
+	all.Wait()
 }
 
 func (p *Pool) run(ctx context.Context, terms Terms, job string, input []byte) (result done, err error) {

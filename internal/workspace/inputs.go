@@ -50,8 +50,10 @@ func (r *Recorder) Add(aspect Aspect, path string) {
 
 // AddAll notes inputs that were read through another recorder.
 func (r *Recorder) AddAll(inputs []Input) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
 	for _, input := range inputs {
-		r.Add(input.Aspect, input.Path)
+		r.inputs[input] = true
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/kascade/kascade/internal/memo"
@@ -19,38 +20,58 @@ func Remember(files FS) FS { return &remembered{FS: files} }
 
 type remembered struct {
 	FS
-	infos    memo.Map[string, answer[Info]]
-	listings memo.Map[string, answer[[]DirEntry]]
-	contents memo.Map[string, answer[[]byte]]
-	resolved memo.Map[string, string]
-	bytes    atomic.Int64
+	// paths has an entry for each spelling that was asked for. The relative and the absolute spelling share theirs.
+	paths memo.Map[string, *knownPath]
+	bytes atomic.Int64
 }
 
+// knownPath has the answers about one path.
+type knownPath struct {
+	// folder is nil for the root, and for a path with ".." in it, since "link/.." need not be the folder of the link.
+	folder *knownPath
+	name   string
+
+	info     answer[Info]
+	listing  answer[[]DirEntry]
+	content  answer[[]byte]
+	resolved answer[string]
+}
+
+// answer is the result of a call that is made at most once.
 type answer[T any] struct {
-	value T
-	err   error
+	once    sync.Once
+	isKnown atomic.Bool
+	value   T
+	err     error
 }
 
-func answerOf[T any](value T, err error) answer[T] { return answer[T]{value, err} }
+func (a *answer[T]) get(call func() (T, error)) (T, error) {
+	a.once.Do(func() {
+		a.value, a.err = call()
+		a.isKnown.Store(true)
+	})
+	return a.value, a.err
+}
 
-// keyOf returns a path's key in the caches, which is the same for its relative and its absolute form. A path that is
-// not clean or starts with ".." is its own key and is not plain, since "link/.." need not be the folder of the link.
-func keyOf(path string) (key string, isPlain bool) {
-	switch {
-	case path != filepath.Clean(path):
-		return path, false
-	case filepath.IsAbs(path):
-		return path, true
-	case filepath.IsLocal(path):
-		return Absolute(path), true
+func (r *remembered) at(path string) *knownPath {
+	return r.paths.Get(path, func() *knownPath {
+		switch isClean := path == filepath.Clean(path); {
+		case isClean && filepath.IsAbs(path) && path != filepath.Dir(path):
+			return &knownPath{folder: r.at(filepath.Dir(path)), name: filepath.Base(path)}
+		case isClean && filepath.IsLocal(path) && Absolute(path) != path:
+			return r.at(Absolute(path))
+		}
+		return &knownPath{}
+	})
+}
+
+// listedType returns the path's type if its folder has been listed, which saves a call to the system.
+func (p *knownPath) listedType() (fileType fs.FileMode, isListed bool) {
+	if p.folder == nil || !p.folder.listing.isKnown.Load() {
+		return 0, false
 	}
-	return path, false
-}
-
-// listedType returns a path's type if its folder has been listed, which saves a call to the system.
-func (r *remembered) listedType(key string) (fileType fs.FileMode, isListed bool) {
-	entries := r.listings.Known(filepath.Dir(key)).value
-	at, found := slices.BinarySearchFunc(entries, filepath.Base(key), func(e DirEntry, name string) int { return cmp.Compare(e.Name, name) })
+	entries := p.folder.listing.value
+	at, found := slices.BinarySearchFunc(entries, p.name, func(e DirEntry, name string) int { return cmp.Compare(e.Name, name) })
 	if !found {
 		return 0, false
 	}
@@ -58,50 +79,48 @@ func (r *remembered) listedType(key string) (fileType fs.FileMode, isListed bool
 }
 
 func (r *remembered) Stat(path string) (Info, error) {
-	key, isPlain := keyOf(path)
-	a := r.infos.Get(key, func() answer[Info] {
-		if fileType, isListed := r.listedType(key); isPlain && isListed && fileType == fs.ModeDir {
-			return answerOf(Info{Type: fs.ModeDir}, nil)
+	p := r.at(path)
+	return p.info.get(func() (Info, error) {
+		if fileType, isListed := p.listedType(); isListed && fileType == fs.ModeDir {
+			return Info{Type: fs.ModeDir}, nil
 		}
-		return answerOf(r.FS.Stat(path))
+		return r.FS.Stat(path)
 	})
-	return a.value, a.err
 }
 
 func (r *remembered) ReadDir(path string) ([]DirEntry, error) {
-	key, _ := keyOf(path)
-	a := r.listings.Get(key, func() answer[[]DirEntry] { return answerOf(r.FS.ReadDir(path)) })
-	return slices.Clone(a.value), a.err
+	entries, err := r.at(path).listing.get(func() ([]DirEntry, error) { return r.FS.ReadDir(path) })
+	return slices.Clone(entries), err
 }
 
 func (r *remembered) ReadFile(path string) ([]byte, error) {
-	key, _ := keyOf(path)
-	if r.bytes.Load() > maxRememberedBytes && r.contents.Known(key).value == nil {
+	content := &r.at(path).content
+	if r.bytes.Load() > maxRememberedBytes && !content.isKnown.Load() {
 		return r.FS.ReadFile(path)
 	}
-	a := r.contents.Get(key, func() answer[[]byte] {
+	return content.get(func() ([]byte, error) {
 		data, err := r.FS.ReadFile(path)
 		r.bytes.Add(int64(cap(data)))
-		return answerOf(slices.Clip(data), err)
+		return slices.Clip(data), err
 	})
-	return a.value, a.err
 }
 
 func (r *remembered) Resolve(path string) string {
-	key, isPlain := keyOf(path)
-	return r.resolved.Get(key, func() string {
-		if isPlain && r.isInItsFolder(key) {
-			return InResolvedFolder(r, key)
+	p := r.at(path)
+	resolved, _ := p.resolved.get(func() (string, error) {
+		if p.folder == nil || r.mayBeLink(p, path) {
+			return r.FS.Resolve(path), nil
 		}
-		return r.FS.Resolve(path)
+		return InResolvedFolder(r, Absolute(path)), nil
 	})
+	return resolved
 }
 
-// isInItsFolder reports whether a path is known not to be a link, so that only its folder needs resolving.
-func (r *remembered) isInItsFolder(key string) bool {
-	if fileType, isListed := r.listedType(key); isListed {
-		return fileType == fs.ModeDir || fileType.IsRegular()
+// mayBeLink is false for a path that its folder lists as a plain file or folder, and for one that does not exist.
+func (r *remembered) mayBeLink(p *knownPath, path string) bool {
+	if fileType, isListed := p.listedType(); isListed {
+		return fileType != fs.ModeDir && !fileType.IsRegular()
 	}
-	_, err := r.Stat(key)
-	return errors.Is(err, fs.ErrNotExist) && key != filepath.Dir(key)
+	_, err := r.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
 }

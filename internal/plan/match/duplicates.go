@@ -44,6 +44,9 @@ func sharedWithHooks(s scopes, before, after Side) map[Identity]bool {
 				events[identify(object, s, &unit, false)] = hook
 			}
 		}
+		if len(events) == 0 {
+			continue
+		}
 		for _, object := range unit.Objects {
 			key := identify(object, s, &unit, false)
 			if hook, found := events[key]; found && hook != syncpolicy.HookEvents(object) {

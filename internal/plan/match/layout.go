@@ -98,9 +98,6 @@ func Overlap[T comparable](a, b map[T]bool) bool {
 // learnRenames concludes that a unit was renamed if an object has the same content in a removed unit and in a new one. No
 // other unit may have that content, since overlays get identical objects from their base.
 func (l *layout) learnRenames(c *candidates) {
-	if !c.canPair() {
-		return
-	}
 	byContentAlone := &candidates{unpaired: c.all}
 	byContentAlone.pairBy(byContentAlone.unambiguous(byContent), nil)
 	for _, p := range byContentAlone.pairs {

@@ -3,6 +3,7 @@ package match
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/syncpolicy"
@@ -24,16 +25,18 @@ type Side struct {
 func Sides(before, after Side, namespace string) *Index {
 	s := newScopes(before, after, namespace)
 	objects := gather(before, after, s)
-	units := newLayout(before, after, objects)
+	// Most plans move nothing between units, and then need no layout.
+	units := sync.OnceValue(func() *layout { return newLayout(before, after, objects) })
 	for _, c := range objects {
 		c.pairWithinUnits()
-		c.pairWithinClusters()
-		units.learnRenames(c)
+		if c.pairWithinClusters(); c.canPair() {
+			units().learnRenames(c)
+		}
 	}
 	pairs := make([]*Pair, 0, len(objects))
 	for _, c := range objects {
 		if c.canPair() {
-			units.pairMoved(c)
+			units().pairMoved(c)
 		}
 		pairs = append(pairs, c.finish()...)
 	}

@@ -101,7 +101,7 @@ func (t *Tree) mounted(path string, top *entry) place {
 
 // step looks a name up in a folder, and does not follow a link.
 func (t *Tree) step(folder place, name string) (place, error) {
-	p := place{path: filepath.Join(folder.path, name)}
+	p := place{path: strings.TrimSuffix(folder.path, string(filepath.Separator)) + string(filepath.Separator) + name}
 	top, isMounted := t.mounts[p.path]
 	if top != nil || isMounted && folder.entry == nil {
 		return t.mounted(p.path, top), nil

@@ -26,7 +26,7 @@ func (c Change) ShareWork() {
 	if c.DistrustSurveys || !c.hasSameRepository() {
 		return
 	}
-	c.Before.hasSamePaths = !slices.ContainsFunc(c.Difference.Folders, func(f treediff.Counterparts) bool { return f.From != f.To })
+	c.Before.hasSamePaths = c.Difference.HasSamePaths()
 	c.Before.reuseWork = func(fingerprint string) *Work {
 		if work := c.After.works.Known(fingerprint); work != nil && c.hasSameInputs(work) {
 			return work

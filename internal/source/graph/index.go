@@ -16,7 +16,13 @@ type index struct {
 	mutex sync.Mutex
 	nodes []*Node
 	// kinds is filled on demand, since deployers ask for few of the kinds that the units hold.
-	kinds map[manifest.GroupKind]*holdersOfKind
+	kinds map[labelledKind]*holdersOfKind
+}
+
+// labelledKind stands for the objects of a kind that have a label with some key or, if that is "", for all of them.
+type labelledKind struct {
+	manifest.GroupKind
+	labelKey string
 }
 
 // holdersOfKind has, by name, the units that may hold an object of one kind. Under "" it has them all.
@@ -27,7 +33,7 @@ type holdersOfKind struct {
 }
 
 func newIndex(last *round) *index {
-	x := &index{kinds: map[manifest.GroupKind]*holdersOfKind{}}
+	x := &index{kinds: map[labelledKind]*holdersOfKind{}}
 	if last != nil {
 		x.earlier = last.objects
 	}
@@ -41,7 +47,7 @@ func (x *index) add(nodes ...*Node) {
 }
 
 // holders returns the units that may hold an object of a kind and name, in any namespace. With no name, any name counts.
-func (x *index) holders(kind manifest.GroupKind, name string) []*Node {
+func (x *index) holders(kind labelledKind, name string) []*Node {
 	if x == nil {
 		return nil
 	}
@@ -49,7 +55,11 @@ func (x *index) holders(kind manifest.GroupKind, name string) []*Node {
 	defer x.mutex.Unlock()
 	held := cmp.Or(x.kinds[kind], &holdersOfKind{byName: map[string][]*Node{}})
 	for _, n := range x.nodes[held.count:] {
-		for _, each := range n.namesOf(kind) {
+		names := n.namesOf(kind.GroupKind)
+		if len(names) == 0 || kind.labelKey != "" && !n.mayHaveLabel(kind.labelKey) {
+			continue
+		}
+		for _, each := range names {
 			held.byName[each], held.byName[""] = appendOnce(held.byName[each], n), appendOnce(held.byName[""], n)
 		}
 	}

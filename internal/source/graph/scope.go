@@ -47,9 +47,8 @@ func (s *scope) ask(id manifest.ID, labelKey string) []*manifest.Object {
 
 // find looks in the deployer's own unit, then under its root, and then in the other units of its cluster.
 func (s *scope) find(id manifest.ID, labelKey string) (found []*manifest.Object) {
-	holders := slices.DeleteFunc(s.round.objects.holders(id.GroupKind, id.Name), func(n *Node) bool {
-		return n.Cluster != s.in.Cluster && (n.Cluster != "" || n.Deployment != nil) ||
-			labelKey != "" && !n.mayHaveLabel(labelKey)
+	holders := slices.DeleteFunc(s.round.objects.holders(labelledKind{id.GroupKind, labelKey}, id.Name), func(n *Node) bool {
+		return n.Cluster != s.in.Cluster && (n.Cluster != "" || n.Deployment != nil)
 	})
 	slices.SortStableFunc(holders, func(a, b *Node) int { return s.distanceTo(a) - s.distanceTo(b) })
 	seen := map[manifest.ID]bool{}

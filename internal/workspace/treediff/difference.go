@@ -89,8 +89,16 @@ func (d *Difference) Entries(folder string) []workspace.DirEntry {
 	return workspace.MergeListings(from, to)
 }
 
+// HasSamePaths reports whether both trees have each file at the same path, as a work tree and its revision do.
+func (d *Difference) HasSamePaths() bool {
+	return !slices.ContainsFunc(d.Folders, func(c Counterparts) bool { return c.From != c.To })
+}
+
 // Translate returns the path in To that corresponds to a path in From.
 func (d *Difference) Translate(path string) string {
+	if d.HasSamePaths() {
+		return workspace.Absolute(path)
+	}
 	folders := d.Folders[len(d.Folders)-1]
 	if at := slices.IndexFunc(d.Folders, func(c Counterparts) bool { return workspace.Contains(c.From, path) }); at >= 0 {
 		folders = d.Folders[at]
