@@ -3,33 +3,22 @@ package kinds_test
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"github.com/kascade/kascade/internal/fixture"
-	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/kinds"
 )
 
 //go:generate env KASCADE_UPDATE=1 go test -count=1 -run TestTheReferenceIsCurrent .
 
-const generatedFromHere = "<!-- `make generate` writes the rest of this page from internal/kinds. -->\n"
-
 func TestTheReferenceIsCurrent(t *testing.T) {
-	path := testfile.Root("docs", "kinds.md")
-	page, err := os.ReadFile(path)
-	require.NoError(t, err)
-	prose, _, found := strings.Cut(string(page), generatedFromHere)
-	require.True(t, found, "the page lacks the line %s", generatedFromHere)
-	fixture.Golden(t, path, prose+generatedFromHere+
+	fixture.GoldenPage(t, "kinds.md", "internal/kinds",
 		section("Kinds with templates", "Labels go to | An edit | Checked against", describeTemplates)+
-		section("Kinds that only select", "Selectors", describeSelectors)+
-		section("Kinds that generate config", "Makes", describeGenerators)+
-		section("Kinds that install other manifests", "Their namespace", describeInstaller))
+			section("Kinds that only select", "Selectors", describeSelectors)+
+			section("Kinds that generate config", "Makes", describeGenerators)+
+			section("Kinds that install other manifests", "Their namespace", describeInstaller))
 }
 
 // section returns a table with a line for each row that has a description.

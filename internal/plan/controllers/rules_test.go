@@ -3,7 +3,6 @@ package controllers
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/internal/fixture"
-	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan/effect"
 )
@@ -46,15 +44,8 @@ func TestNoKindHasTwoControllers(t *testing.T) {
 	}
 }
 
-const generatedFromHere = "<!-- `make generate` writes the rest of this page from internal/plan/controllers. -->\n"
-
 func TestTheReferenceIsCurrent(t *testing.T) {
-	file := testfile.Root("docs", "controller-rules.md")
-	page, err := os.ReadFile(file)
-	require.NoError(t, err)
-	prose, _, found := strings.Cut(string(page), generatedFromHere)
-	require.True(t, found, "the page lacks the line %s", generatedFromHere)
-	fixture.Golden(t, file, prose+generatedFromHere+reference())
+	fixture.GoldenPage(t, "controller-rules.md", "internal/plan/controllers", reference())
 }
 
 // reference returns a table for each release. Kinds that share a rule share its line.
