@@ -19,43 +19,38 @@ func (c *comparison) doubtBroken() {
 		return
 	}
 	for _, p := range c.pairs {
-		if p.untouched || p.isDoubted || p.later == nil {
+		if p.IsUntouched || p.isDoubted || p.Later == nil {
 			continue
 		}
-		if p.later.HasFault() && failure(p.earlier) == nil && p.after.Kind != source.Deployed {
+		if p.Later.HasFault() && failure(p.Earlier) == nil && p.After.Kind != source.Deployed {
 			c.addUnknownUnit(p)
-			c.after.addError(diag.ErrorAt(diag.Position{}, "%v", p.later.Err))
+			c.after.addError(diag.ErrorAt(diag.Position{}, "%v", p.Later.Err))
 			p.isDoubted = true
-		} else if p.later.Err == nil && len(p.later.Unreadable) > 0 {
+		} else if p.Later.Err == nil && len(p.Later.Unreadable) > 0 {
 			c.addUnreadableFiles(p)
-			c.doubtFormerHolders(p.later.Unreadable)
+			c.doubtFormerHolders(p.Later.Unreadable)
 			p.isDoubted = true
 		}
 	}
 }
 
-// isBrokenAndExcused reports whether --partial lets a plan go on without a unit that has a fault.
-func (c *comparison) isBrokenAndExcused(p *unitPair) bool {
-	return c.after.options.Partial && p.after.Build().HasFault()
-}
-
 // hasSoleBrokenUnit reports whether the input gives no objects only because its one unit was excused.
 func (c *comparison) hasSoleBrokenUnit() bool {
-	return len(c.pairs) == 1 && c.pairs[0].after != nil && c.isBrokenAndExcused(c.pairs[0])
+	return len(c.pairs) == 1 && c.after.options.Partial && c.pairs[0].After != nil && c.pairs[0].After.Build().HasFault()
 }
 
 // changesOnlyDocuments reports whether all that has changed in a unit is Markdown. A kustomization that
 // cannot be parsed takes its whole folder for its input, so a README there would otherwise be unknown.
 func (c *comparison) changesOnlyDocuments(p *unitPair) bool {
 	changed := c.changedFiles(p)
-	return p.before.Fingerprint == p.after.Fingerprint && len(changed) > 0 && len(slices.DeleteFunc(changed, isDocument)) == 0
+	return p.Before.Fingerprint == p.After.Fingerprint && len(changed) > 0 && len(slices.DeleteFunc(changed, isDocument)) == 0
 }
 
 // doubtUnlisted lists as unknown each changed file that no kustomization lists, if a unit that holds deployers
 // cannot be built. Those deployers were not followed, and one of them may apply the file's folder.
 func (c *comparison) doubtUnlisted() {
 	at := slices.IndexFunc(c.pairs, func(p *unitPair) bool {
-		return p.untouched && failure(p.later) != nil && c.after.graph.MayHoldDeployers(p.after)
+		return p.IsUntouched && failure(p.Later) != nil && c.after.graph.MayHoldDeployers(p.After)
 	})
 	if at < 0 {
 		return
@@ -72,7 +67,7 @@ func (c *comparison) doubtUnlisted() {
 			if !isBeside && !listed[path] && c.isEdited(path) {
 				listed[path], c.after.Unknown = true, append(c.after.Unknown, plan.Unknown{
 					File:   c.nameOf(path),
-					Reason: "a deployer in " + failed.after.Name + " may apply it, but that unit was not followed, as " + failed.later.Reason(),
+					Reason: "a deployer in " + failed.After.Name + " may apply it, but that unit was not followed, as " + failed.Later.Reason(),
 				})
 			}
 		}
@@ -81,12 +76,12 @@ func (c *comparison) doubtUnlisted() {
 
 // addUnreadableFiles lists a unit as unknown at its first unreadable file. Each file that could be read before is an error.
 func (c *comparison) addUnreadableFiles(p *unitPair) {
-	unknown, first := c.unknownOf(p), p.later.Unreadable[0]
+	unknown, first := c.unknownOf(p), p.Later.Unreadable[0]
 	unknown.File, unknown.Reason = first.File, "it cannot be read, so what is applied with it is not planned: "+first.Message+c.otherChangedFiles(p, first.File)
 	c.after.Unknown = append(c.after.Unknown, unknown)
-	for _, fault := range p.later.Unreadable {
+	for _, fault := range p.Later.Unreadable {
 		isSameFile := func(old *diag.Diagnostic) bool { return c.before.within(old.File) == c.after.within(fault.File) }
-		if p.earlier == nil || !slices.ContainsFunc(p.earlier.Unreadable, isSameFile) {
+		if p.Earlier == nil || !slices.ContainsFunc(p.Earlier.Unreadable, isSameFile) {
 			c.after.addError(fault)
 		}
 	}
@@ -101,8 +96,8 @@ func (c *comparison) doubtFormerHolders(faults []*diag.Diagnostic) {
 	}
 	isInBroken := func(object *manifest.Object) bool { return isBroken[c.before.within(object.File())] }
 	for _, p := range c.pairs {
-		if p.after == nil && p.before.Kind == source.Plain && slices.ContainsFunc(objectsOf(p.earlier), isInBroken) {
-			p.isDoubted, p.after = true, p.before
+		if p.After == nil && p.Before.Kind == source.Plain && slices.ContainsFunc(p.Earlier.All(), isInBroken) {
+			p.isDoubted, p.After = true, p.Before
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/plan"
+	"github.com/kascade/kascade/internal/plan/reach"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/graph"
 )
@@ -14,11 +15,11 @@ const noteBrokenOnBothSides = "skipped, as it has errors that this change does n
 // collect gives the sides their units, their problems and what is unknown.
 func (c *comparison) collect() {
 	c.before.notes, c.after.notes = c.before.graph.NotesLeft(), c.after.graph.NotesLeft()
-	names := map[pairKey]string{}
+	names := map[reach.Key]string{}
 	for _, p := range c.pairs {
-		for _, n := range []*graph.Node{p.before, p.after} {
+		for _, n := range []*graph.Node{p.Before, p.After} {
 			if n != nil {
-				names[keyOf(n)] = p.name
+				names[reach.KeyOf(n)] = p.Name
 			}
 		}
 	}
@@ -38,18 +39,18 @@ func (c *comparison) collect() {
 				return
 			}
 			unit := p.unitOf(n, names)
-			unit.Untouched = p.untouched
+			unit.Untouched = p.IsUntouched
 			if unit.Unbuilt = isUnbuilt; isUnbuilt {
 				b = &graph.Build{Outcome: &source.Outcome{}}
 			}
-			unit.Partial, unit.PartDiffers = len(omissionsOf(b)) > 0, !slices.EqualFunc(omissionsOf(p.earlier), omissionsOf(p.later), isSamePart)
+			unit.Partial, unit.PartDiffers = len(omissionsOf(b)) > 0, !slices.EqualFunc(omissionsOf(p.Earlier), omissionsOf(p.Later), isSamePart)
 			unit.Server, unit.ServerSide = p.serverOn(s, n), s.graph.Builder.ServerSide
-			if s.add(unit, b); !p.untouched {
+			if s.add(unit, b); !p.IsUntouched {
 				s.addProblems(b)
 			}
 		}
-		add(c.before, p.before, p.earlier)
-		add(c.after, p.after, p.later)
+		add(c.before, p.Before, p.Earlier)
+		add(c.after, p.After, p.Later)
 	}
 	c.before.dropRepeatedProblems()
 	c.after.dropRepeatedProblems()
@@ -58,8 +59,8 @@ func (c *comparison) collect() {
 // settleSkippedFiles handles the files that touched packages and plain manifests have skipped or could not read.
 func (c *comparison) settleSkippedFiles() {
 	for _, p := range c.pairs {
-		switch kind := p.node().Kind; {
-		case p.untouched:
+		switch kind := p.Node().Kind; {
+		case p.IsUntouched:
 		case kind == source.Package:
 			c.settlePassedOver(p)
 		case kind == source.Plain:
@@ -72,29 +73,29 @@ func (c *comparison) settleSkippedFiles() {
 // settle turns a pair's failures and omitted parts into notes and unknown entries. It reports whether the unit's objects
 // must be left out of the comparison. An error in a unit that the change does not touch stops nothing.
 func (c *comparison) settle(p *unitPair, explainedCharts map[string]bool) (isUnbuilt bool) {
-	failed := failure(p.earlier) != nil || failure(p.later) != nil
-	switch n := p.node(); {
+	failed := failure(p.Earlier) != nil || failure(p.Later) != nil
+	switch n := p.Node(); {
 	case p.isDoubted:
 		return true
-	case p.outline != nil:
-		p.later, c.unbuilt = standInsFor(*p.outline), c.unbuilt+1
-		p.earlier, c.after.Uncounted = p.later, c.after.Uncounted || !isCertain(*p.outline)
-	case p.untouched:
-		if n.Kind != source.Deployed && (p.later.HasFault() || len(p.later.Unreadable) > 0) {
+	case p.Outline != nil:
+		p.Later, c.unbuilt = standInsFor(*p.Outline), c.unbuilt+1
+		p.Earlier, c.after.Uncounted = p.Later, c.after.Uncounted || !isCertain(*p.Outline)
+	case p.IsUntouched:
+		if n.Kind != source.Deployed && (p.Later.HasFault() || len(p.Later.Unreadable) > 0) {
 			c.after.notes = append(c.after.notes, diag.Notef(n.Name, noteBrokenOnBothSides))
 		}
 		return failed
 	case n.Kind == source.Plain:
 		c.excuseMended(p)
 	case n.IsGuess:
-		if isNewFailure := failure(p.later) != nil && p.earlier != nil && p.earlier.Err == nil; isNewFailure || !explainedCharts[chartOf(n)] {
+		if isNewFailure := failure(p.Later) != nil && p.Earlier != nil && p.Earlier.Err == nil; isNewFailure || !explainedCharts[chartOf(n)] {
 			explainedCharts[chartOf(n)] = true
 			c.addUnknownChart(p)
 		}
 		return failed
-	case n.Root.IsGuess && p.earlier.HasFault() && p.later.HasFault() && p.before.Fingerprint == p.after.Fingerprint && c.isShownElsewhere(p):
+	case n.Root.IsGuess && p.Earlier.HasFault() && p.Later.HasFault() && p.Before.Fingerprint == p.After.Fingerprint && c.isShownElsewhere(p):
 		return true // the guessed values above it are most likely not those in use
-	case p.earlier.HasFault() && p.later.HasFault() && c.after.options.Partial && c.changesOnlyDocuments(p):
+	case p.Earlier.HasFault() && p.Later.HasFault() && c.after.options.Partial && c.changesOnlyDocuments(p):
 		c.after.notes = append(c.after.notes, diag.Notef(n.Name, noteBrokenOnBothSides))
 		return true
 	case failed && (n.Kind == source.Deployed || c.after.options.Partial):
@@ -110,34 +111,34 @@ func (c *comparison) settle(p *unitPair, explainedCharts map[string]bool) (isUnb
 // settleFiles handles the plain files that are unreadable on both sides. An unchanged one gets a note and, with --partial,
 // a changed one is unknown. They stay errors if the input has no objects at all.
 func (c *comparison) settleFiles(p *unitPair) {
-	if p.earlier == nil || p.later == nil || len(p.later.Objects)+len(p.earlier.Objects) == 0 && len(c.pairs) == 1 {
+	if p.Earlier == nil || p.Later == nil || len(p.Later.Objects)+len(p.Earlier.Objects) == 0 && len(c.pairs) == 1 {
 		return
 	}
 	brokenBefore := map[string]bool{}
-	for _, fault := range p.earlier.Unreadable {
+	for _, fault := range p.Earlier.Unreadable {
 		brokenBefore[c.before.within(fault.File)] = true
 	}
 	passed := map[string]bool{}
-	p.later.Unreadable = slices.DeleteFunc(p.later.Unreadable, func(fault *diag.Diagnostic) bool {
+	p.Later.Unreadable = slices.DeleteFunc(p.Later.Unreadable, func(fault *diag.Diagnostic) bool {
 		switch name := c.after.within(fault.File); {
 		case passed[name] || name == "." || !brokenBefore[name]:
 		case !c.isEdited(fault.File):
-			passed[name], p.later.Notes = true, append(p.later.Notes, diag.Notef(fault.File, noteBrokenOnBothSides))
+			passed[name], p.Later.Notes = true, append(p.Later.Notes, diag.Notef(fault.File, noteBrokenOnBothSides))
 		case c.after.options.Partial:
 			passed[name], c.after.Unknown = true, append(c.after.Unknown, plan.Unknown{File: fault.File, Reason: "it cannot be read on either side: " + fault.Text()})
 		}
 		return passed[c.after.within(fault.File)]
 	})
-	p.earlier.Unreadable = slices.DeleteFunc(p.earlier.Unreadable, func(fault *diag.Diagnostic) bool { return passed[c.before.within(fault.File)] })
+	p.Earlier.Unreadable = slices.DeleteFunc(p.Earlier.Unreadable, func(fault *diag.Diagnostic) bool { return passed[c.before.within(fault.File)] })
 }
 
 // excuseMended lets --partial go on past files that could not be read before the change. Their objects then count as new.
 func (c *comparison) excuseMended(p *unitPair) {
-	if !c.after.options.Partial || c.before.excused || p.earlier == nil {
+	if !c.after.options.Partial || c.before.excused || p.Earlier == nil {
 		return
 	}
-	for _, fault := range p.earlier.Unreadable {
+	for _, fault := range p.Earlier.Unreadable {
 		c.after.Unknown = append(c.after.Unknown, plan.Unknown{File: fault.File, Reason: c.before.prefix + "it could not be read, so its objects count as new: " + fault.Message})
 	}
-	p.earlier.Unreadable = nil
+	p.Earlier.Unreadable = nil
 }

@@ -1,98 +1,56 @@
 package sides
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"maps"
-	"slices"
-	"sync"
 
+	"github.com/kascade/kascade/internal/apiserver"
+	"github.com/kascade/kascade/internal/cluster"
+	"github.com/kascade/kascade/internal/plan"
+	"github.com/kascade/kascade/internal/plan/reach"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/graph"
 	"github.com/kascade/kascade/internal/workspace"
 	"github.com/kascade/kascade/internal/workspace/treediff"
 )
 
-// comparison builds as much of two sides as a plan needs.
+// comparison decides, for each unit and each changed file, whether a plan can show its change or must list it as unknown.
 type comparison struct {
 	before, after *side
-	// difference is asked with the paths of the later side.
+	// difference takes paths as the later side has them.
 	difference *treediff.Difference
-	// buildAll turns off the skipping of builds.
-	buildAll bool
-	pairs    []*unitPair
-	unbuilt  int
-	// shown has the changed files whose edits show in a deployed unit. They are resolved, as another unit may read one through a link.
+	pairs      []*unitPair
+	// unbuilt counts the units that have only an outline.
+	unbuilt int
+	// shown has the changed files whose edits show in a deployed unit. Their paths are resolved, since another unit may
+	// read one of them through a link.
 	shown map[string]bool
 	// trials counts the builds that left one file's edit out.
 	trials int
 }
 
-// run builds the units that the change touches, and then the others that have to do with what changed in those.
-func (c *comparison) run(ctx context.Context) error {
-	if err := c.follow(ctx); err != nil {
-		return err
-	}
-	before, after := c.before.graph.Nodes(c.after.graph), c.after.graph.Nodes(c.before.graph)
-	clusters := c.after.options.OnlyClusters
-	if err := graph.CheckClusters(clusters, slices.Concat(before, after)); err != nil {
-		return err
-	}
-	c.pairs = slices.DeleteFunc(pairNodes(before, after), func(p *unitPair) bool {
-		return !p.node().IsIn(clusters) && (p.before == nil || !p.before.IsIn(clusters))
-	})
-	c.keepBases(ctx)
-	err := c.work(ctx, c.pairs, c.buildIfTouched)
-	if err == nil {
-		err = c.addFallbacks(ctx)
-	}
-	for related := newRelations(c.pairs); err == nil; {
-		wanted := related.next()
-		if len(wanted) == 0 {
-			break
-		}
-		err = c.work(ctx, wanted, (*unitPair).buildOnce)
-	}
-	if err != nil {
-		return err
-	}
-	return c.findServers(ctx, before, after)
+// unitPair is a pair, with what has been decided about it.
+type unitPair struct {
+	*reach.Pair
+	// isDoubted is set if the unit cannot be compared: one side cannot read it, or seems to lack it only because of a
+	// guess or a failure.
+	isDoubted bool
+	// isListed is set for a guessed chart that has been listed as unknown.
+	isListed bool
+	// inputs are those of both sides, resolved. They are filled in when first needed.
+	inputs map[workspace.Input]bool
 }
 
-func (c *comparison) work(ctx context.Context, pairs []*unitPair, do func(*unitPair)) error {
-	return source.Work(ctx, c.after.graph.Builder.Progress, pairs, func(_ int, p *unitPair) []*unitPair {
-		do(p)
-		return nil
-	})
-}
-
-// follow finds what the deployers deploy. The earlier side takes from the later one what has not changed.
-func (c *comparison) follow(ctx context.Context) error {
-	before, after := c.before.graph, c.after.graph
-	if err := after.Follow(ctx, nil); err != nil {
-		return err
+// build pairs the units, and builds those that the change can reach or, with buildAll, every one.
+func (c *comparison) build(ctx context.Context, buildAll bool) error {
+	pairs, err := reach.Change{
+		Change:    graph.Change{Before: c.before.graph, After: c.after.graph, Difference: c.difference, DistrustSurveys: buildAll},
+		BeforeDir: c.before.dir(), AfterDir: c.after.dir(), BeforePrefix: c.before.prefix,
+	}.Build(ctx)
+	for _, p := range pairs {
+		c.pairs = append(c.pairs, &unitPair{Pair: p})
 	}
-	c.change().ShareWork()
-	err := before.Follow(ctx, nil)
-	if keys := after.FalseRootsOf(before); err == nil && len(keys) > 0 {
-		err = before.Follow(ctx, keys)
-	}
-	if err != nil {
-		return fmt.Errorf("%s%w", c.before.prefix, err)
-	}
-	// If the change removes the deployer of a folder of deployers, that folder must not become an entry point.
-	displaced := before.Displaced()
-	maps.DeleteFunc(displaced, func(key string, _ bool) bool { return after.DeploysItself(key) })
-	for key := range displaced {
-		if after.IsRoot(key) {
-			return after.Follow(ctx, displaced)
-		}
-	}
-	return nil
-}
-
-func (c *comparison) change() graph.Change {
-	return graph.Change{Before: c.before.graph, After: c.after.graph, Difference: c.difference, DistrustSurveys: c.buildAll}
+	return err
 }
 
 // isEdited reports whether a file differs between the sides, given its path on the later one.
@@ -100,46 +58,34 @@ func (c *comparison) isEdited(path string) bool {
 	return c.difference.Differs(workspace.Input{Aspect: workspace.Content, Path: workspace.Absolute(path)})
 }
 
-func (c *comparison) buildIfTouched(p *unitPair) {
-	// Without --partial, a sole unit's errors always count.
-	p.untouched = p.before != nil && p.after != nil && (len(c.pairs) > 1 || p.after.IsGuess || c.isBrokenAndExcused(p)) &&
-		(p.before.Cluster == p.after.Cluster || p.after.Parent == nil) &&
-		c.change().IsUntouched(p.before, p.after)
-	if p.untouched && p.after.Built() == nil {
-		p.outline = new(p.after.Survey().Outline())
-		return
-	}
-	var both sync.WaitGroup
-	if p.before != nil {
-		both.Go(func() { p.earlier = p.before.Build() })
-	}
-	if p.after != nil {
-		p.later = p.after.Build()
-	}
-	both.Wait()
-}
-
-// addFallbacks handles each touched unit that its deployer cannot build, by comparing the unit's folders without the
-// deployer's settings.
-func (c *comparison) addFallbacks(ctx context.Context) error {
-	var before, after []*graph.Node
-	seen := map[*graph.Node]bool{}
-	add := func(nodes, found []*graph.Node) []*graph.Node {
-		for _, n := range found {
-			if !seen[n] {
-				seen[n], nodes = true, append(nodes, n)
+// unitOf describes one side's unit to plan. names has the name of each node's pair, by its key.
+func (p *unitPair) unitOf(n *graph.Node, names map[reach.Key]string) plan.Unit {
+	unit := plan.Unit{Name: p.Name, Cluster: n.Cluster, Namespace: n.Namespace, Owner: n.Owner(), Origin: cluster.OriginOf(n)}
+	if n.Parent == nil {
+		// A folder is in the same cluster on both sides, although only one may show which that is.
+		for _, other := range []*graph.Node{p.After, p.Before} {
+			if other != nil {
+				unit.Cluster = cmp.Or(unit.Cluster, other.Cluster)
 			}
 		}
-		return nodes
+		return unit
 	}
-	for _, p := range c.pairs {
-		if p.untouched || p.after == nil || p.after.Parent == nil || !p.later.HasFault() && !p.earlier.HasFault() {
-			continue
-		}
-		earlier, later := c.change().Fallbacks(ctx, p.before, p.after)
-		before, after = add(before, earlier), add(after, later)
+	unit.Policy, unit.Root, unit.Parent = &n.Deployment.Policy, cmp.Or(names[reach.KeyOf(n.Root)], n.Root.Key), names[reach.KeyOf(n.Parent)]
+	// A unit that applies its own owner, as Flux's bootstrap does, is its own parent.
+	if n.HoldsOwner && (unit.Parent == "" || n.Parent.Kind == source.Plain) {
+		unit.Parent = p.Name
 	}
-	pairs := slices.DeleteFunc(pairNodes(before, after), func(p *unitPair) bool { return p.after == nil })
-	c.pairs = append(c.pairs, pairs...)
-	return c.work(ctx, pairs, c.buildIfTouched)
+	unit.Generator = n.Deployment.Generator
+	return unit
+}
+
+// serverOn returns the API server of the unit on one side.
+func (p *unitPair) serverOn(s *side, n *graph.Node) apiserver.Cluster {
+	server := p.EarlierServer
+	if n == p.After {
+		server = p.LaterServer
+	}
+	server.Version = cluster.VersionOf(s.graph.Builder, n)
+	server.Policies = nil // a plan finds them among its units
+	return server
 }

@@ -21,21 +21,21 @@ func chartOf(n *graph.Node) string {
 func (c *comparison) explainedCharts() map[string]bool {
 	explained := map[string]bool{}
 	c.shown = map[string]bool{}
-	if !slices.ContainsFunc(c.pairs, func(p *unitPair) bool { return p.node().Root.IsGuess && !p.untouched }) {
+	if !slices.ContainsFunc(c.pairs, func(p *unitPair) bool { return p.Node().Root.IsGuess && !p.IsUntouched }) {
 		return explained
 	}
 	for _, p := range c.pairs {
-		if p.untouched || p.node().Kind != source.Deployed || !showsChange(p) {
+		if p.IsUntouched || p.Node().Kind != source.Deployed || !showsChange(p) {
 			continue
 		}
-		explained[chartOf(p.node())] = true
+		explained[chartOf(p.Node())] = true
 		for _, name := range c.changedFiles(p) {
 			c.shown[c.after.files().Resolve(name)] = true
 		}
 	}
 	for _, p := range c.pairs {
-		if p.node().IsGuess && !p.untouched {
-			explained[chartOf(p.node())] = explained[chartOf(p.node())] || c.isShownElsewhere(p)
+		if p.Node().IsGuess && !p.IsUntouched {
+			explained[chartOf(p.Node())] = explained[chartOf(p.Node())] || c.isShownElsewhere(p)
 		}
 	}
 	return explained
@@ -54,7 +54,7 @@ func (c *comparison) addUnknownChart(p *unitPair) {
 	}
 	unknown := c.unknownOf(p)
 	p.isListed = true
-	switch failed := cmp.Or(failure(p.later), failure(p.earlier)); {
+	switch failed := cmp.Or(failure(p.Later), failure(p.Earlier)); {
 	case failed == nil:
 		unknown.Reason = "with its own values the chart gives the same objects, but " + valuesAreGuessed
 	case failed.Unavailable() != nil:
@@ -68,10 +68,10 @@ func (c *comparison) addUnknownChart(p *unitPair) {
 
 // changesOnlyPaperwork reports whether all that has changed in a chart's unit is its documents and tests.
 func (c *comparison) changesOnlyPaperwork(p *unitPair) bool {
-	if p.before == nil || p.after == nil || p.before.Fingerprint != p.after.Fingerprint {
+	if p.Before == nil || p.After == nil || p.Before.Fingerprint != p.After.Fingerprint {
 		return false
 	}
-	dir, changed := c.after.files().Resolve(p.after.Dir), c.changedFiles(p)
+	dir, changed := c.after.files().Resolve(p.After.Dir), c.changedFiles(p)
 	return len(changed) > 0 && !slices.ContainsFunc(changed, func(name string) bool {
 		inside, _ := workspace.Within(dir, c.after.files().Resolve(name))
 		return !chartPaperwork.MatchString(inside)

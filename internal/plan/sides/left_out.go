@@ -18,13 +18,13 @@ import (
 // addUnknownParts handles a touched unit that was built with parts left out. It lists as unknown each part that differs
 // between the sides or, if none does, the unit itself where the change may reach a part.
 func (c *comparison) addUnknownParts(p *unitPair) {
-	gone, added := omissionsOf(p.earlier), omissionsOf(p.later)
-	if p.earlier == nil || p.later == nil { // a release that comes or goes shows as a whole
+	gone, added := omissionsOf(p.Earlier), omissionsOf(p.Later)
+	if p.Earlier == nil || p.Later == nil { // a release that comes or goes shows as a whole
 		gone, added = slices.DeleteFunc(gone, hasDigest), slices.DeleteFunc(added, hasDigest)
 	}
 	// A part with a digest needs no guess, since the digest differs whenever the change reaches it.
 	all := slices.DeleteFunc(slices.Concat(added, gone), func(part *diag.Unavailable) bool { return part.IsInPlace || hasDigest(part) })
-	for _, part := range omissionsOf(p.earlier) {
+	for _, part := range omissionsOf(p.Earlier) {
 		same := func(other *diag.Unavailable) bool { return isSamePart(part, other) }
 		if at := slices.IndexFunc(added, same); at >= 0 {
 			added, gone = slices.Delete(added, at, at+1), slices.DeleteFunc(gone, func(other *diag.Unavailable) bool { return other == part })
@@ -71,7 +71,7 @@ func (c *comparison) mayReach(p *unitPair, omitted []*diag.Unavailable) bool {
 			changed = append(changed, file)
 		}
 	}
-	if !areSame(localConfigOf(p.earlier), localConfigOf(p.later)) {
+	if !areSame(localConfigOf(p.Earlier), localConfigOf(p.Later)) {
 		return true
 	}
 	if slices.ContainsFunc(changed, func(file changedSource) bool { return c.isOnlyForOmitted(p, file) }) {
@@ -82,20 +82,20 @@ func (c *comparison) mayReach(p *unitPair, omitted []*diag.Unavailable) bool {
 		return true
 	}
 	// Otherwise an edit to one of a kustomization's resource files shows in full in the objects from that file.
-	earlier, later := c.before.resourceFilesOf(p.earlier), c.after.resourceFilesOf(p.later)
-	if p.before.Fingerprint == p.after.Fingerprint &&
+	earlier, later := c.before.resourceFilesOf(p.Earlier), c.after.resourceFilesOf(p.Later)
+	if p.Before.Fingerprint == p.After.Fingerprint &&
 		!slices.ContainsFunc(changed, func(file changedSource) bool { return !earlier[file.earlier] && !later[file.later] }) {
 		return false
 	}
 	// Any other file, such as a patch, may be meant for a missing base or step too. If nothing like that is missing,
 	// a change that shows in some object is taken to show in full.
-	return lacksBaseOrStep && p.node().Kind != source.Package || !showsChange(p)
+	return lacksBaseOrStep && p.Node().Kind != source.Package || !showsChange(p)
 }
 
 // changesCopiedObject reports whether an object has changed that a replacement or var takes a value from.
 func changesCopiedObject(p *unitPair) bool {
-	changed := namesOf(changedAmong(p.later, p.earlier))
-	return slices.ContainsFunc(p.after.Survey().Outline().Objects, func(s kustomize.Sketch) bool { return s.Copied && changed[match.WithoutNamespace(s.ID)] })
+	changed := p.ChangedNames()
+	return slices.ContainsFunc(p.After.Survey().Outline().Objects, func(s kustomize.Sketch) bool { return s.Copied && changed[match.WithoutNamespace(s.ID)] })
 }
 
 // localConfigOf returns the objects that are never applied, and that a missing step or replacement may take values from.
@@ -121,7 +121,7 @@ func (c *comparison) isOnlyForOmitted(p *unitPair, file changedSource) bool {
 // resourceFilesOf returns the resolved paths of the files from which kustomize took the objects of a build.
 func (s *side) resourceFilesOf(b *graph.Build) map[string]bool {
 	files := map[string]bool{}
-	for _, object := range objectsOf(b) {
+	for _, object := range b.All() {
 		// A generated object names its kustomization, but no line in it.
 		if object.Respelled() && object.Root().Position().Line > 0 {
 			files[s.resolve(object.File())] = true

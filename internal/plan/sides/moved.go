@@ -8,6 +8,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan"
 	"github.com/kascade/kascade/internal/plan/match"
+	"github.com/kascade/kascade/internal/plan/reach"
 	"github.com/kascade/kascade/internal/source/graph"
 )
 
@@ -17,29 +18,29 @@ import (
 func (c *comparison) doubtMoved() {
 	m := moves{comparison: c, present: map[manifest.ID]bool{}, listed: map[manifest.ID]bool{}}
 	for _, p := range c.pairs {
-		if !p.untouched && failure(p.later) != nil {
+		if !p.IsUntouched && failure(p.Later) != nil {
 			m.unbuilt = append(m.unbuilt, p)
 		}
 	}
 	if len(m.unbuilt) == 0 {
 		return
 	}
-	isDeployedStill := map[pairKey]bool{}
+	isDeployedStill := map[reach.Key]bool{}
 	for _, p := range c.pairs {
-		for _, object := range objectsOf(p.later) {
+		for _, object := range p.Later.All() {
 			m.present[match.WithoutNamespace(object.ID())] = true
 		}
-		if p.before != nil && p.after != nil && p.before.Parent != nil {
-			isDeployedStill[keyOf(p.before)] = true
+		if p.Before != nil && p.After != nil && p.Before.Parent != nil {
+			isDeployedStill[reach.KeyOf(p.Before)] = true
 		}
 	}
 	for _, p := range c.pairs {
-		switch n := p.before; {
-		case n == nil || p.untouched || p.isDoubted:
+		switch n := p.Before; {
+		case n == nil || p.IsUntouched || p.isDoubted:
 		case n.Parent == nil:
 			m.withhold(p)
-		case p.after == nil && !isDeployedStill[keyOf(n.Parent)] && m.mayHaveMoved(cmp.Or(n.Deployment.Generator, n.Owner()), n.Parent):
-			p.isDoubted, p.after = true, n // so that plan does not take it for gone
+		case p.After == nil && !isDeployedStill[reach.KeyOf(n.Parent)] && m.mayHaveMoved(cmp.Or(n.Deployment.Generator, n.Owner()), n.Parent):
+			p.isDoubted, p.After = true, n // so that plan does not take it for gone
 		}
 	}
 }
@@ -55,9 +56,9 @@ type moves struct {
 
 // withhold takes the objects that may have moved out of a folder's earlier side.
 func (m moves) withhold(p *unitPair) {
-	outcome := *p.earlier.Outcome
-	outcome.Objects = slices.DeleteFunc(slices.Clone(outcome.Objects), func(object *manifest.Object) bool { return m.mayHaveMoved(object, p.before) })
-	p.earlier = &graph.Build{Outcome: &outcome, Err: p.earlier.Err}
+	outcome := *p.Earlier.Outcome
+	outcome.Objects = slices.DeleteFunc(slices.Clone(outcome.Objects), func(object *manifest.Object) bool { return m.mayHaveMoved(object, p.Before) })
+	p.Earlier = &graph.Build{Outcome: &outcome, Err: p.Earlier.Err}
 }
 
 // mayHaveMoved reports whether an object has gone, while the change adds its kind and name to the text of a chart that
@@ -65,7 +66,7 @@ func (m moves) withhold(p *unitPair) {
 func (m moves) mayHaveMoved(object *manifest.Object, from *graph.Node) bool {
 	id := kinds.Resolve(object.ID(), from.Namespace)
 	spells := func(n *graph.Node) bool { return n != nil && n.Survey().ChartsMayHold(id.GroupKind, id.Name) }
-	at := slices.IndexFunc(m.unbuilt, func(p *unitPair) bool { return spells(p.after) && !spells(p.before) })
+	at := slices.IndexFunc(m.unbuilt, func(p *unitPair) bool { return spells(p.After) && !spells(p.Before) })
 	if at < 0 || m.present[match.WithoutNamespace(id)] {
 		return false
 	}
@@ -73,7 +74,7 @@ func (m moves) mayHaveMoved(object *manifest.Object, from *graph.Node) bool {
 		m.listed[id] = true
 		m.after.Unknown = append(m.after.Unknown, plan.Unknown{
 			File: object.File(), Resource: id, APIVersion: object.APIVersion(), Cluster: from.Cluster,
-			Reason: "it is either deleted or moved into " + chart.after.Name + ", where " + chart.later.Reason(),
+			Reason: "it is either deleted or moved into " + chart.After.Name + ", where " + chart.Later.Reason(),
 		})
 	}
 	return true

@@ -15,24 +15,24 @@ import (
 // settlePassedOver lists as unknown each changed file that was passed over, such as a template. A file that
 // is passed over on one side is left out of the other too, where its objects would look new or deleted.
 func (c *comparison) settlePassedOver(p *unitPair) {
-	earlier, later := c.before.passedOver(p.earlier), c.after.passedOver(p.later)
+	earlier, later := c.before.passedOver(p.Earlier), c.after.passedOver(p.Later)
 	all := maps.Clone(earlier)
 	maps.Copy(all, later)
 	if len(all) == 0 {
 		return
 	}
 	var dropped map[string]bool
-	p.earlier, dropped = c.before.without(p.earlier, all)
-	p.later, _ = c.after.without(p.later, all)
+	p.Earlier, dropped = c.before.without(p.Earlier, all)
+	p.Later, _ = c.after.without(p.Later, all)
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		note := all[name]
 		_, isOld := earlier[name]
 		_, isKept := later[name]
 		switch {
 		case dropped[name] && source.IsOnTemplate(note):
-			p.later.Unreadable = append(p.later.Unreadable, diag.ErrorAt(note.Position,
+			p.Later.Unreadable = append(p.Later.Unreadable, diag.ErrorAt(note.Position,
 				"the change turns a manifest into an unrendered template ({{ ... }}); quote the value, or exclude the file"))
-		case p.node().Kind == source.Package && (c.after.graph.Builds(note.File) || c.before.graph.Builds(note.File)):
+		case p.Node().Kind == source.Package && (c.after.graph.Builds(note.File) || c.before.graph.Builds(note.File)):
 			// Another unit builds this kustomization, and shows its change.
 		case !isOld || !isKept || c.isEdited(note.File):
 			reason := strings.TrimPrefix(note.Message, "skipped, as ") + excludeIfUnused

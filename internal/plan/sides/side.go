@@ -63,6 +63,14 @@ func (s origin) open(ctx context.Context) *side {
 	return opened
 }
 
+// dir returns the side's path, or "" if the side has no objects.
+func (s *side) dir() string {
+	if s.absent {
+		return ""
+	}
+	return s.path
+}
+
 func (s *side) files() *workspace.Workspace { return s.graph.Builder.Workspace() }
 
 // resolve returns the real path of a file, given the name by which objects and messages call it.

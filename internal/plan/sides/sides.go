@@ -1,7 +1,6 @@
-// Package sides renders the two sides of a plan: two paths, or one path at a Git revision and in the work tree. It pairs
-// the units of the sides, and builds those that the change touches, and then those that bear on a changed object. What it
-// cannot work out, it lists as unknown. To doubt a unit is to leave its objects out of the comparison, where they would
-// wrongly seem new or deleted.
+// Package sides gives a plan its two sides: two paths, or one path at a Git revision and in the work tree. Each changed
+// unit or file ends up either as objects that can be compared, or as an unknown entry. To doubt a unit is to leave its
+// objects out of the comparison, because they would wrongly seem new or deleted. Package reach does the building.
 package sides
 
 import (
@@ -69,7 +68,7 @@ func (r Reader) read(ctx context.Context, name, prefix string, change *project.C
 		return nil, fmt.Errorf("%s%w\n  if this change mends that, pass --allow-broken-base", prefix, change.BaseErr)
 	}
 	before, after := originOf(change.Before, prefix), originOf(change.After, "")
-	c := &comparison{buildAll: r.BuildAll}
+	c := &comparison{}
 	parsed := &kustomize.Parsed{}
 	before.options.Parsed, after.options.Parsed = parsed, parsed
 	var both sync.WaitGroup
@@ -83,7 +82,7 @@ func (r Reader) read(ctx context.Context, name, prefix string, change *project.C
 	c.difference = &treediff.Difference{
 		From: c.after.files().Files(), To: c.before.files().Files(), Folders: change.Folders, Confine: after.options.Confine,
 	}
-	if err := c.run(ctx); err != nil {
+	if err := c.build(ctx, r.BuildAll); err != nil {
 		return nil, err
 	}
 	c.collect()

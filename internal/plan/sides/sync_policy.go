@@ -7,6 +7,7 @@ import (
 
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/plan/reach"
 	"github.com/kascade/kascade/internal/source/graph"
 )
 
@@ -27,33 +28,33 @@ func (c *comparison) doubtSyncPolicies() {
 	const unless = "its ApplicationSet has applicationsSync: %s, so the Application %s, unless the controller's --policy overrides that; %s it in Argo CD"
 	seen := map[generatorKey]bool{}
 	for _, p := range c.pairs {
-		if p.isDoubted || p.before == nil || p.before.Parent == nil || p.before.Deployment.Generator == nil {
+		if p.isDoubted || p.Before == nil || p.Before.Parent == nil || p.Before.Deployment.Generator == nil {
 			continue
 		}
 		set := c.laterGenerator(p)
 		if set == nil { // its Applications go with it, whatever its policy
 			continue
 		}
-		was, now := applicationsSyncOf(p.before.Deployment.Generator), applicationsSyncOf(set)
-		if key := generatorOf(p.before); was != now && !seen[key] {
+		was, now := applicationsSyncOf(p.Before.Deployment.Generator), applicationsSyncOf(set)
+		if key := generatorOf(p.Before); was != now && !seen[key] {
 			seen[key] = true
 			unknown := c.unknownOf(p)
-			unknown.Resource, unknown.APIVersion = kinds.Resolve(set.ID(), p.before.Parent.Namespace), set.APIVersion()
-			unknown.File, unknown.Cluster, unknown.From, unknown.To = set.File(), p.before.Parent.Cluster, string(was), string(now)
+			unknown.Resource, unknown.APIVersion = kinds.Resolve(set.ID(), p.Before.Parent.Namespace), set.APIVersion()
+			unknown.File, unknown.Cluster, unknown.From, unknown.To = set.File(), p.Before.Parent.Cluster, string(was), string(now)
 			unknown.Reason = "applicationsSync decides which Applications are updated or deleted, those that were held back included; compare them with the set in Argo CD"
 			c.after.Unknown = append(c.after.Unknown, unknown)
 		}
 		var reason string
 		switch {
-		case p.after == nil && !now.deletes():
+		case p.After == nil && !now.deletes():
 			reason = fmt.Sprintf(unless, now, "stays", "check or delete")
-			p.isDoubted, p.after = true, p.before
-		case p.after != nil && !now.updates() && !manifest.Equal(p.before.Owner().Node(), p.after.Owner().Node()):
+			p.isDoubted, p.After = true, p.Before
+		case p.After != nil && !now.updates() && !manifest.Equal(p.Before.Owner().Node(), p.After.Owner().Node()):
 			reason = fmt.Sprintf(unless, now, "keeps its old spec", "check or edit")
 		default:
 			continue
 		}
-		unknown := c.unknownOf(&unitPair{after: p.after})
+		unknown := c.unknownOf(&unitPair{Pair: &reach.Pair{After: p.After}})
 		unknown.File, unknown.To, unknown.Reason = set.File(), "", reason
 		c.after.Unknown = append(c.after.Unknown, unknown)
 	}
@@ -62,20 +63,20 @@ func (c *comparison) doubtSyncPolicies() {
 // laterGenerator returns the later version of the ApplicationSet that generated a unit on the earlier side, or nil if the
 // set is gone.
 func (c *comparison) laterGenerator(p *unitPair) *manifest.Object {
-	if p.after != nil {
-		return p.after.Deployment.Generator
+	if p.After != nil {
+		return p.After.Deployment.Generator
 	}
 	var holder *graph.Node
 	if at := slices.IndexFunc(c.pairs, func(other *unitPair) bool {
-		return other.before != nil && keyOf(other.before) == keyOf(p.before.Parent)
+		return other.Before != nil && reach.KeyOf(other.Before) == reach.KeyOf(p.Before.Parent)
 	}); at >= 0 {
-		holder = c.pairs[at].after
+		holder = c.pairs[at].After
 	}
 	if holder == nil {
 		return nil
 	}
 	for _, object := range holder.Build().Objects {
-		if object.ID() == p.before.Deployment.Generator.ID() {
+		if object.ID() == p.Before.Deployment.Generator.ID() {
 			return object
 		}
 	}

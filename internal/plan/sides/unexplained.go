@@ -47,11 +47,11 @@ func (c *comparison) doubtFile(ctx context.Context, file changedSource) (reason 
 	reason = reasonUnread
 	var changing []*unitPair
 	for _, p := range c.pairs {
-		if p.untouched || !c.reads(p, file) {
+		if p.IsUntouched || !c.reads(p, file) {
 			continue
 		}
 		switch isCarried := c.onlyCarries(p, file); {
-		case !isCarried && (!p.node().IsGuess || p.before == nil || p.after == nil || p.isListed):
+		case !isCarried && (!p.Node().IsGuess || p.Before == nil || p.After == nil || p.isListed):
 			return ""
 		case !isCarried:
 			reason = reasonUnshown
@@ -75,17 +75,17 @@ func (c *comparison) isFile(name string, file changedSource) bool {
 
 // reads reports whether a file is an input of a unit on either side. It fills in [unitPair.inputs].
 func (c *comparison) reads(p *unitPair, file changedSource) bool {
-	if p.node().Kind == source.Plain { // it reads every YAML file, so only those that gave objects count
-		return slices.ContainsFunc([]*graph.Build{p.earlier, p.later}, func(b *graph.Build) bool {
-			return slices.ContainsFunc(objectsOf(b), func(o *manifest.Object) bool {
+	if p.Node().Kind == source.Plain { // it reads every YAML file, so only those that gave objects count
+		return slices.ContainsFunc([]*graph.Build{p.Earlier, p.Later}, func(b *graph.Build) bool {
+			return slices.ContainsFunc(b.All(), func(o *manifest.Object) bool {
 				return filepath.Base(o.File()) == filepath.Base(file.later) && c.isFile(o.File(), file)
 			})
 		})
 	}
 	if p.inputs == nil {
 		p.inputs = map[workspace.Input]bool{}
-		c.before.addInputs(p.inputs, p.before, p.earlier)
-		c.after.addInputs(p.inputs, p.after, p.later)
+		c.before.addInputs(p.inputs, p.Before, p.Earlier)
+		c.after.addInputs(p.inputs, p.After, p.Later)
 	}
 	return slices.ContainsFunc([]string{file.earlier, file.later}, func(path string) bool {
 		isRead := p.inputs[workspace.Input{Aspect: workspace.Content, Path: path}]
@@ -112,13 +112,13 @@ func (c *comparison) onlyCarries(p *unitPair, file changedSource) bool {
 	takes := func(s *side, n *graph.Node, path string) bool {
 		return n != nil && slices.ContainsFunc(n.Survey().ValuesFiles, func(named string) bool { return s.files().Resolve(named) == path })
 	}
-	return file.besideChart != "" && c.reads(p, c.sourceAt(file.besideChart)) && !takes(c.after, p.after, file.later) && !takes(c.before, p.before, file.earlier)
+	return file.besideChart != "" && c.reads(p, c.sourceAt(file.besideChart)) && !takes(c.after, p.After, file.later) && !takes(c.before, p.Before, file.earlier)
 }
 
 // makesDifference builds the later side of a unit with one file's edit undone, and reports whether that gives other
 // objects.
 func (c *comparison) makesDifference(ctx context.Context, p *unitPair, file changedSource) bool {
-	if p.before == nil || p.after == nil {
+	if p.Before == nil || p.After == nil {
 		return true
 	}
 	if c.trials++; c.trials > maxTrials {
@@ -131,6 +131,6 @@ func (c *comparison) makesDifference(ctx context.Context, p *unitPair, file chan
 	if err != nil {
 		return false
 	}
-	outcome, err := builder.Evaluate(ctx, p.after.Unit)
-	return err != nil || !areSame(outcome.Objects, p.later.Objects)
+	outcome, err := builder.Evaluate(ctx, p.After.Unit)
+	return err != nil || !areSame(outcome.Objects, p.Later.Objects)
 }

@@ -13,15 +13,15 @@ import (
 // unknownOf returns the unknown entry for a touched unit, with no reason yet. It names the changed file, the unit's owner
 // and the versions.
 func (c *comparison) unknownOf(p *unitPair) plan.Unknown {
-	n := p.node()
+	n := p.Node()
 	unknown := plan.Unknown{File: n.Position().File, Cluster: n.Cluster}
-	if changed := c.changedFiles(p); len(changed) > 0 && p.before != nil && p.before.Fingerprint == p.after.Fingerprint {
+	if changed := c.changedFiles(p); len(changed) > 0 && p.Before != nil && p.Before.Fingerprint == p.After.Fingerprint {
 		unknown.File = changed[max(0, slices.IndexFunc(changed, func(name string) bool { return !isDocument(name) }))]
 	}
 	if owner := n.Owner(); owner != nil {
 		unknown.Resource, unknown.APIVersion = kinds.Resolve(owner.ID(), n.Parent.Namespace), owner.APIVersion()
 	}
-	unknown.From, unknown.To = versionOf(p.before, p.earlier), versionOf(p.after, p.later)
+	unknown.From, unknown.To = versionOf(p.Before, p.Earlier), versionOf(p.After, p.Later)
 	return unknown
 }
 
@@ -37,10 +37,10 @@ func versionOf(n *graph.Node, b *graph.Build) (version string) {
 
 // changedFiles names the inputs of the later side's unit that differ.
 func (c *comparison) changedFiles(p *unitPair) (names []string) {
-	if p.after == nil || p.later == nil {
+	if p.After == nil || p.Later == nil {
 		return nil
 	}
-	for _, input := range slices.Concat(p.after.Survey().Inputs, p.later.Inputs) {
+	for _, input := range slices.Concat(p.After.Survey().Inputs, p.Later.Inputs) {
 		for _, path := range c.difference.ChangedFiles(input) {
 			if name := c.nameOf(path); !slices.Contains(names, name) {
 				names = append(names, name)
@@ -61,10 +61,10 @@ func (c *comparison) nameOf(path string) string {
 // addUnknownUnit lists as unknown a touched unit that could not be built on one side or both.
 func (c *comparison) addUnknownUnit(p *unitPair) {
 	unknown := c.unknownOf(p)
-	if p.later != nil && p.later.Err != nil {
-		unknown.Reason = p.later.Reason()
+	if p.Later != nil && p.Later.Err != nil {
+		unknown.Reason = p.Later.Reason()
 	} else {
-		unknown.Reason = c.before.prefix + p.earlier.Reason()
+		unknown.Reason = c.before.prefix + p.Earlier.Reason()
 	}
 	unknown.Reason += c.otherChangedFiles(p, unknown.File)
 	c.after.Unknown = append(c.after.Unknown, unknown)
@@ -73,7 +73,7 @@ func (c *comparison) addUnknownUnit(p *unitPair) {
 // otherChangedFiles returns a suffix for an entry's reason, which lists the unit's changed files other than the named one.
 func (c *comparison) otherChangedFiles(p *unitPair, named string) string {
 	others := slices.DeleteFunc(c.changedFiles(p), func(name string) bool { return name == named })
-	if p.before == nil || len(others) == 0 {
+	if p.Before == nil || len(others) == 0 {
 		return ""
 	}
 	return " (also changed: " + phrase.ListSome(others) + ")"

@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/kascade/kascade/internal/diag"
+	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/memo"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/deploy"
@@ -18,6 +20,14 @@ import (
 type Build struct {
 	*source.Outcome
 	Err error
+}
+
+// All returns the objects that are applied, and then the local ones. A nil build has none.
+func (b *Build) All() []*manifest.Object {
+	if b == nil {
+		return nil
+	}
+	return slices.Concat(b.Objects, b.Local)
 }
 
 // Unavailable returns the error if it says that the unit needs something that kascade may not or cannot get.

@@ -1,4 +1,4 @@
-package sides
+package reach
 
 import (
 	"cmp"
@@ -17,7 +17,7 @@ import (
 // on an object that names it, on one that it names, on its CRD, or on another definition of it. A unit is built if its
 // outline shows that it may hold any of those, or that a [concern] applies to it.
 type relations struct {
-	pairs []*unitPair
+	pairs []*Pair
 	// changed has the objects that differ between the sides, and moved those that leave one unit and enter another.
 	changed []placedID
 	moved   map[manifest.ID]bool
@@ -31,7 +31,7 @@ type relations struct {
 	concerns  map[concern]bool
 	lost      map[lostLabel]bool
 	// searched has the units whose selectors have been compared with the lost labels.
-	searched map[*unitPair]bool
+	searched map[*Pair]bool
 }
 
 // placedID is an object's identity in a cluster. If cluster is "", it may be in any.
@@ -48,21 +48,21 @@ type referrer struct {
 	kind               manifest.GroupKind
 }
 
-func newRelations(pairs []*unitPair) *relations {
+func newRelations(pairs []*Pair) *relations {
 	r := &relations{
 		pairs: pairs, moved: map[manifest.ID]bool{}, kinds: map[manifest.GroupKind]bool{},
 		named: map[string][]referrer{}, followed: map[*manifest.Object]bool{}, addsKinds: addsKinds(pairs),
-		concerns: map[concern]bool{}, lost: map[lostLabel]bool{}, searched: map[*unitPair]bool{},
+		concerns: map[concern]bool{}, lost: map[lostLabel]bool{}, searched: map[*Pair]bool{},
 	}
-	if !slices.ContainsFunc(pairs, func(p *unitPair) bool { return p.outline != nil }) {
+	if !slices.ContainsFunc(pairs, func(p *Pair) bool { return p.Outline != nil }) {
 		return r
 	}
 	left, entered := map[manifest.ID]bool{}, map[manifest.ID]bool{}
 	for _, p := range pairs {
-		if !p.untouched {
-			earlier, later := objectsOf(p.earlier), objectsOf(p.later)
-			r.addChanges(p.node(), earlier, later, left)
-			r.addChanges(p.node(), later, earlier, entered)
+		if !p.IsUntouched {
+			earlier, later := p.Earlier.All(), p.Later.All()
+			r.addChanges(p.Node(), earlier, later, left)
+			r.addChanges(p.Node(), later, earlier, entered)
 			r.findConcerns(p)
 		}
 	}
@@ -74,8 +74,8 @@ func newRelations(pairs []*unitPair) *relations {
 	for _, p := range pairs {
 		// plan recognises a move between clusters by comparing all the objects of the two units. For that it must know
 		// whether each of their kinds is namespaced, which its CRD says.
-		if !p.untouched && len(r.moved) > 0 {
-			for _, object := range slices.Concat(objectsOf(p.earlier), objectsOf(p.later)) {
+		if !p.IsUntouched && len(r.moved) > 0 {
+			for _, object := range slices.Concat(p.Earlier.All(), p.Later.All()) {
 				r.kinds[object.GroupKind()] = true
 			}
 		}
@@ -97,14 +97,6 @@ func (r *relations) addChanges(in *graph.Node, objects, others []*manifest.Objec
 		r.changed, r.kinds[id.GroupKind] = append(r.changed, placedID{kinds.Resolve(id, in.Namespace), in.Cluster}), true
 		r.follow(in, object, own)
 	}
-}
-
-func namesOf(objects []*manifest.Object) map[manifest.ID]bool {
-	names := make(map[manifest.ID]bool, len(objects))
-	for _, object := range objects {
-		names[match.WithoutNamespace(object.ID())] = true
-	}
-	return names
 }
 
 // follow notes every string in an object as a name that may refer to another object. A string under a map with a namespace
@@ -136,18 +128,18 @@ func (r *relations) follow(in *graph.Node, object *manifest.Object, own map[mani
 }
 
 // next returns the units that are needed and not yet built. Call it again once they are built, since they may name more.
-func (r *relations) next() (wanted []*unitPair) {
+func (r *relations) next() (wanted []*Pair) {
 	for followed := -1; followed < len(r.followed) && len(r.changed) > 0; {
 		followed = len(r.followed)
 		for _, p := range r.pairs {
-			r.followNamedIn(p.node(), objectsOf(p.later))
+			r.followNamedIn(p.Node(), p.Later.All())
 		}
 	}
 	for _, p := range r.pairs {
 		r.followSelectorsIn(p)
 	}
 	for _, p := range r.pairs {
-		if p.outline != nil && len(r.changed) > 0 && r.needs(p.node().Cluster, *p.outline) {
+		if p.Outline != nil && len(r.changed) > 0 && r.needs(p.Node().Cluster, *p.Outline) {
 			wanted = append(wanted, p)
 		}
 	}

@@ -1,4 +1,4 @@
-package sides_test
+package reach_test
 
 import (
 	"fmt"

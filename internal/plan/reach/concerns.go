@@ -1,4 +1,4 @@
-package sides
+package reach
 
 import (
 	"cmp"
@@ -73,14 +73,14 @@ func (r *relations) addConcerns(in *graph.Node, table kinds.Table, before, after
 
 // followSelectorsIn finds a unit's objects that select a lost label. Whether such a selector still matches a pod depends
 // on every workload in its namespace, and the harm falls on the objects that name it. So both become needed.
-func (r *relations) followSelectorsIn(p *unitPair) {
-	if len(r.lost) == 0 || p.later == nil || r.searched[p] {
+func (r *relations) followSelectorsIn(p *Pair) {
+	if len(r.lost) == 0 || p.Later == nil || r.searched[p] {
 		return
 	}
 	r.searched[p] = true
-	for _, object := range p.later.Objects {
-		id := placedID{kinds.Resolve(object.ID(), p.node().Namespace), p.node().Cluster}
-		if slices.ContainsFunc(reference.AskedLabels(p.later.Kinds, object), func(label kinds.Label) bool { return r.lost[lostLabel{label, id.Namespace}] }) {
+	for _, object := range p.Later.Objects {
+		id := placedID{kinds.Resolve(object.ID(), p.Node().Namespace), p.Node().Cluster}
+		if slices.ContainsFunc(reference.AskedLabels(p.Later.Kinds, object), func(label kinds.Label) bool { return r.lost[lostLabel{label, id.Namespace}] }) {
 			r.concerns[concern{id, id.Namespace, ""}], r.changed = true, append(r.changed, id)
 		}
 	}
@@ -103,21 +103,21 @@ func offeredBy(in *graph.Node, b *graph.Build) func(manifest.ID) bool {
 }
 
 // findConcerns adds the concerns of each object that differs between the sides of a unit.
-func (r *relations) findConcerns(p *unitPair) {
-	table, isOffered := cmp.Or(p.later, p.earlier).Kinds, offeredBy(p.node(), p.later)
+func (r *relations) findConcerns(p *Pair) {
+	table, isOffered := cmp.Or(p.Later, p.Earlier).Kinds, offeredBy(p.Node(), p.Later)
 	earlier, kept := map[manifest.ID]*manifest.Object{}, map[*manifest.Object]bool{}
-	for _, object := range objectsOf(p.earlier) {
+	for _, object := range p.Earlier.All() {
 		earlier[object.ID()] = object
 	}
-	for _, object := range objectsOf(p.later) {
+	for _, object := range p.Later.All() {
 		old := earlier[object.ID()]
 		if kept[old] = true; old == nil || !manifest.Equal(old.Node(), object.Node()) {
-			r.addConcerns(p.node(), table, old, object, isOffered)
+			r.addConcerns(p.Node(), table, old, object, isOffered)
 		}
 	}
-	for _, object := range objectsOf(p.earlier) {
+	for _, object := range p.Earlier.All() {
 		if !kept[object] {
-			r.addConcerns(p.node(), table, object, nil, isOffered)
+			r.addConcerns(p.Node(), table, object, nil, isOffered)
 		}
 	}
 }

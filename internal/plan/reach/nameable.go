@@ -1,4 +1,4 @@
-package sides
+package reach
 
 import (
 	"slices"
@@ -17,9 +17,9 @@ func (r *relations) mayName(by, named manifest.GroupKind) bool {
 }
 
 // addsKinds reports whether a function's config in any unit may add to the table of kinds.
-func addsKinds(pairs []*unitPair) bool {
-	return slices.ContainsFunc(pairs, func(p *unitPair) bool {
-		return p.outline != nil && p.outline.AddsKinds ||
-			p.earlier != nil && len(p.earlier.Kinds.Added()) > 0 || p.later != nil && len(p.later.Kinds.Added()) > 0
+func addsKinds(pairs []*Pair) bool {
+	return slices.ContainsFunc(pairs, func(p *Pair) bool {
+		return p.Outline != nil && p.Outline.AddsKinds ||
+			p.Earlier != nil && len(p.Earlier.Kinds.Added()) > 0 || p.Later != nil && len(p.Later.Kinds.Added()) > 0
 	})
 }

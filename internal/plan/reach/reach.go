@@ -1,0 +1,143 @@
+// Package reach builds the units that a change can reach. Those are the units whose files differ between the two
+// sides, and the units that have to do with an object that changes. Every other unit gets only an outline.
+package reach
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/kascade/kascade/internal/source"
+	"github.com/kascade/kascade/internal/source/graph"
+)
+
+// Change is two graphs whose folders have been discovered, and whose deployers have not been followed yet.
+type Change struct {
+	graph.Change
+	// BeforeDir and AfterDir are the folders from which the units' keys start. Either is "" if that side is empty.
+	BeforeDir, AfterDir string
+	// BeforePrefix starts an error on the earlier side.
+	BeforePrefix string
+}
+
+// Build pairs the units of the two sides, and builds those that a plan needs.
+func (c Change) Build(ctx context.Context) ([]*Pair, error) {
+	s := &search{Change: c}
+	err := s.run(ctx)
+	return s.pairs, err
+}
+
+// search is the state of [Change.Build].
+type search struct {
+	Change
+	pairs []*Pair
+}
+
+// run builds the units that the change touches, and then the others that have to do with what changed in those.
+func (c *search) run(ctx context.Context) error {
+	if err := c.follow(ctx); err != nil {
+		return err
+	}
+	before, after := c.Before.Nodes(c.After), c.After.Nodes(c.Before)
+	clusters := c.After.Builder.OnlyClusters
+	if err := graph.CheckClusters(clusters, slices.Concat(before, after)); err != nil {
+		return err
+	}
+	c.pairs = slices.DeleteFunc(pairNodes(before, after), func(p *Pair) bool {
+		return !p.Node().IsIn(clusters) && (p.Before == nil || !p.Before.IsIn(clusters))
+	})
+	c.keepBases(ctx)
+	err := c.work(ctx, c.pairs, c.buildIfTouched)
+	if err == nil {
+		err = c.addFallbacks(ctx)
+	}
+	for related := newRelations(c.pairs); err == nil; {
+		wanted := related.next()
+		if len(wanted) == 0 {
+			break
+		}
+		err = c.work(ctx, wanted, (*Pair).buildOnce)
+	}
+	if err != nil {
+		return err
+	}
+	return c.findServers(ctx, before, after)
+}
+
+func (c *search) work(ctx context.Context, pairs []*Pair, do func(*Pair)) error {
+	return source.Work(ctx, c.After.Builder.Progress, pairs, func(_ int, p *Pair) []*Pair {
+		do(p)
+		return nil
+	})
+}
+
+// follow finds what the deployers deploy. The earlier side takes from the later one what has not changed.
+func (c *search) follow(ctx context.Context) error {
+	before, after := c.Before, c.After
+	if err := after.Follow(ctx, nil); err != nil {
+		return err
+	}
+	c.ShareWork()
+	err := before.Follow(ctx, nil)
+	if keys := after.FalseRootsOf(before); err == nil && len(keys) > 0 {
+		err = before.Follow(ctx, keys)
+	}
+	if err != nil {
+		return fmt.Errorf("%s%w", c.BeforePrefix, err)
+	}
+	// If the change removes the deployer of a folder of deployers, that folder must not become an entry point.
+	displaced := before.Displaced()
+	maps.DeleteFunc(displaced, func(key string, _ bool) bool { return after.DeploysItself(key) })
+	for key := range displaced {
+		if after.IsRoot(key) {
+			return after.Follow(ctx, displaced)
+		}
+	}
+	return nil
+}
+
+func (c *search) buildIfTouched(p *Pair) {
+	// Without --partial, a sole unit's errors always count.
+	p.IsUntouched = p.Before != nil && p.After != nil && (len(c.pairs) > 1 || p.After.IsGuess || c.After.Builder.Partial && p.After.Build().HasFault()) &&
+		(p.Before.Cluster == p.After.Cluster || p.After.Parent == nil) &&
+		c.IsUntouched(p.Before, p.After)
+	if p.IsUntouched && p.After.Built() == nil {
+		p.Outline = new(p.After.Survey().Outline())
+		return
+	}
+	var both sync.WaitGroup
+	if p.Before != nil {
+		both.Go(func() { p.Earlier = p.Before.Build() })
+	}
+	if p.After != nil {
+		p.Later = p.After.Build()
+	}
+	both.Wait()
+}
+
+// addFallbacks handles each touched unit that its deployer cannot build, by comparing the unit's folders without the
+// deployer's settings.
+func (c *search) addFallbacks(ctx context.Context) error {
+	var before, after []*graph.Node
+	seen := map[*graph.Node]bool{}
+	add := func(nodes, found []*graph.Node) []*graph.Node {
+		for _, n := range found {
+			if !seen[n] {
+				seen[n], nodes = true, append(nodes, n)
+			}
+		}
+		return nodes
+	}
+	for _, p := range c.pairs {
+		if p.IsUntouched || p.After == nil || p.After.Parent == nil || !p.Later.HasFault() && !p.Earlier.HasFault() {
+			continue
+		}
+		earlier, later := c.Fallbacks(ctx, p.Before, p.After)
+		before, after = add(before, earlier), add(after, later)
+	}
+	pairs := slices.DeleteFunc(pairNodes(before, after), func(p *Pair) bool { return p.After == nil })
+	c.pairs = append(c.pairs, pairs...)
+	return c.work(ctx, pairs, c.buildIfTouched)
+}
