@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,9 +19,6 @@ import (
 	"github.com/kascade/kascade/internal/structfields"
 	"github.com/kascade/kascade/internal/suggest"
 )
-
-// hugeAmount matches text such as 1e999999999, which takes minutes to read as a quantity.
-var hugeAmount = regexp.MustCompile(`^\s*[-+]?[\d.]*([eE][-+]?\d{3,}|\d{64}\w*)\s*$`)
 
 // needsMending finds what strict decoding would pass or hang on: keys that kubectl respells, and huge amounts.
 func needsMending(node *manifest.Node) bool {

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/apiserver/pkg/endpoints/deprecation"
 
+	"github.com/kascade/kascade/internal/apilifecycle"
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
@@ -54,34 +55,9 @@ func IsCustom(kind manifest.GroupKind) bool {
 	return strings.Contains(kind.Group, ".") && !scheme.IsGroupRegistered(kind.Group)
 }
 
-// deletedTypes gives the release that stopped serving each type that is no longer in Kubernetes' source.
-var deletedTypes = map[schema.GroupVersionKind]int{
-	{Group: "autoscaling", Version: "v2beta1", Kind: "HorizontalPodAutoscaler"}: 25,
-	{Group: "autoscaling", Version: "v2beta2", Kind: "HorizontalPodAutoscaler"}: 26,
-	{Group: "extensions", Version: "v1beta1", Kind: "PodSecurityPolicy"}:        16,
-	{Group: "policy", Version: "v1beta1", Kind: "PodSecurityPolicy"}:            25,
-}
-
 // openShiftKinds may be written with the bare apiVersion v1, to which the program oc adds the group.
 var openShiftKinds = []string{
 	"BuildConfig", "DeploymentConfig", "Group", "ImageStream", "OAuthClient", "Project", "ProjectRequest", "Route", "SecurityContextConstraints", "Template", "User",
-}
-
-// The generated methods by which a type tells which releases serve it.
-type (
-	introduced interface{ APILifecycleIntroduced() (major, minor int) }
-	removed    interface{ APILifecycleRemoved() (major, minor int) }
-)
-
-// lifetime returns the first release that serves a type, and the first that no longer does. It is 0 where there is none.
-func lifetime(object runtime.Object) (from, until int) {
-	if o, ok := object.(introduced); ok {
-		_, from = o.APILifecycleIntroduced()
-	}
-	if o, ok := object.(removed); ok {
-		_, until = o.APILifecycleRemoved()
-	}
-	return from, until
 }
 
 func (v Version) lookUpBuiltIn(kind schema.GroupVersionKind) (found served) {
@@ -94,12 +70,12 @@ func (v Version) lookUpBuiltIn(kind schema.GroupVersionKind) (found served) {
 		found.resources = []*resource{{kind: kind, plural: plural.Resource, strategy: strategy}}
 	}
 	object.GetObjectKind().SetGroupVersionKind(kind)
-	switch from, until := lifetime(object); {
-	case until != 0 && v.minor() >= until:
-		found.refusal = v.refuseRemoved(kind, until)
-	case v.minor() < from:
-		found.refusal = v.typeProblem(kind, "%s %s came in Kubernetes 1.%d, and this is %s", kind.GroupVersion(), kind.Kind, from, v)
-	case isOffByDefault(kind.Version, from):
+	switch lifetime := apilifecycle.Of(object, kind.Version); {
+	case lifetime.IsRemovedIn(v.minor()):
+		found.refusal = v.refuseRemoved(kind, lifetime.Removed)
+	case v.minor() < lifetime.Introduced:
+		found.refusal = v.typeProblem(kind, "%s %s came in Kubernetes 1.%d, and this is %s", kind.GroupVersion(), kind.Kind, lifetime.Introduced, v)
+	case lifetime.IsOffByDefault:
 		found.warning = v.typeProblem(kind, "%s %s is served only by a cluster that has it switched on", kind.GroupVersion(), kind.Kind)
 	case deprecation.IsDeprecated(object, 1, v.minor()):
 		message, _, _ := strings.Cut(deprecation.WarningMessage(object), ";")
@@ -108,28 +84,23 @@ func (v Version) lookUpBuiltIn(kind schema.GroupVersionKind) (found served) {
 	return found
 }
 
-// isOffByDefault is true of every alpha API, and of the beta ones that came in 1.24 or later.
-func isOffByDefault(apiVersion string, introduced int) bool {
-	return strings.Contains(apiVersion, "alpha") || strings.Contains(apiVersion, "beta") && introduced >= 24
-}
-
 func (v Version) refuseRemoved(kind schema.GroupVersionKind, until int) *Problem {
 	return v.typeProblem(kind, "%s %s was removed in Kubernetes 1.%d", kind.GroupVersion(), kind.Kind, until)
 }
 
 // refuseUnknown is for a type that the scheme lacks. It returns nil if some server could still have it.
 func (v Version) refuseUnknown(kind schema.GroupVersionKind) *Problem {
-	if until, wasServed := deletedTypes[kind]; wasServed {
-		if v.minor() < until {
+	if lifetime, wasServed := apilifecycle.Deleted[kind]; wasServed {
+		if !lifetime.IsRemovedIn(v.minor()) {
 			return nil
 		}
-		return v.refuseRemoved(kind, until)
+		return v.refuseRemoved(kind, lifetime.Removed)
 	}
 	isBuiltInGroup := scheme.IsGroupRegistered(kind.Group)
 	isPrerelease := strings.Contains(kind.Version, "alpha") || strings.Contains(kind.Version, "beta")
 	known := sortedKeys(strategies()[kind.Group])
 	switch {
-	case isBuiltInGroup && (v.isAhead() || isPrerelease && v.minor() < newestMinor),
+	case isBuiltInGroup && (v.isAhead() || isPrerelease && v.minor() < apilifecycle.Newest),
 		kind.Group == "" && slices.Contains(openShiftKinds, kind.Kind):
 		return nil
 	case v.servedAs(kind) != "" && (isBuiltInGroup || !strings.Contains(kind.Group, ".")): // a CRD's group has a dot
@@ -177,7 +148,7 @@ func (v Version) servedAs(kind schema.GroupVersionKind) string {
 			continue
 		}
 		object, _ := scheme.New(other) // the scheme has just listed it
-		if from, until := lifetime(object); from <= v.minor() && (until == 0 || v.minor() < until) && !isOffByDefault(other.Version, from) {
+		if apilifecycle.Of(object, other.Version).IsServedIn(v.minor()) {
 			found = append(found, other.GroupVersion())
 		}
 	}

@@ -10,15 +10,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/apiserver/pkg/util/feature"
 
+	"github.com/kascade/kascade/internal/apilifecycle"
 	"github.com/kascade/kascade/internal/diag"
 )
 
-const (
-	// newestMinor is that of the Kubernetes code that is compiled in. A test holds it to go.mod.
-	newestMinor = 37
-	// oldestEmulated is as far back as that code can set its feature gates.
-	oldestEmulated = newestMinor - 3
-)
+// oldestEmulated is the oldest release whose feature gates the compiled Kubernetes code can emulate.
+const oldestEmulated = apilifecycle.Newest - 3
 
 // Version is a release of Kubernetes, such as 1.36. The zero value is the newest that kascade knows.
 type Version struct{ given int }
@@ -38,20 +35,20 @@ func ParseVersion(text string) (Version, error) {
 	return Version{minor}, err
 }
 
-func (v Version) minor() int { return cmp.Or(v.given, newestMinor) }
+func (v Version) minor() int { return cmp.Or(v.given, apilifecycle.Newest) }
 
 func (v Version) String() string { return fmt.Sprintf("1.%d", v.minor()) }
 
 // isAhead reports whether the release may have kinds and fields that the compiled code lacks.
-func (v Version) isAhead() bool { return v.minor() > newestMinor }
+func (v Version) isAhead() bool { return v.minor() > apilifecycle.Newest }
 
-func (v Version) emulated() int { return min(max(v.minor(), oldestEmulated), newestMinor) }
+func (v Version) emulated() int { return min(max(v.minor(), oldestEmulated), apilifecycle.Newest) }
 
 // gates guards Kubernetes' feature gates, of which a process has only one set.
 var gates = struct {
 	sync.RWMutex
 	minor int
-}{minor: newestMinor}
+}{minor: apilifecycle.Newest}
 
 // holdGates sets the feature gates to the version's defaults, and keeps them so until release is called.
 // Callers with the same version run side by side. A caller must not hold them twice.

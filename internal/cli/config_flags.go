@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/kascade/kascade/internal/config"
+	"github.com/kascade/kascade/internal/exclude"
 	"github.com/kascade/kascade/internal/project"
 	"github.com/kascade/kascade/internal/source"
 )
@@ -17,7 +17,7 @@ func (s *sourceFlags) addConfigFlags(cmd *cobra.Command) {
 
 func (s *sourceFlags) checkExclusions() error {
 	for _, pattern := range s.project.Exclude {
-		if err := config.CheckPattern(pattern); err != nil {
+		if err := exclude.CheckPattern(pattern); err != nil {
 			return flagError("exclude", err)
 		}
 	}

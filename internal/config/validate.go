@@ -8,6 +8,7 @@ import (
 
 	"github.com/kascade/kascade/internal/apiserver"
 	"github.com/kascade/kascade/internal/diag"
+	"github.com/kascade/kascade/internal/exclude"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/lint"
 	"github.com/kascade/kascade/internal/namecheck"
@@ -83,7 +84,7 @@ func (w World) checkRoots(p *krm.Problems) {
 }
 
 func (g Gate) checkGate(p *krm.Problems) {
-	checkEach(p, "exclude", g.Exclude, CheckPattern)
+	checkEach(p, "exclude", g.Exclude, exclude.CheckPattern)
 	checkEach(p, "lint.enable", g.Lint.Enable, lint.CheckRuleID)
 	checkEach(p, "lint.disable", g.Lint.Disable, lint.CheckRuleID)
 	checkEach(p, "plan.failOn", g.Plan.FailOn, func(name string) error {

@@ -41,10 +41,7 @@ type Unit struct {
 
 // Take finds the units under the paths. With build set it builds them all, and else only those that deploy others.
 func Take(ctx context.Context, paths []string, options source.Options, build bool) (*Inventory, error) {
-	g, err := graph.Open(ctx, options, paths, nil)
-	if err == nil {
-		err = g.Unread
-	}
+	g, err := graph.OpenStrictly(ctx, options, paths)
 	if err != nil {
 		return nil, err
 	}

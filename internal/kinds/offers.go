@@ -61,7 +61,7 @@ func partsOf(object *manifest.Object) (parts []Part) {
 	switch kind := object.GroupKind(); {
 	case (kind == ConfigMap || kind == Secret) && !isFilledIn(object):
 		return keysOf(root.Get("data"), root.Get("stringData"), root.Get("binaryData"))
-	case kind == Service && root.Get("spec", "type").Text() != "ExternalName":
+	case RoutesToEndpoints(object):
 		for _, port := range root.Get("spec", "ports").Items() {
 			parts = append(parts, Part{Port, port.Get("port").Text()}, Part{Port, port.Get("name").Text()})
 		}

@@ -12,27 +12,26 @@ import (
 // group is the pods of one namespace to which controllers add the same keys.
 type group struct {
 	pods    []*manifest.Node
-	byLabel map[label][]*manifest.Node
+	byLabel map[kinds.Label][]*manifest.Node
 	byKey   map[string][]*manifest.Node
 	// added holds the keys, and prefixes ending in "/", whose values controllers choose.
 	added   []string
 	answers sync.Map // a selector's signature to whether it matches
 }
 
-type label struct{ key, value string }
-
 // prefixOf returns a key up to and with its slash, or "".
 func prefixOf(key string) string { return key[:strings.IndexByte(key, '/')+1] }
 
 func newGroup(added []string) *group {
-	return &group{byLabel: map[label][]*manifest.Node{}, byKey: map[string][]*manifest.Node{}, added: added}
+	return &group{byLabel: map[kinds.Label][]*manifest.Node{}, byKey: map[string][]*manifest.Node{}, added: added}
 }
 
 func (g *group) add(labels *manifest.Node) {
 	g.pods = append(g.pods, labels)
 	for key, value := range labels.Entries() {
 		g.byKey[key] = append(g.byKey[key], labels)
-		g.byLabel[label{key, value.Text()}] = append(g.byLabel[label{key, value.Text()}], labels)
+		label := kinds.Label{Key: key, Value: value.Text()}
+		g.byLabel[label] = append(g.byLabel[label], labels)
 	}
 }
 
@@ -78,9 +77,9 @@ func (g *group) namedBy(r kinds.Requirement) (lists [][]*manifest.Node, count in
 	if r.Operator == kinds.Exists || r.Operator == kinds.DoesNotExist {
 		return [][]*manifest.Node{g.byKey[r.Key]}, len(g.byKey[r.Key])
 	}
-	seen := map[label]bool{}
+	seen := map[kinds.Label]bool{}
 	for _, value := range r.Values {
-		if l := (label{r.Key, value.Node().Text()}); !seen[l] {
+		if l := (kinds.Label{Key: r.Key, Value: value.Node().Text()}); !seen[l] {
 			seen[l], lists, count = true, append(lists, g.byLabel[l]), count+len(g.byLabel[l])
 		}
 	}

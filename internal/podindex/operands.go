@@ -16,11 +16,11 @@ type operands struct {
 	names    map[string]bool
 	kinds    map[string]bool // in lower case
 	// labels are those that the specs list.
-	labels map[label]bool
+	labels map[kinds.Label]bool
 }
 
 func newOperands() operands {
-	return operands{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[label]bool{}}
+	return operands{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[kinds.Label]bool{}}
 }
 
 func (o operands) add(object *manifest.Object) {
@@ -40,7 +40,7 @@ func (o operands) addLabels(node *manifest.Node) {
 		for key, value := range block.Entries() {
 			if key == "labels" || strings.HasSuffix(key, "Labels") && key != "matchLabels" {
 				for name, text := range value.Entries() {
-					o.labels[label{name, text.Text()}] = true
+					o.labels[kinds.Label{Key: name, Value: text.Text()}] = true
 				}
 			}
 		}
@@ -52,7 +52,7 @@ func (o operands) addLabels(node *manifest.Node) {
 func (o operands) explain(r kinds.Requirement) bool {
 	return o.prefixes[prefixOf(r.Key)] || r.Operator == kinds.In && slices.ContainsFunc(r.Values, func(field manifest.Field) bool {
 		value := field.Node().Text()
-		return o.labels[label{r.Key, value}] || o.kinds[strings.ReplaceAll(value, "-", "")] || o.startsWithName(value)
+		return o.labels[kinds.Label{Key: r.Key, Value: value}] || o.kinds[strings.ReplaceAll(value, "-", "")] || o.startsWithName(value)
 	})
 }
 

@@ -112,10 +112,7 @@ func walk(ctx context.Context, t *project.Tree) error {
 	if t.Absent {
 		return nil
 	}
-	g, err := graph.Open(ctx, t.Options, t.Paths, nil)
-	if err == nil {
-		err = g.Unread
-	}
+	g, err := graph.OpenStrictly(ctx, t.Options, t.Paths)
 	if err != nil {
 		return err
 	}

@@ -182,7 +182,7 @@ func (c *Change) shareGate(flags Flags, from, to string) {
 	}
 	c.After.applyGate(c.Before.Config, dir, flags)
 	c.Before.Options.Partial = c.After.Options.Partial
-	if exclude := c.After.Options.Exclude; exclude != nil {
-		c.Before.Options.Exclude = func(path string, isFolder bool) bool { return exclude(toLater(path), isFolder) }
+	if excludes := c.After.Options.Exclude; excludes != nil {
+		c.Before.Options.Exclude = func(path string, isFolder bool) bool { return excludes(toLater(path), isFolder) }
 	}
 }

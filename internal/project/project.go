@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/kascade/kascade/internal/config"
+	"github.com/kascade/kascade/internal/exclude"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/git"
 	"github.com/kascade/kascade/internal/workspace"
@@ -180,8 +181,8 @@ func (t *Tree) applyGate(gate *config.Config, dir string, flags Flags) {
 		}
 	}
 	// A user who names only excluded paths wants them read.
-	all := slices.Concat(config.NewExclusions(patterns, dir).Sparing(named),
-		config.NewExclusions(flags.Exclude, files.Resolve(t.Options.Repository.Top), files.Resolve(".")))
+	all := slices.Concat(exclude.New(patterns, dir).Sparing(named),
+		exclude.New(flags.Exclude, files.Resolve(t.Options.Repository.Top), files.Resolve(".")))
 	if len(all) > 0 {
 		t.Options.Exclude = all.Match
 	}

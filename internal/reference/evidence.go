@@ -23,6 +23,12 @@ type Neighbours[S any] struct {
 	Beside func(*Member[S]) bool
 }
 
+// OneUnit returns the neighbours in a graph whose objects are all applied together.
+func OneUnit[S any]() Neighbours[S] {
+	all := func(*Member[S]) bool { return true }
+	return Neighbours[S]{May: all, Must: all, Beside: all}
+}
+
 // Check returns the fault of a reference, or nil if it holds or if its target may well live outside the input.
 func (g *Graph[S]) Check(link Link[S], near Neighbours[S]) *Fault {
 	if placeholder.IsInName(link.Target.Name) || placeholder.IsInName(link.Target.Namespace) || placeholder.IsInName(link.Part.Name) {

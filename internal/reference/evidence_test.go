@@ -5,11 +5,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/kinds"
-	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/reference"
 )
 
@@ -23,19 +21,17 @@ func mounts(name string) string { return pod("{configMap: {name: " + name + "}}"
 
 func problemsIn(t *testing.T, text string) string {
 	t.Helper()
-	file, err := manifest.ParseFile("a.yaml", []byte(text))
-	require.NoError(t, err)
 	type member = reference.Member[struct{}]
 	var members []*member
-	for _, o := range file.Objects {
+	for _, o := range fixture.Parse(t, text) {
 		members = append(members, &member{Object: o, ID: kinds.Resolve(o.ID(), "shop")})
 	}
 	var table kinds.Table
-	graph, all := reference.New(table, members), func(*member) bool { return true }
+	graph := reference.New(table, members)
 	var problems []string
 	for _, m := range members {
 		for _, link := range reference.LinksOf(table, m) {
-			if fault := graph.Check(link, reference.Neighbours[struct{}]{May: all, Must: all, Beside: all}); fault != nil {
+			if fault := graph.Check(link, reference.OneUnit[struct{}]()); fault != nil {
 				problems = append(problems, fault.Problem)
 			}
 		}
@@ -64,6 +60,9 @@ func TestAFaultNeedsEvidence(t *testing.T) {
 		"filled in later":      {config("settings, labels: {config.openshift.io/inject-trusted-cabundle: 'true'}") + key, ""},
 		"empty so far":         {object("v1 ConfigMap", "settings", "") + key, ""},
 		"an operator names it": {config("setings") + object("example.com/v1 Widget", "w", "spec: {writesTo: settings}") + mounts("settings"), ""},
+		"a ServiceExport's": {object("multicluster.x-k8s.io/v1alpha1 ServiceExport", "store", "") +
+			object("multicluster.x-k8s.io/v1alpha1 ServiceImport", "stores", "") + object("gateway.networking.k8s.io/v1 HTTPRoute", "web",
+			"spec: {rules: [{backendRefs: [{group: multicluster.x-k8s.io, kind: ServiceImport, name: store}]}]}"), ""},
 		"a Certificate's": {object("cert-manager.io/v1 Certificate", "c", "spec: {secretName: server}") + object("v1 Secret", "servers", "") +
 			pod("{secret: {secretName: server, items: [{key: tls.crt}]}}"), ""},
 	} {

@@ -47,7 +47,7 @@ func (g *Graph[S]) mayMakeAny(m *Member[S]) bool {
 
 // isOperatorKind is false for the kinds of Kubernetes and Flux, whose controllers make nothing that the table lacks.
 func isOperatorKind(kind manifest.GroupKind) bool {
-	return kinds.IsThirdParty(kind) && !strings.HasSuffix(kind.Group, ".fluxcd.io")
+	return kinds.IsThirdParty(kind) && !kinds.IsWithin(kind.Group, "fluxcd.io")
 }
 
 func (g *Graph[S]) mayMake(m *Member[S], target manifest.ID) bool {
@@ -60,17 +60,19 @@ func (g *Graph[S]) mayMake(m *Member[S], target manifest.ID) bool {
 	case kind == kinds.StatefulSet:
 		return target.GroupKind == kinds.PersistentVolumeClaim && strings.Contains(target.Name, "-"+m.ID.Name+"-")
 	case kind == kinds.Service: // OpenShift makes the Secret that an annotation names.
-		return target.GroupKind == kinds.Secret && hasText(m.Object.Node().Get("metadata", "annotations"), target.Name)
+		return target.GroupKind == kinds.Secret && hasValue(m.Object.Node().Get("metadata", "annotations"), target.Name)
 	case kind == kinds.Job: // A script may create it.
 		return slices.ContainsFunc(g.kinds.PodTemplates(m.Object.Clone()), func(pods kinds.Template) bool { return runsWith(pods.Spec, target.Name) })
 	case !isOperatorKind(kind):
 		return false
 	case slices.ContainsFunc(LinksOf(g.kinds, m), func(link Link[S]) bool { return link.Target == target }):
 		return false // It needs the target.
-	case !row.Workload && (kinds.HasReferences(kind) || len(row.Selectors) > 0) || strings.HasSuffix(kind.Group, "cluster.x-k8s.io") && target.Group != "":
-		return false
+	case !row.Workload && (kinds.HasReferences(kind) || len(row.Selectors) > 0):
+		return false // A route or a monitor only points to other objects.
+	case kinds.IsClusterAPI(kind) && target.Group != "":
+		return false // Cluster API's objects often share a name with the templates that they need, and do not make those.
 	default:
-		return strings.Contains("-"+target.Name+"-", "-"+m.ID.Name+"-") || hasText(m.Object.Node().Get("spec"), target.Name)
+		return strings.Contains("-"+target.Name+"-", "-"+m.ID.Name+"-") || hasValue(m.Object.Node().Get("spec"), target.Name)
 	}
 }
 
@@ -83,6 +85,6 @@ func runsWith(pod manifest.Field, word string) bool {
 	return false
 }
 
-func hasText(node *manifest.Node, text string) bool {
+func hasValue(node *manifest.Node, text string) bool {
 	return node.Any(func(value *manifest.Node) bool { return value.Text() == text })
 }

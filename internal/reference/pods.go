@@ -66,7 +66,7 @@ func ShowsAllPorts(pods kinds.Template) bool {
 // a PodDisruptionBudget and a required pod affinity.
 func PodSelectors(table kinds.Table, object *manifest.Object) []kinds.Selector {
 	kind := object.GroupKind()
-	if kind == kinds.NetworkPolicy || kind == kinds.Service && object.Node().Get("spec", "type").Text() == "ExternalName" {
+	if kind == kinds.NetworkPolicy || kind == kinds.Service && !kinds.RoutesToEndpoints(object) {
 		return nil
 	}
 	return slices.DeleteFunc(table.Selectors(object.Clone()), func(s kinds.Selector) bool {

@@ -1,6 +1,7 @@
 package syncpolicy
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kascade/kascade/internal/kinds"
@@ -26,7 +27,7 @@ func ReplacersAmong(objects []*manifest.Object) Replacers {
 			continue
 		}
 		spec := object.Node().Get(keys...)
-		if spec.Get("syncPolicy", "syncOptions").Any(func(option *manifest.Node) bool { return option.Text() == "Replace=true" }) {
+		if slices.Contains(spec.Get("syncPolicy", "syncOptions").Texts(), "Replace=true") {
 			namespace := spec.Get("destination", "namespace").Text()
 			if strings.Contains(namespace, "{{") { // An ApplicationSet fills it in.
 				namespace = ""

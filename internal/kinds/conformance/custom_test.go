@@ -1,11 +1,10 @@
 package conformance_test
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -127,13 +126,12 @@ func TestABuiltInKindInLowerCaseCanBeNamed(t *testing.T) {
 func kptPackage(t *testing.T, spec, object string) string {
 	t.Helper()
 	dir := t.TempDir()
-	for name, text := range map[string]string{
-		"Kptfile":     "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: farm}, pipeline: {mutators: [{exec: kascade fn, configPath: config.yaml}]}}",
-		"config.yaml": configOf("Pipeline", spec),
-		"farm.yaml":   object,
-	} {
-		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
-	}
+	const kptfile = "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: farm}, pipeline: {mutators: [{exec: kascade fn, configPath: config.yaml}]}}"
+	require.NoError(t, txtar.Write(&txtar.Archive{Files: []txtar.File{
+		{Name: "Kptfile", Data: []byte(kptfile)},
+		{Name: "config.yaml", Data: []byte(configOf("Pipeline", spec))},
+		{Name: "farm.yaml", Data: []byte(object)},
+	}}, dir))
 	return dir
 }
 

@@ -18,13 +18,13 @@ func checkReferences(r report, u *unit) {
 	for i, s := range u.subjects {
 		members[i] = &member{Object: s.Object, ID: s.id, Site: s}
 	}
-	graph, all := reference.New(u.Kinds, members), func(*member) bool { return true }
+	graph, near := reference.New(u.Kinds, members), reference.OneUnit[*subject]()
 	for _, m := range members {
 		if m.Site.encrypted {
 			continue
 		}
 		for _, link := range reference.LinksOf(u.Kinds, m) {
-			if fault := graph.Check(link, reference.Neighbours[*subject]{May: all, Must: all, Beside: all}); fault != nil {
+			if fault := graph.Check(link, near); fault != nil {
 				r.withFix("%s", fault.Remedy).addf(link.Field, "%s, so %s", fault.Problem, link.Need.Failure)
 			}
 		}

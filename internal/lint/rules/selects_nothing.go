@@ -17,7 +17,7 @@ var serviceSelectsNothing = &Rule{
 	Summary: "A Service's selector matches no pod of its namespace",
 	Fix:     selectsNothingFix,
 	unit: selectsNothing("the Service will have no endpoints", func(s *subject, selector kinds.Selector) []string {
-		return ownNamespaceIf(s, s.is(kinds.Service) && selector.Role == kinds.Client && typeOf(s) != externalName)
+		return ownNamespaceIf(s, selector.Role == kinds.Client && kinds.RoutesToEndpoints(s.Object))
 	}),
 }
 

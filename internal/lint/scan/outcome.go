@@ -58,10 +58,10 @@ func (o *Outcome) addError(unit string, err error) {
 	case *diag.Unavailable:
 		o.NeedsPartial = true
 		o.addUnreadable(unit, err.Diagnostic)
-	case *diag.Diagnostic:
-		o.addUnreadable(unit, *err)
 	default:
-		o.addUnreadable(unit, *diag.ErrorAt(diag.Position{}, "%v", err))
+		for _, d := range diag.Split(err) {
+			o.addUnreadable(unit, *d)
+		}
 	}
 }
 

@@ -55,7 +55,7 @@ func (g *group) finish() {
 			continue
 		}
 		g.firstClient = cmp.Or(g.firstClient, object)
-		if object.GroupKind() == kinds.Service && object.Node().Get("spec", "type").Text() != "ExternalName" {
+		if kinds.RoutesToEndpoints(object) {
 			g.firstService = cmp.Or(g.firstService, object)
 		}
 	}

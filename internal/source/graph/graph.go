@@ -61,6 +61,15 @@ func Open(ctx context.Context, options source.Options, paths []string, keyOf fun
 	return g, g.Follow(ctx, nil)
 }
 
+// OpenStrictly is like [Open], but input that cannot be read is an error.
+func OpenStrictly(ctx context.Context, options source.Options, paths []string) (*Graph, error) {
+	g, err := Open(ctx, options, paths, nil)
+	if err != nil {
+		return nil, err
+	}
+	return g, g.Unread
+}
+
 // New returns an empty graph that follows every deployer that kascade knows. The error is for a pipeline that cannot be read.
 func New(options source.Options) (*Graph, error) {
 	options.FollowDeployers = true

@@ -1,24 +1,22 @@
 package helm
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
 
+	"github.com/kascade/kascade/internal/apilifecycle"
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/memo"
 )
 
 // DefaultKubeVersion is the version of Kubernetes that templates see, unless the release gives one.
-const DefaultKubeVersion = "v1.37.0"
-
-// betasOffSince is the minor version from which a new beta API is not served by default.
-const betasOffSince = 24
+var DefaultKubeVersion = fmt.Sprintf("v1.%d.0", apilifecycle.Newest)
 
 func capabilitiesOf(release settings) (*common.Capabilities, error) {
 	version, err := common.ParseKubeVersion(release.KubeVersion)
@@ -39,29 +37,21 @@ var servedByMinor memo.Map[int, []string]
 func servedAPIs(minor int) []string {
 	// The aggregator's types are not in client-go.
 	served := []string{"apiregistration.k8s.io/v1", "apiregistration.k8s.io/v1/APIService"}
-	for kind := range scheme.Scheme.AllKnownTypes() {
-		if object, err := scheme.Scheme.New(kind); err == nil && isServed(object, kind.Version, minor) {
-			version := kind.GroupVersion().String()
+	add := func(kind schema.GroupVersionKind, lifetime apilifecycle.Lifetime) {
+		if version := kind.GroupVersion().String(); lifetime.IsServedIn(minor) {
 			served = append(served, version, version+"/"+kind.Kind)
 		}
 	}
+	for kind := range scheme.Scheme.AllKnownTypes() {
+		object, _ := scheme.Scheme.New(kind) // The scheme has just listed the kind.
+		// The scheme also has lists and options, which are not resources and have no ObjectMeta.
+		if _, isResource := object.(metav1.Object); isResource {
+			add(kind, apilifecycle.Of(object, kind.Version))
+		}
+	}
+	for kind, lifetime := range apilifecycle.Deleted {
+		add(kind, lifetime)
+	}
 	slices.Sort(served)
 	return slices.Compact(served)
-}
-
-func isServed(object runtime.Object, version string, minor int) bool {
-	introduced, removed := 0, 0
-	if typed, ok := object.(interface{ APILifecycleIntroduced() (int, int) }); ok {
-		_, introduced = typed.APILifecycleIntroduced()
-	}
-	if typed, ok := object.(interface{ APILifecycleRemoved() (int, int) }); ok {
-		_, removed = typed.APILifecycleRemoved()
-	}
-	switch _, hasMetadata := object.(metav1.Object); {
-	case !hasMetadata || introduced > minor || strings.Contains(version, "alpha"):
-		return false
-	case strings.Contains(version, "beta"):
-		return introduced < betasOffSince && minor < removed
-	}
-	return true
 }

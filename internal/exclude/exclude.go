@@ -1,4 +1,5 @@
-package config
+// Package exclude matches paths against the patterns of --exclude and of the config file.
+package exclude
 
 import (
 	"path"
@@ -11,7 +12,7 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// CheckPattern returns an error unless a text can be a pattern of [Exclusions].
+// CheckPattern returns an error unless a text can be a pattern of [Patterns].
 func CheckPattern(pattern string) error {
 	if strings.Trim(pattern, "!/ ") == "" {
 		return diag.Errorf("the pattern is empty; give one such as ansible/**")
@@ -25,8 +26,8 @@ func CheckPattern(pattern string) error {
 	return nil
 }
 
-// Exclusions are patterns as in .gitignore. The last that matches a path decides.
-type Exclusions []exclusion
+// Patterns have the syntax of .gitignore. The last one that matches a path decides.
+type Patterns []exclusion
 
 type exclusion struct {
 	// dir is the resolved folder at which the pattern starts.
@@ -34,14 +35,14 @@ type exclusion struct {
 	pattern gitignore.Pattern
 }
 
-// NewExclusions returns the patterns, each of which may start at any of some resolved folders.
-func NewExclusions(patterns []string, dirs ...string) (all Exclusions) {
+// New parses patterns. Each is tried from every one of dirs, which are resolved folders.
+func New(patterns []string, dirs ...string) (all Patterns) {
 	hasException := slices.ContainsFunc(patterns, func(pattern string) bool { return strings.HasPrefix(pattern, "!") })
 	for _, pattern := range patterns {
 		if strings.HasPrefix(pattern, "./") {
 			pattern = pattern[1:]
 		}
-		// The library lets a/** match a itself, which would keep a walk from reaching an exception in it.
+		// The library lets a/** match the folder a itself. A walk would then never enter a, and would miss an exception such as !a/b.
 		if hasException && strings.HasSuffix(pattern, "/**") {
 			pattern = strings.TrimSuffix(pattern, "*")
 		}
@@ -53,7 +54,7 @@ func NewExclusions(patterns []string, dirs ...string) (all Exclusions) {
 }
 
 // Match reports whether a resolved path is excluded, itself or by a folder above it.
-func (all Exclusions) Match(path string, isFolder bool) bool {
+func (all Patterns) Match(path string, isFolder bool) bool {
 	for _, e := range slices.Backward(all) {
 		if inside, found := workspace.Within(e.dir, path); found && inside != "." {
 			if result := e.pattern.Match(strings.Split(inside, "/"), isFolder); result != gitignore.NoMatch {
@@ -64,9 +65,9 @@ func (all Exclusions) Match(path string, isFolder bool) bool {
 	return false
 }
 
-// Sparing leaves out each pattern that would exclude all of some resolved paths, and so leave nothing to read.
-func (all Exclusions) Sparing(paths []string) Exclusions {
+// Sparing drops each pattern that excludes every one of the resolved paths, since it would leave nothing to read.
+func (all Patterns) Sparing(paths []string) Patterns {
 	return slices.DeleteFunc(slices.Clone(all), func(e exclusion) bool {
-		return !slices.ContainsFunc(paths, func(path string) bool { return !Exclusions{e}.Match(path, true) })
+		return !slices.ContainsFunc(paths, func(path string) bool { return !Patterns{e}.Match(path, true) })
 	})
 }
