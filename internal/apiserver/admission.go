@@ -28,8 +28,8 @@ type namespace struct {
 	quotas []corev1.ResourceQuota
 }
 
-// NewAdmission returns the admission that the cluster's policies decide: Pod Security, LimitRanges,
-// ResourceQuotas and ValidatingAdmissionPolicies. A policy that the server would refuse counts for nothing.
+// NewAdmission returns an Admission that enforces the cluster's policies: Pod Security, LimitRanges,
+// ResourceQuotas and ValidatingAdmissionPolicies. A policy that the server would refuse is left out.
 func (s *Server) NewAdmission() *Admission {
 	defer s.version.holdGates()()
 	a := &Admission{server: s, namespaces: map[string]*namespace{}}
@@ -61,7 +61,7 @@ func (a *Admission) in(name string) *namespace {
 	return a.namespaces[name]
 }
 
-// stored returns an object in the server's own form, or nil if the server refuses it.
+// stored returns an object as the server would store it, in its internal type. Both results are nil if the server refuses it.
 func (s *Server) stored(object Placed) (*submission, runtime.Object) {
 	if object.Object == nil || s.lookUp(object.Object).refusal != nil {
 		return nil, nil
@@ -92,7 +92,7 @@ type Admitted struct {
 	Errors, Later, Warnings []Problem
 }
 
-// Admit judges an object, and then what its controller makes. old is nil for an object that is new.
+// Admit judges an object, and then the pods and claims that its controller makes. old is nil for an object that is new.
 func (a *Admission) Admit(object Placed, old *manifest.Object) (admitted Admitted) {
 	n := a.in(object.Namespace)
 	if len(a.bindings)+len(n.limits)+len(n.quotas) == 0 && !n.hasPodSecurity() {
@@ -121,7 +121,7 @@ func (a *Admission) Admit(object Placed, old *manifest.Object) (admitted Admitte
 	return admitted
 }
 
-// attempt is a request to store an object, or several alike.
+// attempt is a request to store count copies of an object, such as the pods of a Deployment.
 type attempt struct {
 	*resource
 	object, old runtime.Object
@@ -133,7 +133,7 @@ type attempt struct {
 	path manifest.Path
 }
 
-// subject names what is refused, to start a sentence.
+// subject returns the words by which a message names what is refused.
 func (t attempt) subject() string {
 	switch {
 	case t.path == nil:
@@ -163,7 +163,7 @@ func attemptsOf(object runtime.Object, own attempt) (attempts []attempt) {
 	return attempts
 }
 
-// admit runs the plugins in the server's order. What an earlier one refuses takes up no quota.
+// admit runs the plugins in the server's order. An object that one of them refuses is not counted against quotas.
 func (a *Admission) admit(t attempt) (errors, warnings []Problem) {
 	n := a.in(t.namespace)
 	errors = n.checkLimits(t)

@@ -9,7 +9,7 @@ import (
 	"k8s.io/kubernetes/plugin/pkg/admission/limitranger"
 )
 
-// checkLimits also gives a pod the defaults of the LimitRanges, which quotas then count.
+// checkLimits returns what the LimitRanges refuse. It first writes their defaults into the pod, so that quotas count those too.
 func (n *namespace) checkLimits(t attempt) (problems []Problem) {
 	var actions limitranger.DefaultLimitRangerActions
 	for _, limits := range n.limits {

@@ -50,7 +50,7 @@ var (
 	asksNamespace = regexp.MustCompile(`\bnamespaceObject\b`)
 )
 
-// bind adds a binding, if its policy is in Git too and can be judged from there.
+// bind adds a ValidatingAdmissionPolicyBinding. It skips one whose policy is not in Git, is invalid, or depends on who applies the object.
 func (a *Admission) bind(object runtime.Object) {
 	binding, _ := object.(*admissionv1.ValidatingAdmissionPolicyBinding)
 	for _, written := range a.server.policies {
@@ -100,7 +100,7 @@ func compilePolicy(policy *admissionv1.ValidatingAdmissionPolicy) validating.Val
 	return validating.NewValidator(compile(checks), matcher, compile(nil), compile(messages), spec.FailurePolicy, nil)
 }
 
-// oneNamespace answers every question about a Namespace with the one that the request is in.
+// oneNamespace is a lister that always returns the same Namespace: the one that the request is in.
 type oneNamespace struct {
 	listers.NamespaceLister
 	object *corev1.Namespace
@@ -115,7 +115,7 @@ func (a *Admission) checkPolicies(t attempt) (denied, warned []Problem) {
 	if t.strategy != nil && !t.strategy.NamespaceScoped() {
 		t.namespace = ""
 	} else if t.namespace == "" {
-		return nil, nil // policies often spare some namespaces, and this one may be any
+		return nil, nil // The object's namespace is not known, and the policy may exempt it.
 	}
 	versioned, err := t.versioned(t.object)
 	if err != nil {
@@ -143,7 +143,7 @@ func (a *Admission) checkPolicies(t attempt) (denied, warned []Problem) {
 	return denied, warned
 }
 
-// evaluate returns the message of each validation that fails. It returns none where the answer rests on what is not in Git.
+// evaluate returns the message of each validation that fails. It returns none if the policy needs a Namespace that is not in Git.
 func (a *Admission) evaluate(bound *boundPolicy, t attempt, attributes admission.Attributes) (messages []string) {
 	namespace := a.in(t.namespace).object
 	if namespace == nil && t.namespace != "" {
@@ -172,7 +172,7 @@ func (a *Admission) evaluate(bound *boundPolicy, t attempt, attributes admission
 	return messages
 }
 
-// selectsByLabel reports whether a match needs more of a Namespace than its name.
+// selectsByLabel reports whether a match selects Namespaces by any label other than their name.
 func selectsByLabel(match *admissionv1.MatchResources) bool {
 	if match == nil {
 		return false
@@ -193,7 +193,7 @@ func (a *Admission) parametersOf(bound *boundPolicy, namespace string) (found []
 	}
 	selector, _ := metav1.LabelSelectorAsSelector(reference.Selector) // the binding has been accepted
 	for _, written := range a.server.policies {
-		// A custom kind may have no namespace, whatever the unit's default is.
+		// A custom object that names no namespace may be cluster-scoped, so it counts even if it was placed in another namespace.
 		isNear := written.Namespace == cmp.Or(reference.Namespace, namespace) || written.ID().Namespace == "" && IsCustom(written.GroupKind())
 		if written.APIVersion() != kind.APIVersion || written.GroupKind().Kind != kind.Kind || !isNear {
 			continue

@@ -52,13 +52,13 @@ func (t attempt) attributes(operation admission.Operation) admission.Attributes 
 
 // charge counts objects against the namespace's quotas, until one is refused.
 func (n *namespace) charge(t attempt) []Problem {
-	// Each object takes time to count, and a real quota is full long before this many.
+	// Counting each replica takes time, so the count stops here. A real quota is full long before that.
 	const mostCounted = 2000
 	if len(n.quotas) == 0 {
 		return nil
 	}
 	quotas, evaluator, attributes := n.quotas, t.evaluator(), t.attributes(admission.Create)
-	if t.isTransient { // it can wait for room, so only what never fits is refused
+	if t.isTransient { // A Job's pod can wait for room, so it is refused only if it would not fit in an empty namespace.
 		quotas = nil
 		for _, q := range n.quotas {
 			quotas = append(quotas, unused(q))
@@ -94,7 +94,7 @@ func quotaProblem(t attempt, made int, err error) Problem {
 	return p
 }
 
-// RoomForOneMore returns why the quotas would refuse one more pod of a workload, or "". It counts nothing.
+// RoomForOneMore returns why the quotas would refuse one more pod of a workload, or "". It does not charge that pod to the quotas.
 func (a *Admission) RoomForOneMore(object Placed) string {
 	n := a.in(object.Namespace)
 	if len(n.quotas) == 0 {

@@ -73,7 +73,7 @@ func (c *Cache) Server(cluster Cluster) *Server {
 // Verdict is the server's answer to one manifest. Callers share it, and must not change it.
 type Verdict struct {
 	Errors, Warnings []Problem
-	// Doubtful would be errors, but rest on a placeholder that is filled in before a cluster sees it.
+	// Doubtful are the errors that may be caused by a placeholder, which is filled in before a cluster sees it.
 	Doubtful []Problem
 	// Later are the errors in the pods that a controller makes from an accepted object.
 	Later []Problem

@@ -39,7 +39,7 @@ func (s *Server) Create(object *manifest.Object, mode Mode) *Verdict {
 	return verdict
 }
 
-// choose returns the first resource that accepts an object, or else the one that finds least fault with it.
+// choose returns the resource that finds the fewest problems in an object. There is a choice only if several CRDs define its kind.
 func (s *Server) choose(found served, object *manifest.Object, mode Mode) (chosen *resource, verdict *Verdict) {
 	sent, resources := asSent(object), found.resources
 	if len(resources) == 0 {
@@ -63,8 +63,8 @@ func (s *Server) choose(found served, object *manifest.Object, mode Mode) (chose
 	return chosen, verdict
 }
 
-// asSent returns a manifest less what tools remove before they apply it. It also drops a valid namespace,
-// which changes no verdict but an Event's, so that a workload in a hundred namespaces is judged once.
+// asSent returns a manifest without the fields that tools remove before they apply it. It also drops a valid namespace,
+// so that the same workload in a hundred namespaces is judged once. Only an Event's verdict depends on its namespace.
 func asSent(object *manifest.Object) *manifest.Node {
 	root := object.Typed()
 	if object.IsEncrypted() {

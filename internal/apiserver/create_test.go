@@ -14,8 +14,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Whether an object is refused is compared with a real server in e2e/lint. These tests hold what
-// that server cannot tell: where in the manifest the fault is, and how it is put.
+// Whether an object is refused is compared with a real server in e2e/lint. These tests check what
+// that server cannot tell: where in the manifest the fault is, and how the message is worded.
 
 func spell(problems []apiserver.Problem) string {
 	var lines []string

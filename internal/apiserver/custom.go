@@ -74,7 +74,7 @@ func (s *Server) refuseOtherCase(kind schema.GroupVersionKind) *Problem {
 	return nil
 }
 
-// compile returns nil for a CRD whose schema cannot be used. That is the CRD's error, and not its objects'.
+// compile returns nil for a CRD whose schema cannot be used. That error is reported on the CRD, and not on its objects.
 func compile(kind schema.GroupVersionKind, spec, written *manifest.Node) *resource {
 	var version apiextensionsv1.CustomResourceDefinitionVersion
 	var props apiextensions.JSONSchemaProps

@@ -28,7 +28,7 @@ type submission struct {
 	// problems are those of decoding. replaced has the paths at which sent differs from written.
 	problems []Problem
 	replaced []manifest.Path
-	// filled are the places at which written has a word in place of a placeholder.
+	// filled has the paths at which [Server.errorsBehind] has replaced a placeholder with a plain word.
 	filled  []manifest.Path
 	locator *locator
 }
@@ -38,7 +38,7 @@ func (r *resource) submit(written *manifest.Node, mode Mode) *submission {
 }
 
 // decode returns the object with its defaults. The server stops at the first value of a wrong type, and does not
-// say which list item holds it. So a manifest that fails is gone through field by field, and mended to be judged further.
+// say which list item holds it. So if decoding fails, mend reports and replaces each bad value, and the result is decoded.
 func (s *submission) decode() (runtime.Object, error) {
 	if s.schema != nil {
 		s.sent = s.written.With("metadata", s.mend(keys("metadata"), s.written.Get("metadata"), reflect.TypeFor[metav1.ObjectMeta]()))
@@ -57,7 +57,7 @@ func (s *submission) decode() (runtime.Object, error) {
 	return s.decodeJSON(s.sent.JSON())
 }
 
-// decodeJSON is for text that is known to fit the kind.
+// decodeJSON decodes text that is known to fit the kind, so it reports no problems with single fields.
 func (r *resource) decodeJSON(data []byte) (runtime.Object, error) {
 	if r.schema != nil {
 		object := &unstructured.Unstructured{}
@@ -73,7 +73,7 @@ func (r *resource) decodeJSON(data []byte) (runtime.Object, error) {
 	return toInternal(versioned)
 }
 
-// decodeCustom prunes and defaults a custom resource, and calls unknown with the path of each field that goes.
+// decodeCustom prunes and defaults a custom resource, and calls unknown with the path of each field that is pruned.
 func (r *resource) decodeCustom(object *unstructured.Unstructured, unknown func(path string)) (runtime.Object, error) {
 	metadata, _, err := objectmeta.GetObjectMeta(object.Object, false)
 	if err != nil {

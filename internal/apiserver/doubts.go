@@ -8,7 +8,7 @@ import (
 	"github.com/kascade/kascade/internal/placeholder"
 )
 
-// unknowns are the places whose real values the server was not given, indexed by their paths.
+// unknowns are the fields whose real values the server did not see: placeholders, or values that mend replaced.
 type unknowns struct {
 	// at has the paths of those places. above has the paths of the blocks that hold them.
 	at, above map[string]bool
@@ -72,8 +72,8 @@ func (u unknowns) explain(p Problem, l *locator) bool {
 	})
 }
 
-// sort separates the errors of a request from the problems that rest on a placeholder.
-// It drops those that only follow from a value that could not be decoded.
+// sort splits a request's problems into sure errors, and those that a placeholder may have caused.
+// It drops the validation errors that only follow from a value that could not be decoded.
 func (s *submission) sort(decoding, validation []Problem) (errors, doubtful []Problem) {
 	if len(decoding)+len(validation) == 0 {
 		return nil, nil

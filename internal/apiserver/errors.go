@@ -62,10 +62,11 @@ func (l *locator) placeAll(errors field.ErrorList) (placed []placedError) {
 	return placed
 }
 
-// defaultedFrom has the fields that the server fills in from another beside them.
+// defaultedFrom maps a field to the sibling from which the server takes its default.
 var defaultedFrom = map[string]string{"targetPort": "port", "clusterIPs": "clusterIP", "name": "generateName"}
 
-// sourceOfDefault leads from a field that the manifest lacks to the one that its value was taken from.
+// sourceOfDefault returns the path of the field that gave a default its value: port, for a targetPort that the manifest lacks.
+// It returns any other path as it is.
 func (l *locator) sourceOfDefault(path manifest.Path) manifest.Path {
 	for depth := max(len(path)-2, 0); depth < len(path); depth++ {
 		block := l.at(path[:depth])

@@ -46,7 +46,8 @@ func (l *locator) at(path manifest.Path) *manifest.Node {
 	return node
 }
 
-// resolve reads one of the server's paths. Where that names a list but no item, it takes the item that holds the value.
+// resolve turns one of the server's paths into a path in the manifest. If the server's path goes through
+// a list without an index, resolve picks the item that holds the value at fault.
 func (l *locator) resolve(text, value string) (path manifest.Path) {
 	if text == "<nil>" {
 		return nil
@@ -122,7 +123,8 @@ func (l *locator) readKey(node *manifest.Node, text string) (steps manifest.Path
 	return keys(key), rest
 }
 
-// places returns where an error is: at each key or value below its path that is the text at fault, or else at the path.
+// places returns where in the manifest an error is. The server may name only a block, such as metadata.labels,
+// so it looks in the block for keys and values that equal the value at fault. With none, it returns the block.
 func (l *locator) places(pathText, value string, hasValue bool) []place {
 	path := l.resolve(pathText, value)
 	above := path
@@ -144,7 +146,7 @@ func (l *locator) places(pathText, value string, hasValue bool) []place {
 	return found
 }
 
-// textsIn returns, for each key and scalar within a value, the places nearest to the top that have it.
+// textsIn indexes the keys and scalars within a value by their text. For each text, it keeps only the least deep places.
 func (l *locator) textsIn(top *manifest.Node) map[string][]place {
 	if l.texts == nil {
 		l.texts = map[*manifest.Node]map[string][]place{}

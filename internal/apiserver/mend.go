@@ -20,13 +20,15 @@ import (
 	"github.com/kascade/kascade/internal/suggest"
 )
 
-// needsMending finds what strict decoding would pass or hang on: keys that kubectl respells, and huge amounts.
+// needsMending reports whether a value must not go straight to the strict decoder. The decoder would miss
+// that kubectl sends the key "on" as "true", and it would hang on a huge amount.
 func needsMending(node *manifest.Node) bool {
 	text := node.Text()
 	return node.RespelledKeys() != nil || len(text) > 3 && (text[0] <= '9' || text[0] == 'e' || text[0] == 'E') && hugeAmount.MatchString(text)
 }
 
-// mend returns a value that can be decoded into a Go type, and notes each problem that it had to get around.
+// mend returns a copy of a value that can be decoded into a Go type. It replaces or removes each part that cannot,
+// and records a problem for it.
 func (s *submission) mend(path manifest.Path, node *manifest.Node, t reflect.Type) *manifest.Node {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -111,7 +113,7 @@ func (s *submission) replace(p Problem, standIn *manifest.Node) *manifest.Node {
 	return standIn
 }
 
-// need describes the values of a Go type.
+// need says what a field of some Go type accepts. standIn is a valid value that takes the place of a wrong one, or nil to remove it.
 type need struct {
 	what, remedy string
 	standIn      *manifest.Node

@@ -17,12 +17,12 @@ func IsPolicy(kind manifest.GroupKind) bool {
 	return IsNamespacePolicy(kind) || IsAdmissionPolicy(kind)
 }
 
-// IsNamespacePolicy reports whether a kind is Namespace, ResourceQuota or LimitRange, which bear on one namespace.
+// IsNamespacePolicy reports whether a kind is Namespace, ResourceQuota or LimitRange, which apply to one namespace.
 func IsNamespacePolicy(kind manifest.GroupKind) bool {
 	return kind == kinds.Namespace || kind == kinds.ResourceQuota || kind == kinds.LimitRange
 }
 
-// IsAdmissionPolicy reports whether a kind is ValidatingAdmissionPolicy or its binding, which bear on every namespace.
+// IsAdmissionPolicy reports whether a kind is ValidatingAdmissionPolicy or its binding, which apply to every namespace.
 func IsAdmissionPolicy(kind manifest.GroupKind) bool {
 	return kind == kinds.ValidatingAdmissionPolicy || kind == kinds.ValidatingAdmissionPolicyBinding
 }
@@ -46,7 +46,7 @@ func PoliciesAmong(objects []*manifest.Object) (policies []*manifest.Object) {
 // IsQuota reports whether a kind is ResourceQuota, the one policy whose verdict on an object depends on the other objects.
 func IsQuota(kind manifest.GroupKind) bool { return kind == kinds.ResourceQuota }
 
-// GovernedNamespace returns the one namespace on which a policy bears. It is "" if the policy bears on all, or if its namespace is not known.
+// GovernedNamespace returns the one namespace that a policy applies to. It is "" if the policy applies to all, or if its namespace is not known.
 func GovernedNamespace(policy manifest.ID) string {
 	switch {
 	case policy.GroupKind == kinds.Namespace:

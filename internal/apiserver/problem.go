@@ -9,7 +9,7 @@ import (
 // Problem is one thing that the server says about a manifest. It holds no Secret data.
 type Problem struct {
 	Cause Cause
-	// Path leads to the field in the manifest, which may lack it. It is empty for the whole object.
+	// Path leads to the field at fault, which may be absent from the manifest. It is empty for the whole object.
 	Path manifest.Path
 	// IsOfKey is set if the field's key is at fault, and not its value.
 	IsOfKey bool

@@ -13,7 +13,7 @@ import (
 // hugeAmount matches text such as 1e999999999, which takes minutes to read as a quantity.
 var hugeAmount = regexp.MustCompile(`^\s*[-+]?[\d.]*([eE][-+]?\d{3,}|\d{64}\w*)\s*$`)
 
-// Respell gives a quantity the text that all equal ones get, and returns any other value as it is.
+// Respell writes a quantity in one fixed form, so that 1024Mi and 1Gi compare equal. It returns any other value as it is.
 func Respell(value *manifest.Node) *manifest.Node {
 	if amount, ok := Quantity(value); ok {
 		return manifest.NewString(new(shortest(amount)).String())

@@ -40,7 +40,7 @@ func (s *submission) read(object runtime.Object, keepsUnits bool) *manifest.Node
 	return stored
 }
 
-// restore puts the values that could not be decoded back into a stored object, so that an edit to one shows.
+// restore puts the values that could not be decoded back into a stored object, so that a plan shows an edit to one.
 func (s *submission) restore(stored *manifest.Node, keepsUnknown bool) *manifest.Node {
 	object := manifest.NewObject(stored, "")
 	for _, p := range s.problems {

@@ -29,7 +29,7 @@ type resource struct {
 	isSchemaless bool
 }
 
-// What the server would make up is fixed, so that verdicts are the same in every run.
+// These take the place of values that a real server chooses, so that verdicts are the same in every run.
 const (
 	fixedUID    = "00000000-0000-4000-8000-000000000000"
 	fixedSuffix = "xxxxx"

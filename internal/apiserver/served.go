@@ -24,7 +24,7 @@ import (
 type served struct {
 	// resources is empty if there is no schema to go by. It has several if several CRDs define the kind.
 	resources []*resource
-	// refusal says why the server does not serve the type, and warning what it says of one that it does.
+	// refusal says why the server does not serve the type. warning is set for a type that is deprecated or off by default.
 	refusal, warning *Problem
 }
 
@@ -42,7 +42,7 @@ func (s *Server) lookUp(object *manifest.Object) served {
 	return s.cache.builtIns.Get(builtInKey{s.version, kind}, func() served { return s.version.lookUpBuiltIn(kind) })
 }
 
-// HasSchema reports whether the server can judge all of an object. Of any other, it judges only the metadata.
+// HasSchema reports whether the server can judge all of an object. If it cannot, it judges only the metadata.
 func (s *Server) HasSchema(object *manifest.Object) bool {
 	defer s.version.holdGates()()
 	found := s.lookUp(object)
@@ -88,7 +88,8 @@ func (v Version) refuseRemoved(kind schema.GroupVersionKind, until int) *Problem
 	return v.typeProblem(kind, "%s %s was removed in Kubernetes 1.%d", kind.GroupVersion(), kind.Kind, until)
 }
 
-// refuseUnknown is for a type that the scheme lacks. It returns nil if some server could still have it.
+// refuseUnknown refuses a type that the scheme lacks. It returns nil if the cluster may have the type all the same,
+// as through a CRD that is not in Git.
 func (v Version) refuseUnknown(kind schema.GroupVersionKind) *Problem {
 	if lifetime, wasServed := apilifecycle.Deleted[kind]; wasServed {
 		if !lifetime.IsRemovedIn(v.minor()) {

@@ -108,7 +108,7 @@ func allocate(ctx context.Context, service, old *core.Service, family core.IPFam
 	return fieldErrorsOf(err)
 }
 
-// dropStandIns removes from a Service what a real cluster would have chosen otherwise.
+// dropStandIns removes the stand-in addresses and node ports from a Service, since a real cluster would choose others.
 func dropStandIns(service *corev1.Service, written *manifest.Node) {
 	spec := &service.Spec
 	isStandIn := func(ip string) bool { return ip == standInIPv4 || ip == standInIPv6 }
@@ -128,7 +128,7 @@ func dropStandIns(service *corev1.Service, written *manifest.Node) {
 	}
 }
 
-// isStandInPort is false for a node port that the manifest asks for, since a cluster's range may hold the stand-ins.
+// isStandInPort reports whether anyPort made a node port up. A port that the manifest asks for is real, even if it is in the same range.
 func isStandInPort(port int32, written *manifest.Node) bool {
 	isAfter := func(first int32) bool { return port > first && port <= first+mostStandInPorts }
 	return (isAfter(firstCreatedPort) || isAfter(firstUpdatedPort)) && !written.Get("spec").Any(func(block *manifest.Node) bool {

@@ -84,7 +84,7 @@ import (
 )
 
 // strategies has, by group and kind, the code that the server runs before it stores an object.
-// None is given an authorizer, so each takes the request for an administrator's.
+// No strategy is given an authorizer, so each treats the request as if an administrator had made it.
 var strategies = sync.OnceValue(func() map[string]map[string]rest.RESTCreateUpdateStrategy {
 	return map[string]map[string]rest.RESTCreateUpdateStrategy{
 		"": {

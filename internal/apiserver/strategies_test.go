@@ -9,7 +9,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Package kinds has a list of its own, since the mutators cannot import the server's code.
+// The list of cluster-scoped kinds is repeated in package kinds, since the mutators cannot import the server's code.
 func TestKindsKnowsWhichHaveNoNamespace(t *testing.T) {
 	for group, byKind := range strategies() {
 		for kind, strategy := range byKind {

@@ -30,13 +30,14 @@ type Edit struct {
 	KeepsUnits bool
 }
 
-// Outcome is what comes of an edit. It leaves out the problems that the earlier manifest has too, since the
+// Outcome is the result of an edit. It leaves out the problems that the earlier manifest has too, since the
 // real cluster may well have accepted that one. Callers share it, and must not change it.
 type Outcome struct {
 	// Before and After are the object as the server holds it. If the edit is refused, After is what it would have held.
 	// A value that the server cannot decode, such as a placeholder for a number, stays as it is written.
 	Before, After *manifest.Node
-	// Invalid are the problems that a new object would have too. Refused arise only from the stored object, and may rest on a placeholder.
+	// Invalid are the problems that a new object would have too. Refused are those that only an update has, such as an
+	// edit to an immutable field. A placeholder may be the cause of one of the Refused.
 	Invalid, Refused []Problem
 	// Dropped are the unknown fields that the server takes out, and Later is as in [Verdict].
 	Dropped, Later []Problem
@@ -50,7 +51,7 @@ type outcomeKey struct {
 	before, after, last digest
 }
 
-// Update merges as the mode says, and asks whether the result may replace the stored object.
+// Update stores the earlier manifest, merges the later one into it as the mode says, and validates the result as an update.
 func (s *Server) Update(edit Edit) *Outcome {
 	first := s.cache.Server(Cluster{Version: s.version, CRDs: edit.EarlierCRDs})
 	if !first.HasSchema(edit.Before) || !s.HasSchema(edit.After) && edit.Before.APIVersion() == edit.After.APIVersion() {
@@ -141,7 +142,8 @@ func without[T any](all, others []T, describe func(T) [2]string) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return known[keyOf(item)] })
 }
 
-// ofTransition leaves out the errors that the later manifest has by itself, and those that an update would have even if it changed nothing.
+// ofTransition returns the errors that the edit itself causes. It leaves out those that the later manifest has
+// as a new object, and those that an update would have even if it changed nothing.
 func (u *update) ofTransition(refused field.ErrorList) field.ErrorList {
 	if len(refused) == 0 || len(u.wrapped) > 0 {
 		return nil
@@ -264,7 +266,8 @@ func (u *update) merge(old runtime.Object, isServerSide bool) (runtime.Object, e
 	return u.later.mergeClientSide(old, last.sent, u.later.sent)
 }
 
-// settle gives a new object the status that controllers soon do, where the rules for an update depend on it.
+// settle gives a new object the status that its controller would soon set, since some rules for an update depend on it.
+// For example, only a bound claim may be resized.
 func settle(object runtime.Object) {
 	switch o := object.(type) {
 	case *core.PersistentVolumeClaim:

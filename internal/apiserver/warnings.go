@@ -23,8 +23,8 @@ func (l *locator) warningsOf(warnings []string) (problems []Problem) {
 
 func isPathMark(r rune) bool { return r == '.' || r == '[' }
 
-// isNoise reports whether a warning is one that a manifest's author need not or cannot act on. A finalizer's name is its
-// controller's choice, a CRD's formats are its generator's, and 1.2Gi is harmlessly rounded to whole bytes.
+// isNoise reports whether a warning is one that a manifest's author need not or cannot act on. A controller chooses its
+// finalizer's name, a generator writes the formats in a CRD, and rounding 1.2Gi to whole bytes does no harm.
 func (l *locator) isNoise(p Problem) bool {
 	return strings.Contains(p.Message, "prefer a domain-qualified finalizer name") || strings.HasPrefix(p.Message, "unrecognized format") ||
 		strings.HasPrefix(p.Message, "fractional byte value") && !strings.HasSuffix(l.at(p.Path).Text(), "m")

@@ -90,7 +90,7 @@ func (s *Server) checkPods(sub *submission, object runtime.Object) []Problem {
 			if err != nil {
 				return fieldErrorsOf(err)
 			}
-			// The template has passed the declarative rules and had its warnings, so this is less than a whole create.
+			// This skips declarative validation and warnings, since both have already run on the template.
 			ctx, _ := podResource.begin(made, "create")
 			pod.Strategy.PrepareForCreate(ctx, made)
 			return pod.Strategy.Validate(ctx, made)

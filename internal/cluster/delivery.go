@@ -16,7 +16,7 @@ func (x *Index) SyncPolicyOf(n *graph.Node) syncpolicy.Policy {
 	return syncpolicy.InEffect(declared, n.Owner(), x.builder.ServerSide)
 }
 
-// OriginOf returns what is known of the way from a unit's objects to a cluster.
+// OriginOf says whether a unit's objects are final, or may still be patched or filled in.
 func OriginOf(n *graph.Node) unfinished.Origin {
 	switch {
 	case n.Kind == source.Plain:

@@ -29,14 +29,14 @@ type Index struct {
 	holders  func() policyHolders
 }
 
-// NewIndex returns an index of all the units that count, be they changed or not.
+// NewIndex returns an index of the units. Pass the unchanged units too, since they may hold CRDs and policies.
 func NewIndex(builder *source.Builder, nodes []*graph.Node) *Index {
 	x := &Index{builder: builder, nodes: slices.Clone(nodes)}
 	x.holders = sync.OnceValue(x.findHolders)
 	return x
 }
 
-// Of returns the cluster in which some of a unit's objects land, with only the CRDs and policies that bear on them.
+// Of returns the cluster in which some of a unit's objects land, with only the CRDs and policies that apply to them.
 func (x *Index) Of(n *graph.Node, objects []*manifest.Object) apiserver.Cluster {
 	cluster := apiserver.Cluster{Version: VersionOf(x.builder, n), Policies: x.policiesFor(n, objects)}
 	seen := map[manifest.GroupKind]bool{}

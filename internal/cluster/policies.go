@@ -10,7 +10,7 @@ import (
 	"github.com/kascade/kascade/internal/source/graph"
 )
 
-// policyHolders lists, for each namespace, the units that may hold its policies. The key "" is for policies that may bear on any namespace.
+// policyHolders lists, for each namespace, the units that may hold its policies. The key "" is for policies that may apply to any namespace.
 type policyHolders map[string][]*graph.Node
 
 func (x *Index) findHolders() policyHolders {

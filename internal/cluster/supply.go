@@ -10,7 +10,7 @@ import (
 	"github.com/kascade/kascade/internal/source/graph"
 )
 
-// Supply is what one unit gives that bears on the verdict on other units' objects.
+// Supply is the CRDs and policies of one unit. They can change the verdict on other units' objects.
 type Supply struct {
 	// CRDs include local config, by which a package names a CRD that it does not install.
 	CRDs []*manifest.Object
@@ -18,7 +18,8 @@ type Supply struct {
 	Policies []*manifest.Object
 }
 
-// SupplyOf builds a unit if it must. The result outlives the build, so call it before [graph.Work.Forget].
+// SupplyOf returns a unit's supply, and builds the unit the first time. Call it before [graph.Work.Forget]
+// drops the build, or the unit is built again.
 func (x *Index) SupplyOf(n *graph.Node) *Supply {
 	return x.supplies.Get(n.Work, func() *Supply {
 		built, supply := n.Build(), &Supply{}

@@ -11,7 +11,8 @@ import (
 	"github.com/kascade/kascade/internal/source/graph"
 )
 
-// Terms is a set of digests, one for each thing that bears on the verdict on other units.
+// Terms has a digest of each thing that can change the verdict on any unit: each CRD, policy and
+// Kubernetes version, and the way of applying.
 type Terms map[[sha256.Size]byte]bool
 
 // Terms returns the terms that the flags, the config file and the given units set. If the units that a change
@@ -20,7 +21,7 @@ func (x *Index) Terms(nodes []*graph.Node) Terms {
 	terms := Terms{}
 	add := func(destination string, objects []*manifest.Object) {
 		for _, object := range objects {
-			// A Namespace bears on other objects only through its labels.
+			// A Namespace affects other objects only through its labels.
 			if object.GroupKind() != kinds.Namespace || object.Node().Get("metadata", "labels").Len() > 0 {
 				terms[sha256.Sum256(append([]byte(destination), object.Node().CanonicalJSON()...))] = true
 			}

@@ -94,7 +94,7 @@ type Helm struct {
 	ValueFiles []string `json:"valueFiles,omitempty"`
 }
 
-// ApplyTo puts the world in the options of a build.
+// ApplyTo copies the settings into the options of a build.
 func (w World) ApplyTo(o *source.Options) {
 	if len(w.Repositories) > 0 {
 		o.Repository.Declared = w.Repositories

@@ -38,7 +38,7 @@ type Plan struct {
 	MaxRestarts *int `json:"maxRestarts,omitempty" jsonschema:"minimum=0"`
 }
 
-// Under combines the file's settings with the policy of the flags. The flags decide for each rule that they name.
+// Under combines the file's settings with the policy of the flags. A rule that a flag names follows the flag.
 func (l Lint) Under(flags lint.Policy) lint.Policy {
 	named := slices.Concat(flags.Enable, flags.Disable)
 	isNamed := func(id string) bool { return slices.Contains(named, id) || slices.Contains(named, lint.AllRules) }

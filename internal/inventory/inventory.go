@@ -29,7 +29,7 @@ type Unit struct {
 	At          manifest.Position
 	Source      string
 	Assumptions []string
-	// Problem says why the unit cannot be built, and Omitted which parts of it cannot.
+	// Problem says why the unit cannot be built. Omitted lists the parts that its build leaves out.
 	Problem string
 	Omitted []*diag.Unavailable
 	// Objects is nil unless the units were built.
@@ -39,7 +39,7 @@ type Unit struct {
 	Units []*Unit
 }
 
-// Take finds the units under the paths. With build set it builds them all, and else only those that deploy others.
+// Take finds the units under the paths. If build is set, it builds them all; otherwise it builds only those that deploy others.
 func Take(ctx context.Context, paths []string, options source.Options, build bool) (*Inventory, error) {
 	g, err := graph.OpenStrictly(ctx, options, paths)
 	if err != nil {

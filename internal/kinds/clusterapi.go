@@ -33,7 +33,7 @@ const (
 	ControlPlaneMachines
 )
 
-// ProviderRoleOf goes by the naming contract of Cluster API, so it holds for providers that kascade
+// ProviderRoleOf returns a kind's role. It goes by Cluster API's naming contract, so it works for providers that kascade
 // does not know. machine-template-hasher renames exactly the kinds that have a role.
 func ProviderRoleOf(gk manifest.GroupKind) ProviderRole {
 	switch {

@@ -2,7 +2,7 @@ package kinds
 
 import "github.com/kascade/kascade/internal/manifest"
 
-// ConfigPlace says where a kind names a ConfigMap or Secret that its pods read whole.
+// ConfigPlace says where a kind names a ConfigMap or Secret for its pods. The pods are taken to read every key.
 type ConfigPlace struct {
 	Kind manifest.GroupKind
 	// Path leads from the top of the object to the name.
@@ -13,7 +13,7 @@ type ConfigPlace struct {
 type ConfigUse struct {
 	Kind manifest.GroupKind
 	Name string
-	// Keys counts only if Whole is not set.
+	// Keys are the data keys that the pod reads. If Whole is set, it reads them all, and Keys means nothing.
 	Keys  []string
 	Whole bool
 }
@@ -75,7 +75,7 @@ func (t Table) configUses(pods Template, counts func(volume manifest.Field) bool
 	return found.inOrder
 }
 
-// add notes a reference, which uses the whole object unless it has something at keysPath.
+// add records one reference. If the reference lists data keys at keysPath, it uses only those; otherwise it uses the whole object.
 func (u *uses) add(kind manifest.GroupKind, reference manifest.Field, nameKey, keysPath string) {
 	if !reference.Exists() {
 		return

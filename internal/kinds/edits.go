@@ -9,11 +9,11 @@ type Comparison uint8
 const (
 	// WithDefaults fills in a pod's defaults first, so writing one out changes nothing.
 	WithDefaults Comparison = iota + 1
-	// ByStoredText also fills in defaults, but takes an amount in other units for a change.
+	// ByStoredText also fills in defaults, but compares quantities as text, so 1Gi differs from 1024Mi.
 	ByStoredText
 )
 
-// Hold is a case in which an edit to a template does not set off the row's OnEdit.
+// Hold is an exception to a row's OnEdit. For example, the pods of a paused workload do not restart when its template is edited.
 type Hold struct {
 	// When tells from the object whether the hold applies. Without it, it always does.
 	When func(object *manifest.Node) bool
@@ -23,7 +23,7 @@ type Hold struct {
 	Reason string
 }
 
-// HoldOn says why an edit to the object's pod templates does not set off OnEdit, or returns "".
+// HoldOn returns the reason of the first hold that applies to an edit to the object's pod templates, or "".
 func (r *Row) HoldOn(object *manifest.Node, metadataOnly bool) string {
 	for _, hold := range r.Holds {
 		if (metadataOnly || !hold.MetadataOnly) && (hold.When == nil || hold.When(object)) {

@@ -10,7 +10,7 @@ import (
 // Generator says which ConfigMap or Secret a controller makes from an object, and which parts of the
 // object's spec decide its data. Every path starts at the top of the object.
 //
-// Users' checksums are made from what is left of the spec, so Omit, Entries and Templates must never change.
+// Omit, Entries and Templates decide which parts of the spec go into users' stored checksums, so they must never change.
 type Generator struct {
 	Kind manifest.GroupKind
 	// Name is the path of the field that names the result. With [] in it, each item of the list gives one.
@@ -69,7 +69,7 @@ func (t Table) Generated(object *manifest.Object) []Generated {
 }
 
 // split returns one copy of the object for each result. If the object lists several, each copy keeps only one item.
-// Reading copies also keeps a malformed field from failing a step that never edits the object.
+// Reading a malformed field marks its object and fails the step, so even a single result is read from a copy.
 func (g *Generator) split(object *manifest.Object) []*manifest.Object {
 	list, _, isList := strings.Cut(g.Name, "[]")
 	if !isList {
@@ -108,7 +108,7 @@ func (g *Generator) describe(object, recipe *manifest.Object) Generated {
 	return generated
 }
 
-// remove deletes a field and the maps that are empty without it, so that it makes no difference whether it was there.
+// remove deletes a field, and then each map above it that has become empty, so the result is the same as if the field had never been set.
 // It stops before the top of the object, since the top is its own parent.
 func remove(field manifest.Field) {
 	field.Delete()

@@ -8,11 +8,11 @@ import (
 
 // Installer describes a kind that has a controller apply manifests which are not in the input.
 type Installer struct {
-	// Target is the path of the field that names their namespace.
+	// Target is the path of the field that names the namespace of those manifests.
 	Target string
-	// Local is set if they go to the object's own namespace by default. Otherwise they may go anywhere.
+	// Local is set if the manifests go to the object's own namespace by default. Otherwise they may go anywhere.
 	Local bool
-	// Remedy, if set, says how to give those pods labels and annotations.
+	// Remedy, if set, says how to put labels and annotations on the pods that are installed.
 	Remedy string
 }
 

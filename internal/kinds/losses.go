@@ -11,7 +11,7 @@ import (
 // loss says what is destroyed with an object of some kind.
 type loss struct {
 	what string
-	// when tells whether an object is set up to lose it. If it is nil, every object is.
+	// when reports whether the loss applies to an object. If it is nil, the loss always applies.
 	when func(object *manifest.Node) bool
 }
 
@@ -88,8 +88,8 @@ func LossOf(object *manifest.Object) string {
 	return ""
 }
 
-// ClaimsOf returns the specs of the claims that hold all that an object would lose. It returns none if
-// the object holds other data too, or its kind does not say.
+// ClaimsOf returns the specs of the claims in which an object keeps its data. It returns none for a kind that
+// may keep data elsewhere too, such as a Namespace, or whose claims are not known here.
 func ClaimsOf(object *manifest.Object) (specs []*manifest.Node) {
 	switch spec := object.Node().Get("spec"); object.GroupKind() {
 	case PersistentVolumeClaim, bucketClaim:

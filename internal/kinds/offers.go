@@ -13,7 +13,7 @@ type Offer struct {
 	ID manifest.ID
 	// Everywhere is set if a controller copies the object into the namespaces that it selects.
 	Everywhere bool
-	// Made is set if a controller makes the object, and Outlives if it stays when its maker no longer asks for it.
+	// Made is set if a controller makes the object. Outlives is set if it stays when the object that it was made for is deleted.
 	Made, Outlives bool
 	// Parts are all of the object's keys, ports or listeners, sorted. They are nil if those are not known.
 	Parts []Part
@@ -27,7 +27,7 @@ func (o Offer) Has(part Part) bool {
 
 func compareParts(a, b Part) int { return strings.Compare(a.Name, b.Name) }
 
-// Offers returns an object itself, and then what controllers make from it.
+// Offers returns an offer for the object itself, and then one for each object that controllers make from it.
 func (t Table) Offers(object *manifest.Object) []Offer {
 	offers := []Offer{{ID: object.ID(), Parts: partsOf(object), Everywhere: isReplicated(object)}}
 	for _, generated := range t.Generated(object) {

@@ -2,7 +2,8 @@ package kinds
 
 import "github.com/kascade/kascade/internal/manifest"
 
-// Operand says which objects of one kind a controller makes for an object, beside those of its row's Generates.
+// Operand describes objects of one kind that a controller makes for another object, such as the Services of a database.
+// Unlike a [Generator], it says only what they are called, and nothing of their data.
 type Operand struct {
 	Kind manifest.GroupKind
 	// Path leads to their names. If there are Suffixes, each name gives one object for each suffix.

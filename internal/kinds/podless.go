@@ -7,8 +7,9 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// podlessDomains hold API groups that make no pods, and whose objects are often named after the
-// app that they serve. A group that is missing here can hide a warning, and a wrong entry can cause a false one.
+// podlessDomains are the domains of API groups whose objects get no pods. Such objects are often named after an app, and
+// would otherwise be taken for the source of the pods that a selector asks for. So a missing entry can hide
+// a warning that the selector matches nothing, and a wrong entry can cause a false one.
 var podlessDomains = []string{
 	// Clouds' load balancers and services.
 	"cloud.google.com", "networking.gke.io", "monitoring.googleapis.com", "elbv2.k8s.aws", "services.k8s.aws",
@@ -24,7 +25,7 @@ var podlessDomains = []string{
 	kedaGroup, monitoringGroup, "gatekeeper.sh", "kyverno.io",
 }
 
-// podlessEndings are those of kinds that make no pods in any group. Config and Policy are not
+// podlessEndings end the names of kinds that make no pods, in any group. Config and Policy are not
 // among them, as some operators run pods for those.
 var podlessEndings = []string{"Certificate", "Issuer", "Route", "Secret", "Topic", "User"}
 

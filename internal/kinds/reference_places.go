@@ -79,7 +79,7 @@ func containerReferences(containers string) []ReferencePlace {
 	}
 }
 
-// isNotOverridden is false for a volume that gives way to a StatefulSet's claim template of the same name.
+// isNotOverridden is false for a StatefulSet's volume that has the name of a claim template, since the claim replaces it.
 func isNotOverridden(source manifest.Field) bool {
 	for _, template := range source.Object().Node().Get("spec", "volumeClaimTemplates").Items() {
 		if template.Get("metadata", "name").Text() == source.Parent().Node().Get("name").Text() {
@@ -128,7 +128,7 @@ func machineTemplatesAt(blocks ...string) []ReferencePlace {
 	return places
 }
 
-// isAppliedHere is false for a Flux object that applies to another cluster, where its account is.
+// isAppliedHere is false for a Flux object that applies to another cluster. Its service account is then in that cluster.
 func isAppliedHere(spec manifest.Field) bool { return spec.Node().Get("kubeConfig") == nil }
 
 // referencePlaces has the references of each kind outside its pod templates.

@@ -13,7 +13,7 @@ type Need struct {
 	// Failure says what happens without the target, as a clause.
 	Failure string
 	Gravity Gravity
-	// OfPods is set if it is the object's pods that need the target.
+	// OfPods is set if the object's pods need the target, and not the object itself.
 	OfPods bool
 }
 
@@ -24,8 +24,8 @@ type Gravity uint8
 const (
 	// Tolerable is for a failure that comes later, or not always.
 	Tolerable Gravity = iota
-	// GraveIfRenamed is for a reference that exists for its target's sake, as an autoscaler's does.
-	// It does harm if the target is renamed, and none if the target is deleted.
+	// GraveIfRenamed is for a reference such as an autoscaler's. If the target is renamed, it silently stops
+	// being scaled. If the target is deleted, nothing is lost.
 	GraveIfRenamed
 	Grave
 )
@@ -49,20 +49,20 @@ const (
 
 // ReferencePlace says where a kind names another object.
 type ReferencePlace struct {
-	// Path leads to the name. The keys below are beside the name, in the same block.
+	// Path leads to the name. "The block" in the comments below is the map that holds the name.
 	Path string
 	Kind manifest.GroupKind
 	// Typed is set if the block may give another kind, and its apiVersion, apiGroup or group.
 	Typed bool
 	// Namespaced is set if the block may give another namespace.
 	Namespaced bool
-	// Host is set if the name is that of a host: a Service's own name, its full name in the cluster's DNS, or something else.
-	Host bool
-	// Parts are the paths from the block to the names of the parts that are needed.
+	// Host is set if the name is a host name. It then refers to a Service only in the form NAME or NAME.NAMESPACE.svc.cluster.local.
+	Host     bool
 	PartKind PartKind
-	Parts    []string
-	Need     *Need
-	// If, where set, tells from the block whether it is such a reference.
+	// Parts are the paths from the block to the names of the parts that are needed.
+	Parts []string
+	Need  *Need
+	// If, where set, reports whether a block counts as a reference.
 	If func(block manifest.Field) bool
 }
 
@@ -76,8 +76,8 @@ type Reference struct {
 	Field manifest.Field
 }
 
-// References returns what an object cannot do without. It leaves out references that are marked as optional,
-// and those to what every cluster has. A reference to a part comes after one to the whole target.
+// References returns the references that an object needs to hold. It leaves out those that are marked as optional,
+// and those to objects that every cluster has. A reference to a part comes after one to the whole target.
 func (t Table) References(object *manifest.Object) []Reference {
 	row, places := t.Of(object.GroupKind()), referencePlaces[object.GroupKind()]
 	if !row.Workload && places == nil {
@@ -206,7 +206,7 @@ func ResolveTarget(id manifest.ID, defaultNamespace string) manifest.ID {
 	return Resolve(id, defaultNamespace)
 }
 
-// IsClusterWideTarget reports whether a reference to a kind reaches from every namespace.
+// IsClusterWideTarget reports whether a kind has no namespace, so that objects in every namespace can refer to it.
 func IsClusterWideTarget(kind manifest.GroupKind) bool {
 	return IsClusterScoped(kind) || slices.Contains(clusterWideTargets, kind)
 }

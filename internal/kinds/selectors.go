@@ -13,7 +13,7 @@ const (
 	LabelMap
 	// NodeTerm has matchExpressions and matchFields, with more operators.
 	NodeTerm
-	// EitherForm is for a place that may hold a LabelSelector or a LabelMap. No Selector has it.
+	// EitherForm is for a SelectorPlace that may hold a LabelSelector or a LabelMap. A Selector found there gets one of those two.
 	EitherForm
 )
 
@@ -22,13 +22,13 @@ type Role uint8
 
 // The roles of selectors.
 const (
-	// Owner is a workload's selector over what its own first template makes.
+	// Owner is the selector by which a workload finds its own pods, or whatever else its first template makes.
 	Owner Role = iota
 	// Client selects pods of the object's namespace: a Service, PodDisruptionBudget or NetworkPolicy.
 	Client
 	// Peer selects pods that may be in any namespace, in a NetworkPolicy's rules.
 	Peer
-	// Affinity, AntiAffinity and Spread select the pods that a pod is placed by.
+	// Affinity, AntiAffinity and Spread select the other pods that decide where a pod is scheduled.
 	Affinity
 	AntiAffinity
 	Spread
@@ -46,7 +46,7 @@ type Selector struct {
 	Field manifest.Field
 	Form  Form
 	Role  Role
-	// Preferred is set for a scheduling term that is only a wish.
+	// Preferred is set for a scheduling term that is preferred, and not required.
 	Preferred bool
 }
 

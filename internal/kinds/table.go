@@ -39,7 +39,7 @@ type Row struct {
 	Replicas string
 	// ReplicaSize is the path of the count of pods in each replica, for a kind that may have several.
 	ReplicaSize string
-	// Partition is the path of the count of replicas that keep the old template, if that is not a StatefulSet's.
+	// Partition is the path of the count of replicas that keep the old template, if that is not where a StatefulSet has it.
 	Partition string
 
 	// PodLabelKeys are the label keys that the controller puts on pods. One that ends in "/" stands
@@ -47,7 +47,7 @@ type Row struct {
 	PodLabelKeys []string
 	// PodLabels are the labels that the controller puts on pods, where their values are fixed.
 	PodLabels []Label
-	// PodLabelMaps are the paths of other maps of labels that some pods get, or get for a time.
+	// PodLabelMaps are the paths of other maps of labels that only some pods get, such as a Rollout's canary labels.
 	PodLabelMaps []string
 	// MorePodLabels is set if the operator also gives pods labels that the row does not list.
 	MorePodLabels bool

@@ -28,7 +28,7 @@ const (
 	Writable Access = iota
 	// Immutable is a template that cannot be changed once its object exists, such as a Job's.
 	Immutable
-	// ReadOnly is a template that functions only read: the object itself, or one that makes no workload's pods.
+	// ReadOnly is a template that functions never write to, such as a Pod itself, a claim template or a machine template.
 	ReadOnly
 )
 
@@ -96,8 +96,8 @@ type Template struct {
 	place *TemplatePlace
 }
 
-// Templates returns the templates that an object has. None is invented: a Rollout that uses
-// workloadRef has none. A Pod and a VirtualMachineInstance are their own, read-only, template.
+// Templates returns the templates that an object has. It leaves out those whose block is absent, as in a Rollout
+// that uses workloadRef. A Pod and a VirtualMachineInstance are their own, read-only, template.
 func (t Table) Templates(object *manifest.Object) []Template {
 	return findTemplates(object.Root(), t.Of(object.GroupKind()).Templates)
 }

@@ -18,7 +18,7 @@ type Finding = rules.Finding
 type Result struct {
 	// Findings are sorted.
 	Findings []Finding
-	// Notes stand for the findings that may not hold for what a cluster gets, such as one on a placeholder.
+	// Notes replace the findings that may be gone by the time that a cluster gets the object, such as one on a placeholder.
 	Notes []diag.Diagnostic
 	// Unchecked are the objects whose kind has no schema here.
 	Unchecked []*manifest.Object

@@ -13,7 +13,7 @@ const AllRules = "all"
 
 // Policy says which rules run, and how grave they are. The zero value is the default.
 type Policy struct {
-	// A rule's own ID outranks AllRules, and between equals Enable wins.
+	// A rule's own ID outranks AllRules. If both lists have the same entry, Enable wins.
 	Enable, Disable []string
 	Severity        map[string]krm.Severity
 }

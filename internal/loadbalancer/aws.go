@@ -45,7 +45,8 @@ func awsTypeOf(service *manifest.Node) awsType {
 func isInternalOnAWS(service *manifest.Node) bool {
 	mark, scheme := service.Annotation(awsMark), service.Annotation(AWSSchemeAnnotation)
 	if awsTypeOf(service) != awsManaged {
-		// The AWS Load Balancer Controller's webhook may still claim the Service, so both controllers must agree.
+		// The AWS Load Balancer Controller's webhook may still claim the Service, so it counts as
+		// internal only if that controller and cloud-provider-aws would both make it so.
 		return mark != "" && mark != "false" && scheme != InternetFacing
 	}
 	if scheme != "" {

@@ -45,11 +45,11 @@ type InternalMark struct{ Key, Value string }
 
 // rule is how a cloud chooses between a public and an internal load balancer.
 type rule struct {
-	// InternalMark is the usual way to ask. With no isInternal, it is the only way.
+	// InternalMark is the usual way to ask for an internal load balancer. If isInternal is nil, it is the only way.
 	InternalMark
 	otherKeys  []string
 	isInternal func(service *manifest.Node) bool
-	// switchesInPlace is set if the public address is added to the load balancer, or taken from it.
+	// switchesInPlace is set if the cloud can make an existing load balancer public or internal without replacing it.
 	switchesInPlace bool
 }
 
@@ -70,7 +70,7 @@ var rules = map[Cloud]rule{
 }
 
 func isInternalOnGCP(service *manifest.Node) bool {
-	// A class outranks the annotations, and the newer annotation the older.
+	// A class outranks both annotations, and the newer annotation outranks the older one.
 	if regional, found := strings.CutPrefix(classOf(service), "networking.gke.io/l4-regional-"); found {
 		return strings.HasPrefix(regional, "internal")
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// WhyReplaced names a setting that differs between two versions of a LoadBalancer Service, and that no
-// existing load balancer can take. It returns "" if there is none.
+// WhyReplaced names a setting that differs between two versions of a LoadBalancer Service, and that
+// cannot be changed on an existing load balancer. It returns "" if there is none.
 func WhyReplaced(before, after *manifest.Node) string {
 	tier := func(service *manifest.Node) string {
 		return cmp.Or(service.Annotation("cloud.google.com/network-tier"), "Premium")
@@ -30,7 +30,7 @@ func WhyReplaced(before, after *manifest.Node) string {
 	return ""
 }
 
-// addressKeys end the annotations by which a Service asks for an address that outlives its load balancer.
+// addressKeys are the endings of the annotations by which a Service asks for an address that outlives its load balancer.
 var addressKeys = []string{
 	"/loadBalancerIPs", "/ips", "/lb-ipam-ips", "-eip-allocations", "-private-ipv4-addresses",
 	"/azure-load-balancer-ipv4", "/azure-pip-name", "/load-balancer-ip-addresses",

@@ -27,8 +27,8 @@ var (
 // IsIn reports whether a text holds a placeholder that can be told by its form alone.
 func IsIn(text string) bool { return strings.ContainsAny(text, "{[<P") && markup.MatchString(text) }
 
-// IsInName reports whether a name, a key or a label holds a placeholder. It finds more than [IsIn] does,
-// since it need only look for the characters that start one, which no real name has.
+// IsInName reports whether a name, a key or a label holds a placeholder. It finds more than [IsIn] does:
+// no real name has $, {, < or [, so any one of those is enough.
 func IsInName(name string) bool { return strings.ContainsAny(name, "${<[") }
 
 var variable = regexp.MustCompile(`\$\{[^}]*\}|\$\([^)]*\)|\{\{.*\}\}`)
@@ -63,7 +63,7 @@ func Fill(text string) string {
 	return markup.ReplaceAllStringFunc(text, func(found string) string { return fmt.Sprintf("x%04x", uint16(crc32.ChecksumIEEE([]byte(found)))) })
 }
 
-// IsAt reports whether a field holds a placeholder. Some are told only by a comment or an annotation.
+// IsAt reports whether a field holds a placeholder. Some can be recognised only by a kpt-set comment, or by an annotation of argocd-vault-plugin.
 func IsAt(field manifest.Field) bool {
 	object, value := field.Object(), field.Node().Text()
 	if IsIn(value) || object.Annotation("avp.kubernetes.io/path") != "" && vaultKey.MatchString(value) {

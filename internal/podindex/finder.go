@@ -7,7 +7,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Finder tells which pod templates of one namespace a selector may match. T is what the caller knows of a template.
+// Finder tells which pod templates of one namespace a selector may match. T is the caller's own value for a template.
 type Finder[T any] struct {
 	kinds  kinds.Table
 	groups []*foundIn[T]

@@ -16,10 +16,10 @@ type group struct {
 	byKey   map[string][]*manifest.Node
 	// added holds the keys, and prefixes ending in "/", whose values controllers choose.
 	added   []string
-	answers sync.Map // a selector's signature to whether it matches
+	answers sync.Map // This caches the result of mayMatch by the selector's signature.
 }
 
-// prefixOf returns a key up to and with its slash, or "".
+// prefixOf returns "example.com/" for the key example.com/team, and "" for a key with no slash.
 func prefixOf(key string) string { return key[:strings.IndexByte(key, '/')+1] }
 
 func newGroup(added []string) *group {
@@ -35,7 +35,7 @@ func (g *group) add(labels *manifest.Node) {
 	}
 }
 
-// withoutAdded leaves out the requirements on labels that no template shows, since any pod may meet those.
+// withoutAdded leaves out the requirements on labels that controllers or admission add. Their values are not known, so any pod may meet them.
 func (g *group) withoutAdded(requirements []kinds.Requirement) []kinds.Requirement {
 	return slices.DeleteFunc(slices.Clone(requirements), func(r kinds.Requirement) bool {
 		prefix := prefixOf(r.Key)
@@ -56,7 +56,8 @@ func (g *group) mayMatch(requirements []kinds.Requirement) bool {
 	return matches
 }
 
-// candidates returns the pods that meet the narrowest requirement, or none if one excludes every pod.
+// candidates returns the pods that are worth testing: those that meet the requirement that the fewest pods meet.
+// It returns none if a requirement excludes every pod.
 func (g *group) candidates(requirements []kinds.Requirement) [][]*manifest.Node {
 	best, fewest := [][]*manifest.Node{g.pods}, len(g.pods)
 	for _, r := range requirements {

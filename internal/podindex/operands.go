@@ -11,7 +11,7 @@ import (
 // operands are the custom objects of a namespace, for which operators may make pods. No table can
 // hold every operator's labels, so a selector is taken to mean those pods if it refers to the object.
 type operands struct {
-	// prefixes holds each API group and the domains above it, as a key starts with them.
+	// prefixes holds each API group and the domains above it as label prefixes, such as postgresql.cnpg.io/ and cnpg.io/.
 	prefixes map[string]bool
 	names    map[string]bool
 	kinds    map[string]bool // in lower case

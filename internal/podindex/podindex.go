@@ -23,7 +23,7 @@ type namespace struct {
 	unknown  bool
 }
 
-// everywhere is the namespace of all pods. No real one can have this name.
+// everywhere is the key of an extra entry that holds the pods of all namespaces. No real namespace can have this name.
 const everywhere = "*"
 
 // New returns an empty index.

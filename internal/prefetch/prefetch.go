@@ -65,7 +65,7 @@ func (r Run) Paths(ctx context.Context, base string, paths []string) error {
 	return r.fill(ctx, change.After, change.Before)
 }
 
-// fill goes in rounds, as what has been fetched may name more.
+// fill fetches what the trees need. It goes in rounds, since a fetched chart or base may name further ones.
 func (r Run) fill(ctx context.Context, trees ...*project.Tree) error {
 	tried := map[remote.Ref]bool{}
 	for range maxRounds {

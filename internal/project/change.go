@@ -21,7 +21,7 @@ import (
 // side's gate, so that a change cannot switch off its own checks.
 type Change struct {
 	Before, After *Tree
-	// Folders lead from the later side's paths to the earlier side's.
+	// Folders pair each folder of the later side with its counterpart on the earlier side.
 	Folders []treediff.Counterparts
 	Notes   []diag.Diagnostic
 	// BaseErr is set if the earlier side's config file is wrong. That side is then read as if it had none.
@@ -46,7 +46,7 @@ func (c *Change) Close() {
 	}
 }
 
-// open returns a change that fill has completed. If fill fails, it closes what has been opened.
+// open makes an empty change, and calls fill to complete it. If fill fails, it closes what has been opened.
 func open(options source.Options, fill func(*Change, source.Options) error) (*Change, error) {
 	c := &Change{}
 	err := c.spoolPipeline(&options)
@@ -82,7 +82,8 @@ func Between(ctx context.Context, options source.Options, flags Flags, before, a
 		}
 		tops := [2]string{c.Before.configTop(), c.After.configTop()}
 		for i, t := range []*Tree{c.Before, c.After} {
-			// Two folders of one checkout are two versions of a repository, so deployers' paths start at each folder.
+			// If both folders are in one checkout, each is taken to be a whole copy of the repository.
+			// A deployer's paths then start at that folder, and not at the top of the checkout.
 			if tops[0] == tops[1] || c.Before.top == c.After.top && tops[i] == t.top {
 				t.applyWorld("")
 			} else {

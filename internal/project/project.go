@@ -20,7 +20,7 @@ import (
 type Flags struct {
 	Config  string
 	Exclude []string
-	// HasPartial is set if the user has chosen [source.Options.Partial], be it on or off.
+	// HasPartial is set if the user has chosen [source.Options.Partial] with a flag, either on or off.
 	HasPartial bool
 }
 
@@ -89,7 +89,7 @@ func (t *Tree) files() *workspace.Workspace {
 	return &workspace.Workspace{FS: t.Options.Files, NamesFrom: t.Options.NamesFrom}
 }
 
-// filesUnder reads nothing outside a resolved folder. Messages name its files by relative paths if the user gave one.
+// filesUnder returns a workspace that reads nothing outside a resolved folder. Messages name its files by relative paths, unless the user gave an absolute one.
 func (t *Tree) filesUnder(top string) *workspace.Workspace {
 	files := t.files()
 	if files.Confine = top; files.NamesFrom == "" && !filepath.IsAbs(t.Path) {
@@ -98,7 +98,7 @@ func (t *Tree) filesUnder(top string) *workspace.Workspace {
 	return files
 }
 
-// start returns the resolved path that the config file is for.
+// start returns the resolved path at which the search for the config file starts.
 func (t *Tree) start() string {
 	if workspace.IsStream(t.Path) {
 		return t.files().Resolve(".")

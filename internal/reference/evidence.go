@@ -17,9 +17,9 @@ type Fault struct {
 
 // Neighbours says which objects a reference may mean.
 type Neighbours[S any] struct {
-	// May reports whether an object may be in the cluster of the one that holds the reference, and Must whether it is.
+	// May reports whether an object may be in the same cluster as the one that holds the reference. Must reports whether it surely is.
 	May, Must func(*Member[S]) bool
-	// Beside reports whether the two are applied together. Only then is a like name evidence.
+	// Beside reports whether the two are applied together. Only then does a similar name suggest a mistake.
 	Beside func(*Member[S]) bool
 }
 
@@ -89,11 +89,11 @@ func (g *Graph[S]) findMeant(link Link[S], near Neighbours[S]) *Fault {
 	return nil
 }
 
-// faultBeside returns the fault that an object with a like name is evidence of, or nil.
+// faultBeside returns a fault if like, an object with a similar name, is probably what the reference meant. Otherwise it returns nil.
 func (g *Graph[S]) faultBeside(target, like manifest.ID, near Neighbours[S]) *Fault {
 	missing, isHere := Describe(target)+" is not in the input, but ", MayBeSame(like.Namespace, target.Namespace)
 	isHashed := like.Name != target.Name && manifest.WithoutGeneratorHash(like.Name) == target.Name
-	// Secrets and Services of one name are often in many namespaces, and put there by other means.
+	// A Secret or Service of the same name in another namespace proves nothing, since copies are often made outside Git.
 	mayBeMisplaced := like.Name == target.Name && target.GroupKind != kinds.Secret && target.GroupKind != kinds.Service
 	switch {
 	case isHashed && like.Namespace != target.Namespace && !g.isNamed(like, near):

@@ -1,5 +1,5 @@
-// Package reference follows the names and selectors by which objects need each other. It knows what controllers
-// make from the objects, and works out nothing until it is asked.
+// Package reference follows the names and selectors by which objects need each other. It also knows
+// which objects controllers make from those in the input. Its indexes are built on first use.
 package reference
 
 import (
@@ -9,10 +9,10 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Member is an object of a graph. Its Site is what the caller knows of where it is defined.
+// Member is an object of a graph. Site is the caller's own data about it, such as the unit that defines it.
 type Member[S any] struct {
 	Object *manifest.Object
-	// ID has the namespace in which the object lands. The empty one is unknown.
+	// ID has the namespace in which the object lands. An empty namespace is not known.
 	ID   manifest.ID
 	Site S
 }
@@ -23,7 +23,7 @@ type Link[S any] struct {
 	From *Member[S]
 }
 
-// Supply is an object, or one that a controller makes from it, with its namespace filled in.
+// Supply is something that a reference can name: a member, or an object that a controller makes from one. Its namespace is filled in.
 type Supply[S any] struct {
 	kinds.Offer
 	From *Member[S]
@@ -46,7 +46,8 @@ type Graph[S any] struct {
 	makers  map[string][]*Member[S]
 }
 
-// scope is the objects that can name a target: those of a namespace, those that may name any namespace, or all.
+// scope is a set of objects whose references are indexed together. It is one of three: the objects of a namespace
+// that refer only within it, the objects that can refer across namespaces, or all objects.
 type scope struct {
 	namespace   string
 	across, all bool
@@ -159,7 +160,7 @@ func (g *Graph[S]) Supplies(target manifest.ID) []Supply[S] {
 	return slices.Concat(all.byID[target], all.byID[manifest.ID{GroupKind: target.GroupKind, Name: target.Name}])
 }
 
-// MayBeSame compares two namespaces or clusters. One that nothing names may be any.
+// MayBeSame reports whether two namespaces, or two clusters, may be the same. An empty name is not known, so it matches any.
 func MayBeSame(a, b string) bool { return a == b || a == "" || b == "" }
 
 // LinksTo returns the references to a target and to its parts.

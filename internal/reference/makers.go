@@ -9,8 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/placeholder"
 )
 
-// MakerOf returns an object, among those that pass a test, for which a controller may make the target although the
-// table of kinds does not say so. No table can hold every operator, so the object's name and texts decide.
+// MakerOf guesses at an object whose controller may make the target, and returns nil if there is none. No table can hold
+// every operator, so it looks for an object that mentions the target or is named like it. Only those that counts accepts are tried.
 func (g *Graph[S]) MakerOf(target manifest.ID, counts func(*Member[S]) bool) *Member[S] {
 	for _, m := range g.MayMakeIn(target.Namespace) {
 		if counts(m) && g.mayMake(m, target) {
@@ -20,8 +20,8 @@ func (g *Graph[S]) MakerOf(target manifest.ID, counts func(*Member[S]) bool) *Me
 	return nil
 }
 
-// MayMakeIn returns the objects that may make others in a namespace, beyond what Kubernetes' own controllers
-// are known to. It leaves out those that install whole manifests.
+// MayMakeIn returns the objects that may cause others to appear in a namespace, such as an operator's custom resources
+// and Jobs. It leaves out those that install whole manifests, such as a HelmRelease.
 func (g *Graph[S]) MayMakeIn(namespace string) []*Member[S] {
 	makers, known := g.makers[namespace]
 	if !known {

@@ -9,8 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// isSlipOf reports whether a name looks like a typing error for another. Names that differ in a digit or in a
-// short word, as db-1 and db-2 or db-ro and db-rw do, are most often meant to.
+// isSlipOf reports whether a name looks like a typing error for another. A difference in a digit or in a
+// short word, as between db-1 and db-2 or db-ro and db-rw, is taken to be deliberate.
 func isSlipOf(name, known string) bool {
 	const shortestWord, longWord = 4, 8
 	if name == known || max(len(name)-len(known), len(known)-len(name)) > 2 {

@@ -7,7 +7,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// These functions tell which other objects an edit may bear on. They need only the two versions of the edited object.
+// These functions tell which other objects an edit may affect. They need only the two versions of the edited object.
 
 // NewTargets returns what an object names after a change and did not before. before may be nil.
 func NewTargets(table kinds.Table, before, after *manifest.Object) (targets []manifest.ID) {
@@ -39,7 +39,8 @@ func AimsElsewhere(table kinds.Table, before, after *manifest.Object) bool {
 	}
 }
 
-// LabelsAtStake is like LostLabels, and returns all the labels of a workload that is deleted or may be scaled down. after may be nil.
+// LabelsAtStake returns the labels that fewer pods may have after an edit. Those are the [LostLabels] or, if the workload
+// is deleted or may be scaled down, all its pods' labels. after is nil for a deleted workload.
 func LabelsAtStake(table kinds.Table, before, after *manifest.Object) []kinds.Label {
 	earlier := table.PodTemplates(before.Clone())
 	if after == nil {

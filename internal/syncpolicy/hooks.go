@@ -53,7 +53,7 @@ func IsIgnoredByArgoCD(object *manifest.Object) bool {
 		!slices.ContainsFunc(helmEvents(object), func(event string) bool { return slices.Contains(eventsUnderArgoCD, event) })
 }
 
-// Permanence ranks objects of one name by how long each is in the cluster: local config, then hooks, then the rest.
+// Permanence ranks an object by how long it is in the cluster: 0 for local config, 1 for a hook, and 2 for any other.
 func Permanence(object *manifest.Object) int {
 	switch {
 	case object.IsLocalConfig():
@@ -68,7 +68,8 @@ func Permanence(object *manifest.Object) int {
 // deletePolicy is added to the key of a tool's hook annotation to give the key of its delete policy.
 const deletePolicy = "-delete-policy"
 
-// deletePolicies returns a hook's delete policies in lower case and without dashes, which makes Helm's and Argo CD's the same words.
+// deletePolicies returns a hook's delete policies in lower case and without dashes, so that Helm's
+// hook-succeeded equals Argo CD's HookSucceeded.
 func deletePolicies(hook *manifest.Object) []string {
 	text := hook.Annotation(helmHook.key+deletePolicy) + "," + hook.Annotation(argoHook.key+deletePolicy)
 	return manifest.SplitAtCommasAndSpaces(strings.ToLower(strings.ReplaceAll(text, "-", "")))

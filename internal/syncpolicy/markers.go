@@ -38,7 +38,7 @@ func IsSentWhole(object *manifest.Object, policy Policy) bool {
 	return policy.Replaces || HasSyncOption(object, "Replace=true")
 }
 
-// ReplacesByForce reports whether an Application's Replace=true meets an object's Force=true.
+// ReplacesByForce reports whether the Application has Replace=true and the object has Force=true.
 // Argo CD reads Force=true only from the object.
 func (p Policy) ReplacesByForce(object *manifest.Object) bool {
 	return p.Replaces && HasSyncOption(object, "Force=true")

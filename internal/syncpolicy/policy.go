@@ -22,7 +22,7 @@ type Policy struct {
 	KeepsWhenEmpty bool
 	// Cascades is set if the objects are deleted when their owner is.
 	Cascades bool
-	// Suspended is set if nothing is applied until the owner is resumed. Manual is set if nothing is until somebody syncs.
+	// Suspended is set if nothing is applied until the owner is resumed. Manual is set if nothing is applied until somebody syncs.
 	Suspended, Manual bool
 	// Recreates is set if an object whose update is refused is deleted and created again.
 	Recreates bool

@@ -39,7 +39,7 @@ func ReplacersAmong(objects []*manifest.Object) Replacers {
 }
 
 // Of is like [ReplacedBy], and also takes Replace=true from an Application that may deploy the object.
-// A function cannot tell which folder that deploys, so it goes by the namespace in which the object lands.
+// A KRM function cannot tell which folder an Application deploys, so the two are matched by the namespace in which the object lands.
 func (r Replacers) Of(object *manifest.Object, namespace string) Tool {
 	if (r[namespace] || r[""] || namespace == "" && len(r) > 0) && HasSyncOption(object, "Force=true") {
 		return ArgoCD

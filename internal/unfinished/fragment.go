@@ -46,7 +46,7 @@ func mayBeMendedByTheRest(p apiserver.Problem, field manifest.Field) bool {
 		return false
 	case value.IsScalar():
 		return value.Text() == ""
-	default: // A rule on a whole block may be met by the fields that the rest has.
+	default: // A rule on a whole block may be met by fields that the rest of the object supplies.
 		return p.Cause == apiserver.Invalid
 	}
 }

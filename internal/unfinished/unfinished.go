@@ -10,7 +10,7 @@ import (
 	"github.com/kascade/kascade/internal/placeholder"
 )
 
-// Origin is what is known of a manifest's way to a cluster.
+// Origin says where a manifest comes from, and so whether it may still change before a cluster gets it.
 type Origin uint8
 
 // The origins.

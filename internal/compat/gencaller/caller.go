@@ -93,7 +93,8 @@ type check struct {
 	internal                              []*types.TypeName
 }
 
-// expose spells the type of an expression, and infers from it each internal type that is new.
+// expose returns the text of an expression's type. For each internal type in it that has not been met yet,
+// it also declares a variable whose type the compiler infers from the expression.
 func (c *caller) expose(k *check, expression string, t types.Type) string {
 	text, internal := c.spell(t)
 	k.internal = union(k.internal, internal...)
@@ -111,7 +112,7 @@ func (c *caller) expose(k *check, expression string, t types.Type) string {
 	return text
 }
 
-// pass has the check take an expression that must be of the given type.
+// pass adds a parameter of the given type to the check, with the expression as its argument.
 func (c *caller) pass(k *check, name, expression string, t types.Type) {
 	k.parameters = append(k.parameters, name+" "+c.expose(k, expression, t))
 	k.arguments = append(k.arguments, expression)
@@ -145,7 +146,7 @@ func (c *caller) use(object types.Object) {
 		}
 		c.pass(k, "_", "new("+name+")", types.NewPointer(types.Unalias(object.Type())))
 	case *types.Const:
-		// A changed value makes the key false twice, which does not compile.
+		// If the constant's value changes, the map has the key false twice, which does not compile.
 		c.printf("\nvar _ = map[bool]bool{false: false, %s == %s: true}\n", name, object.Val().ExactString())
 		c.pass(k, "_", "new("+name+")", types.NewPointer(types.Default(object.Type())))
 	case *types.Var:

@@ -21,7 +21,7 @@ import (
 const (
 	image      = "example/app:1"
 	configName = "settings"
-	// secretSource stands in a generator's field that decides the data.
+	// secretSource is the value of a field that decides a generator's data.
 	secretSource = "source-1"
 )
 

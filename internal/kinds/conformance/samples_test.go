@@ -1,4 +1,4 @@
-// These tests hold the functions, lint and plan to the table of kinds. They are kept out of package kinds
+// These tests check that the functions, lint and plan follow the table of kinds. They are kept out of package kinds
 // because they import Kubernetes' server, which go mod tidy would then download for every user of the SDK.
 package conformance_test
 

@@ -86,7 +86,7 @@ func (u *unit) checkObjects(rules []*Rule) []Finding {
 	return slices.Concat(found...)
 }
 
-// checkTogether runs the rules that compare objects and, as one more job beside them, admission.
+// checkTogether runs the rules that compare objects, and admission, all in parallel.
 func (u *unit) checkTogether(rules []*Rule, enabled func(*Rule) bool) []Finding {
 	found := make([][]Finding, len(rules)+1)
 	parallel.Each(len(found), func(i int) {
@@ -102,12 +102,13 @@ func (u *unit) checkTogether(rules []*Rule, enabled func(*Rule) bool) []Finding 
 // toolGroups are the API groups of tools whose files look like manifests, and are never sent to a cluster.
 var toolGroups = []string{"backstage.io", "scaffolder.backstage.io", "ctlptl.dev", "eksctl.io", "k3d.io"}
 
-// IsApplied reports whether an object is sent to a cluster. No other is checked.
+// IsApplied reports whether an object is sent to a cluster. Only such objects are checked.
 func IsApplied(object *manifest.Object) bool {
 	return krm.IsApplied(object) && !slices.Contains(toolGroups, object.GroupKind().Group)
 }
 
-// checkObject runs disabled rules too. Otherwise the API server's error on the same field would be reported under another rule.
+// checkObject checks one object by itself. It runs disabled rules too, and [Check] drops their findings afterwards.
+// Otherwise the API server's error on the same field would be reported under another rule.
 func (u *unit) checkObject(s *subject, rules []*Rule) (found []Finding) {
 	for _, rule := range rules {
 		if rule.object != nil {

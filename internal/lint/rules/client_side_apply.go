@@ -24,7 +24,8 @@ var generatedName = &Rule{
 
 const annotationLimit = validation.TotalAnnotationSizeLimitB
 
-// sizeOfAnnotations leaves out what is never applied, and ciphertext, which is longer than its value.
+// sizeOfAnnotations counts bytes as the server does. It skips the annotations that tools remove before they apply,
+// and encrypted ones, whose real size is not known.
 func sizeOfAnnotations(annotations *manifest.Node) int {
 	size := 0
 	for key, value := range annotations.Entries() {
@@ -62,7 +63,7 @@ func avoidsClientSideApply(s *subject) bool {
 	return s.mode == apiserver.ServerSide || s.policy.Tool == syncpolicy.FluxHelm || syncpolicy.IsSentWhole(s.Object, *s.policy)
 }
 
-// mostJSONBytes is a bound on a value's size as JSON, which costs far less than encoding it.
+// mostJSONBytes returns an upper bound on a value's size as JSON. That costs far less than encoding the value.
 func mostJSONBytes(node *manifest.Node) int {
 	const longestEscape, punctuation = len(`\u003c`), len(`"":null,`)
 	size := longestEscape*len(node.Text()) + punctuation

@@ -64,7 +64,7 @@ func (d dryRun) field(result krm.Result) manifest.Field {
 	return d.original(result).Clone().Root().Follow(result.Field.Path())
 }
 
-// relay reports the cause that a function gave, with the rule's own remedy.
+// relay makes a finding of each result. The message is the function's, and the remedy is the rule's.
 func (r report) relay(d dryRun, results []krm.Result) {
 	for _, result := range results {
 		r.addf(d.field(result), "%s", result.Message)

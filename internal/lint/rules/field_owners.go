@@ -43,7 +43,7 @@ func keyAt(path manifest.Path, depth int) string {
 	return path[depth].Key
 }
 
-// ruleOfMetadata takes the path below a metadata block, which is the object's own or a template's.
+// ruleOfMetadata returns the rule for a path that starts inside a metadata block. isOwn is false if the block is a template's.
 func ruleOfMetadata(p apiserver.Problem, path manifest.Path, isOwn bool) *Rule {
 	switch key := keyAt(path, 0); {
 	case key == "labels" && p.IsOfKey:

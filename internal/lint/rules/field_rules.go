@@ -49,7 +49,7 @@ type remedyKey struct {
 	key  string
 }
 
-// remedies are for the fields at which the rule's own remedy would not help.
+// remedies replace a rule's own remedy at the fields where that would not help.
 var remedies = map[remedyKey]string{
 	{ownerReference, "uid"}: "remove the reference, since the garbage collector deletes an object whose owner's uid is made up; " +
 		"owner-linker links objects without one",

@@ -47,7 +47,8 @@ func (f Finding) Doubt(origin unfinished.Origin) unfinished.Doubt {
 	}
 }
 
-// locate points to the field, or to its object if the source has something else in the field's place.
+// locate sets the finding's position to that of its field. If a patch or function has changed the field, the source
+// line would mislead, so the position is the start of the object.
 func (f *Finding) locate(ofKey bool) {
 	f.IsOfKey = ofKey
 	locate, isAsWritten := f.Field.Position, f.Field.IsAsWritten
@@ -86,7 +87,7 @@ func (f Finding) Subject() string {
 	return subject
 }
 
-// Clusters returns those that the object is deployed to, as far as they have names.
+// Clusters returns the named clusters that the object is deployed to.
 func (f Finding) Clusters() []string {
 	if f.clusters == nil {
 		return nil

@@ -54,7 +54,7 @@ type nodePortClaim struct {
 }
 
 // nodePortClaims returns the node ports that a Service asks the allocator for. The allocator
-// knows no protocols, but entries with the same port share the first node port among them.
+// ignores protocols. Entries with the same port, such as 53/TCP and 53/UDP, may share a node port, which is then claimed once.
 func nodePortClaims(s *subject) []nodePortClaim {
 	if !hasNodePorts(s) {
 		return nil

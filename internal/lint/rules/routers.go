@@ -29,7 +29,8 @@ var unenforcedCIDRs = &Rule{
 	Fix:     "run router-service-type, which gives them to a LoadBalancer; in front of a NodePort, enforce them in a firewall",
 	unit: func(r report, u *unit) {
 		routers := u.routers()
-		// The function also reports on a Service whose type it has just filled in. As written, that Service is not exposed, so it gets no finding.
+		// The function fills in a missing type, and then reports on that Service too. In the user's input such a
+		// Service is not exposed, so only the type as it is written counts here.
 		hasType := func(result krm.Result, wanted string) bool {
 			return routers.original(result).Node().Get("spec", "type").Text() == wanted
 		}

@@ -61,7 +61,7 @@ var affinitySelectsNothing = &Rule{
 	},
 }
 
-// checkHasSelector reports a selector that is left out, which unlike an empty one matches no pod anywhere.
+// checkHasSelector reports an absent selector. An absent one matches no pod, whereas an empty one matches all.
 func checkHasSelector(r report, selector manifest.Field, effect string) {
 	if !selector.Exists() && selector.Parent().Node().Kind() == manifest.Map {
 		r.withFix("add one; {} selects every pod").addf(selector, "there is no %s, so %s", selector.Last().Key, effect)
@@ -75,7 +75,8 @@ func ownNamespaceIf(s *subject, applies bool) []string {
 	return []string{s.id.Namespace}
 }
 
-// selectsNothing returns a check for selectors that match no pod. reach gives the namespaces in which a selector looks, or none to pass over it.
+// selectsNothing returns a check for selectors that match no pod. reach returns the namespaces in which a
+// selector looks for pods, or none if the selector is not to be checked.
 func selectsNothing(effect string, reach func(*subject, kinds.Selector) []string) func(report, *unit) {
 	return func(r report, u *unit) {
 		for _, s := range u.subjects {

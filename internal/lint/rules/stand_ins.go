@@ -83,7 +83,8 @@ func (u *unit) judgeIn(standIn *manifest.Node, copied parts) (faults []fault) {
 	return faults
 }
 
-// postpone gives faults to rejected-later. If any keep the server from decoding the object, it returns only those, as errors.
+// postpone moves faults to the rule rejected-later. But a decoding fault makes the server refuse the object
+// at once, so if there are any of those, it returns only them, under their own rules.
 func postpone(faults []fault) []fault {
 	if undecoded := slices.DeleteFunc(slices.Clone(faults), func(f fault) bool { return !f.Cause.IsOfDecoding() }); len(undecoded) > 0 {
 		return undecoded

@@ -16,7 +16,7 @@ type subject struct {
 	id   manifest.ID
 	row  *kinds.Row
 	mode apiserver.Mode
-	// encrypted is set if SOPS hides part of the spec. The rules then leave the spec to the API server's code.
+	// encrypted is set if SOPS hides part of the spec. Only the API server's code then checks the spec.
 	encrypted bool
 	// written tells which faults may be gone by the time that the object is applied.
 	written unfinished.Manifest

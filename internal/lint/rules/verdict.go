@@ -18,11 +18,11 @@ import (
 type fault struct {
 	apiserver.Problem
 	rule *Rule
-	// doubt is set if the server has found that the problem rests on a placeholder.
+	// doubt is set if the server has found that a placeholder may be the cause.
 	doubt unfinished.Doubt
 }
 
-// faultsOf sorts a verdict on an object into rules.
+// faultsOf pairs each problem of a verdict with the rule that reports it.
 func faultsOf(s *subject, verdict *apiserver.Verdict) (faults []fault) {
 	for _, p := range verdict.Errors {
 		faults = append(faults, fault{Problem: p, rule: ruleOfError(s, p)})

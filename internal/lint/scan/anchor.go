@@ -12,8 +12,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// anchor gives a place in the user's own files to each finding whose position is a folder or a fetched file.
-// For a fetched chart or base, that is the nearest object or file that asks for it.
+// anchor sets the Anchor of each finding whose position is a folder or a fetched file, since CI can annotate only the user's own files.
+// For a fetched chart or base, the anchor is the nearest object or file that asks for it.
 func (o *Outcome) anchor(b *source.Builder, unit *graph.Node) {
 	for i := range o.Findings {
 		f := &o.Findings[i]

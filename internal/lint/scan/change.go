@@ -49,7 +49,8 @@ func Change(ctx context.Context, change *project.Change, policy lint.Policy) (*O
 	if len(outcome.Findings)+len(outcome.Unchecked) == 0 {
 		return outcome, nil
 	}
-	// A new overlay repeats the old faults of its base. To learn that they are old, the earlier side also builds the untouched units that read those files.
+	// A new overlay repeats the old faults of its base. To learn that they are old, the earlier side also
+	// builds the untouched units that read a file with a finding.
 	readsFault := c.readsAnyOf(outcome.Findings)
 	base, err := c.before.check(ctx, slices.DeleteFunc(earlier, func(n *graph.Node) bool { return untouched[n.Fingerprint] && !readsFault(n) }), policy)
 	if err != nil {
@@ -144,7 +145,7 @@ func pathOf(g *graph.Graph, f lint.Finding) string {
 	return workspace.Absolute(g.Builder.Workspace().PathOf(f.File))
 }
 
-// findingKey is what stays the same of a finding while the lines and list items around it move.
+// findingKey identifies a finding across a change. It has no line numbers or list indexes, since those move.
 type findingKey struct {
 	file, rule, field, message string
 	object                     manifest.ID
@@ -157,7 +158,8 @@ func keyOf(f lint.Finding, file string) findingKey {
 	return findingKey{file, f.Rule.ID, manifest.WithoutIndexes(f.Path()), place.ReplaceAllString(f.Message, "$1$2"), f.ID()}
 }
 
-// subtract lets each earlier finding cancel one later one: in the same file or, if its file is gone, in any.
+// subtract returns the later findings that are new. Each earlier finding cancels one equal later finding in the
+// same file. If its file is gone, the object may have moved, so it cancels one in any file.
 func (c *sides) subtract(later, earlier []lint.Finding) []lint.Finding {
 	toLater := &treediff.Difference{Folders: []treediff.Counterparts{{From: c.Before.Builder.Confine, To: c.After.Builder.Confine}}}
 	known := map[findingKey]int{}

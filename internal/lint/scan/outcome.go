@@ -26,7 +26,7 @@ type Outcome struct {
 
 	// hasOmitted is set if a part was left out. An outcome with no objects then does not mean that the path is wrong.
 	hasOmitted bool
-	// uncheckedObjects are those that Unchecked counts. Only the sides of a change keep them.
+	// uncheckedObjects are those that Unchecked counts. They are recorded only when two revisions are compared.
 	uncheckedObjects []uncheckedObject
 }
 

@@ -33,7 +33,7 @@ func Paths(ctx context.Context, paths []string, options source.Options, policy l
 type discovered struct {
 	*graph.Graph
 	unread Outcome
-	// isSide is set for a side of a change.
+	// isSide is set if the graph is one of two revisions that are compared.
 	isSide   bool
 	clusters func() *cluster.Index
 	servers  apiserver.Cache

@@ -17,7 +17,7 @@ import (
 )
 
 // addUnit builds a unit, and adds its findings. A deployed unit whose build fails gets only a note, since the cause
-// may lie in what only the cluster knows. It is then not settled, and the caller checks the folders that it names instead.
+// may lie in what only the cluster knows. The result is then false, and the caller checks the folders that the unit names instead.
 func (d *discovered) addUnit(o *Outcome, same []*graph.Node, policy lint.Policy) (isSettled bool) {
 	unit := same[0]
 	built := unit.Build()
@@ -56,7 +56,7 @@ func (o *Outcome) skip(unit *graph.Node, at diag.Position, reason string) {
 func (o *Outcome) addRemarks(unit *graph.Node, outcome *source.Outcome) (results []krm.Result) {
 	for _, part := range outcome.Omitted {
 		o.hasOmitted = true
-		if part.IsInPlace { // the unit is checked whole, but for one value
+		if part.IsInPlace { // Only one value is unknown, and the rest of the unit is checked.
 			o.Notes = append(o.Notes, diag.Notef(cmp.Or(part.File, unit.Position().File), "%s", part.Text()))
 		} else {
 			o.skip(unit, part.Position, part.Text())
