@@ -15,6 +15,9 @@ const Newest = 37
 // betasOffSince is the first release whose new beta APIs are off by default. Older beta APIs stayed on.
 const betasOffSince = 24
 
+// lateDefaultBeta came in 1.26 and was on by default all the same, since flow control had no stable version yet.
+var lateDefaultBeta = schema.GroupVersion{Group: "flowcontrol.apiserver.k8s.io", Version: "v1beta3"}
+
 // Lifetime is the range of releases that have one version of one kind.
 type Lifetime struct {
 	// Introduced is the first release that has the API, and Removed the first that no longer has it. Each is 0 if there is none.
@@ -23,15 +26,16 @@ type Lifetime struct {
 	IsOffByDefault bool
 }
 
-// Of returns the lifetime of an object's Go type, which belongs to a version such as v1beta1.
-func Of(object runtime.Object, version string) (l Lifetime) {
+// Of returns the lifetime of an object's Go type, which belongs to the given API version.
+func Of(object runtime.Object, api schema.GroupVersion) (l Lifetime) {
 	if typed, ok := object.(interface{ APILifecycleIntroduced() (major, minor int) }); ok {
 		_, l.Introduced = typed.APILifecycleIntroduced()
 	}
 	if typed, ok := object.(interface{ APILifecycleRemoved() (major, minor int) }); ok {
 		_, l.Removed = typed.APILifecycleRemoved()
 	}
-	l.IsOffByDefault = strings.Contains(version, "alpha") || strings.Contains(version, "beta") && l.Introduced >= betasOffSince
+	isNewBeta := strings.Contains(api.Version, "beta") && l.Introduced >= betasOffSince && api != lateDefaultBeta
+	l.IsOffByDefault = isNewBeta || strings.Contains(api.Version, "alpha")
 	return l
 }
 

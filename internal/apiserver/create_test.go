@@ -78,6 +78,22 @@ func TestEqualObjectsShareAVerdict(t *testing.T) {
 	assert.NotSame(t, judge(objects[0]), judge(objects[2]))
 }
 
+func TestOnlyABetaThatIsOffByDefaultSaysSo(t *testing.T) {
+	for _, c := range []struct {
+		version, typeName string
+		isOff             bool
+	}{
+		{"1.28", "apiVersion: flowcontrol.apiserver.k8s.io/v1beta3, kind: FlowSchema", false},
+		{"1.31", "apiVersion: networking.k8s.io/v1beta1, kind: ServiceCIDR", true},
+	} {
+		version, err := apiserver.ParseVersion(c.version)
+		require.NoError(t, err)
+		object := fixture.Parse(t, "{"+c.typeName+", metadata: {name: a}}")[0]
+		warnings := spell(new(apiserver.Cache).Server(apiserver.Cluster{Version: version}).Create(object, apiserver.ClientSide).Warnings)
+		assert.Equal(t, c.isOff, strings.Contains(warnings, "has it switched on"), c.typeName)
+	}
+}
+
 func TestTheNewestVersionIsThatOfTheCode(t *testing.T) {
 	module, err := os.ReadFile("../../go.mod")
 	require.NoError(t, err)

@@ -70,7 +70,7 @@ func (v Version) lookUpBuiltIn(kind schema.GroupVersionKind) (found served) {
 		found.resources = []*resource{{kind: kind, plural: plural.Resource, strategy: strategy}}
 	}
 	object.GetObjectKind().SetGroupVersionKind(kind)
-	switch lifetime := apilifecycle.Of(object, kind.Version); {
+	switch lifetime := apilifecycle.Of(object, kind.GroupVersion()); {
 	case lifetime.IsRemovedIn(v.minor()):
 		found.refusal = v.refuseRemoved(kind, lifetime.Removed)
 	case v.minor() < lifetime.Introduced:
@@ -149,7 +149,7 @@ func (v Version) servedAs(kind schema.GroupVersionKind) string {
 			continue
 		}
 		object, _ := scheme.New(other) // the scheme has just listed it
-		if apilifecycle.Of(object, other.Version).IsServedIn(v.minor()) {
+		if apilifecycle.Of(object, other.GroupVersion()).IsServedIn(v.minor()) {
 			found = append(found, other.GroupVersion())
 		}
 	}

@@ -46,7 +46,7 @@ func servedAPIs(minor int) []string {
 		object, _ := scheme.Scheme.New(kind) // The scheme has just listed the kind.
 		// The scheme also has lists and options, which are not resources and have no ObjectMeta.
 		if _, isResource := object.(metav1.Object); isResource {
-			add(kind, apilifecycle.Of(object, kind.Version))
+			add(kind, apilifecycle.Of(object, kind.GroupVersion()))
 		}
 	}
 	for kind, lifetime := range apilifecycle.Deleted {
