@@ -4,12 +4,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/functions"
 	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/lint"
 	"github.com/kascade/kascade/internal/lint/scan"
@@ -126,12 +126,11 @@ func TestABuiltInKindInLowerCaseCanBeNamed(t *testing.T) {
 func kptPackage(t *testing.T, spec, object string) string {
 	t.Helper()
 	dir := t.TempDir()
-	const kptfile = "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: farm}, pipeline: {mutators: [{exec: kascade fn, configPath: config.yaml}]}}"
-	require.NoError(t, txtar.Write(&txtar.Archive{Files: []txtar.File{
-		{Name: "Kptfile", Data: []byte(kptfile)},
-		{Name: "config.yaml", Data: []byte(configOf("Pipeline", spec))},
-		{Name: "farm.yaml", Data: []byte(object)},
-	}}, dir))
+	testfile.WriteAll(t, dir, map[string]string{
+		"Kptfile":     "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: farm}, pipeline: {mutators: [{exec: kascade fn, configPath: config.yaml}]}}",
+		"config.yaml": configOf("Pipeline", spec),
+		"farm.yaml":   object,
+	})
 	return dir
 }
 
