@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -22,12 +21,7 @@ func webChart(version string) remotetest.Files {
 
 func webRepository(t *testing.T, versions ...string) remotetest.Files {
 	t.Helper()
-	served := remotetest.Files{"index.yaml": "apiVersion: v1\nentries:\n  web:\n"}
-	for _, version := range versions {
-		served[version+".tgz"] = webChart(version).Archive(t)
-		served["index.yaml"] += fmt.Sprintf("  - {version: %s, urls: [%[1]s.tgz]}\n", version)
-	}
-	return served
+	return remotetest.ChartRepository("web", func(version string) string { return webChart(version).Archive(t) }, versions...)
 }
 
 func TestCachedChartsAreLintedAndPlanned(t *testing.T) {
@@ -35,8 +29,8 @@ func TestCachedChartsAreLintedAndPlanned(t *testing.T) {
 	for _, version := range []string{"1.0.0", "2.0.0"} {
 		registry.Push(t, "charts/web", version, webChart(version).Archive(t))
 	}
-	ociHost, ociRequests := counting(t, registry)
-	httpHost, httpRequests := counting(t, webRepository(t, "1.0.0", "2.0.0"))
+	ociHost, ociRequests := remotetest.ServeCounting(t, registry)
+	httpHost, httpRequests := remotetest.ServeCounting(t, webRepository(t, "1.0.0", "2.0.0"))
 	const (
 		release   = "---\napiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: web, namespace: shop}\nspec:\n  interval: 1h\n  values: {tier: TIER}\n"
 		source    = "apiVersion: source.toolkit.fluxcd.io/v1\nmetadata: {name: web, namespace: shop}\n"

@@ -19,7 +19,7 @@ import (
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 )
 
-const password, bearer = "hunter2", "t0ken"
+const password, bearer = remotetest.Password, remotetest.Token
 
 // servePrivately serves over HTTPS, and returns the file of the one authority that vouches for the server.
 func servePrivately(t *testing.T, handler http.Handler) (host, authority string) {
@@ -31,25 +31,6 @@ func servePrivately(t *testing.T, handler http.Handler) (host, authority string)
 	authority = filepath.Join(t.TempDir(), "ca.pem")
 	require.NoError(t, os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
 	return server.Listener.Addr().String(), authority
-}
-
-// behindLogin guards a server with a password. With withTokens, a client must first trade the password for a token.
-func behindLogin(next http.Handler, withTokens bool) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		_, given, _ := r.BasicAuth()
-		switch {
-		case r.URL.Path == "/token" && given == password:
-			fmt.Fprintf(w, `{"token": %q}`, bearer)
-		case r.Header.Get("Authorization") == "Bearer "+bearer, given == password && !withTokens:
-			next.ServeHTTP(w, r)
-		case withTokens:
-			w.Header().Set("WWW-Authenticate", `Bearer realm="https://`+r.Host+`/token",service="test"`)
-			w.WriteHeader(http.StatusUnauthorized)
-		default:
-			w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
-			w.WriteHeader(http.StatusUnauthorized)
-		}
-	}
 }
 
 // fetchSays runs fetch with an empty cache on a folder with one kustomization.
@@ -72,7 +53,7 @@ func TestFetchFromAPrivateRegistry(t *testing.T) {
 	for name, withTokens := range map[string]bool{"password": false, "token": true} {
 		t.Run(name, func(t *testing.T) {
 			home := remotetest.Isolate(t)
-			host, authority := servePrivately(t, behindLogin(registry, withTokens))
+			host, authority := servePrivately(t, remotetest.BehindLogin(registry, withTokens))
 			uses := "helmCharts: [{name: web, version: 1.0.0, repo: 'oci://" + host + "/charts'}]"
 			logIn := func(secret string) {
 				login := base64.StdEncoding.EncodeToString([]byte("me:" + secret))
@@ -91,7 +72,7 @@ func TestFetchFromAPrivateRegistry(t *testing.T) {
 
 func TestFetchFromAPrivateChartRepository(t *testing.T) {
 	home := remotetest.Isolate(t)
-	host, authority := servePrivately(t, behindLogin(webRepository(t, "1.0.0"), false))
+	host, authority := servePrivately(t, remotetest.BehindLogin(webRepository(t, "1.0.0"), false))
 	uses := "helmCharts: [{name: web, version: 1.0.0, repo: 'https://" + host + "'}]"
 	add := func(fields string) {
 		remotetest.Files{"repositories.yaml": "repositories: [{name: own, url: 'https://" + host + "', " + fields + "}]"}.WriteTo(t, home)
@@ -109,7 +90,7 @@ func TestFetchFromAPrivateGitServer(t *testing.T) {
 	home := remotetest.Isolate(t)
 	server := remotetest.NewGitServer(t)
 	server.Repository(t, "vendor/web").Commit(remotetest.Files{"deploy/kustomization.yaml": "resources: [web.yaml]", "deploy/web.yaml": deploymentOf("web:1")})
-	host, authority := servePrivately(t, behindLogin(server, false))
+	host, authority := servePrivately(t, remotetest.BehindLogin(server, false))
 	uses := "resources: ['https://" + host + "/vendor/web//deploy?ref=main']"
 	t.Setenv("GIT_SSL_CAINFO", "") // it would outrank the config
 	require.NoError(t, os.Unsetenv("GIT_SSL_CAINFO"))

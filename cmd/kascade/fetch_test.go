@@ -2,9 +2,7 @@ package main
 
 import (
 	"fmt"
-	"net/http"
 	"os/exec"
-	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,16 +21,6 @@ func run(t *testing.T, code int, dir string, args ...string) string {
 	return string(out)
 }
 
-// counting serves a handler on another port, and counts the requests.
-func counting(t *testing.T, handler http.Handler) (host string, requests *atomic.Int32) {
-	t.Helper()
-	requests = new(atomic.Int32)
-	return remotetest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		requests.Add(1)
-		handler.ServeHTTP(w, r)
-	})), requests
-}
-
 func deploymentOf(image string) string {
 	return `apiVersion: apps/v1
 kind: Deployment
@@ -48,7 +36,7 @@ spec:
 func TestFetchLetsAPlanSeeIntoRemoteBases(t *testing.T) {
 	remotetest.Isolate(t)
 	server := remotetest.NewGitServer(t)
-	gitHost, requests := counting(t, server)
+	gitHost, requests := remotetest.ServeCounting(t, server)
 	site := remotetest.Serve(t, remotetest.Files{"1.yaml": deploymentOf("web:1"), "2.yaml": deploymentOf("web:2")})
 	vendor, own := server.Repository(t, "vendor/web"), remotetest.NewRepository(t, t.TempDir())
 	use := func(version int) remotetest.Files {
@@ -80,7 +68,7 @@ func TestFetchLetsAPlanSeeIntoRemoteBases(t *testing.T) {
 func TestFetchResolvesAChartsRangeAgain(t *testing.T) {
 	remotetest.Isolate(t)
 	registry, own := remotetest.NewRegistry(t), remotetest.NewRepository(t, t.TempDir())
-	host, requests := counting(t, registry)
+	host, requests := remotetest.ServeCounting(t, registry)
 	push := func(version string) {
 		registry.Push(t, "charts/web", version, webChart(version).Archive(t))
 	}

@@ -131,6 +131,15 @@ func (n *Node) Texts() (texts []string) {
 	return texts
 }
 
+// TextMap returns the Text of each of a map's values, by key. The result is never nil.
+func (n *Node) TextMap() map[string]string {
+	texts := map[string]string{}
+	for key, value := range n.Entries() {
+		texts[key] = value.Text()
+	}
+	return texts
+}
+
 // Len returns the number of a map's keys or of a list's items.
 func (n *Node) Len() int {
 	switch n.Kind() {

@@ -72,14 +72,9 @@ func canonicalURL(url string) string {
 	return canonicalURLs.Get(url, func() string { return urlNoise.ReplaceAllString(strings.ToLower(strings.TrimSpace(url)), "$1/$2") })
 }
 
-// pathInside returns a location's path from the top of its repository. It is "" for the top, and never leads above that.
-func pathInside(location deploy.Location) string {
-	return filepath.FromSlash(strings.TrimPrefix(path.Clean("/"+location.Path), "/"))
-}
-
 // find returns where a location is in the repository. If that rests on a guess, assumption tells the user so.
 func (r Repository) find(files workspace.FS, location deploy.Location) (checkout deploy.Checkout, assumption string, found bool) {
-	inside := pathInside(location)
+	inside := deploy.CleanPath(location.Path)
 	checkout = deploy.Checkout{Root: r.Top, Dir: filepath.Join(r.Top, inside), IsLocal: true}
 	exists := false
 	for _, root := range slices.Concat([]string{r.Top}, r.Folders) {
@@ -97,7 +92,7 @@ func (r Repository) find(files workspace.FS, location deploy.Location) (checkout
 	case location.Kind == remote.Git && !location.IsOnDefaultBranch():
 		// Another branch may hold quite different files, so it counts as this checkout only if its path is a subfolder
 		// here.
-		if !exists || inside == "" || r.Declared != nil && !isOurs {
+		if !exists || inside == "." || r.Declared != nil && !isOurs {
 			return deploy.Checkout{}, "", false
 		}
 		return checkout, fmt.Sprintf("the branch %s of %s is taken to be this checkout, as its path is here", location.Version, remote.WithoutCredentials(location.URL)), true
@@ -105,7 +100,7 @@ func (r Repository) find(files workspace.FS, location deploy.Location) (checkout
 		return checkout, "", true
 	case r.Declared != nil || !exists:
 		return deploy.Checkout{}, "", false
-	case inside == "" && (len(r.URLs()) > 0 || location.Kind != remote.Git):
+	case inside == "." && (len(r.URLs()) > 0 || location.Kind != remote.Git):
 		// Every repository has a top folder, so finding that here says nothing about which repository is meant.
 		return deploy.Checkout{}, "", false
 	}
@@ -115,8 +110,8 @@ func (r Repository) find(files workspace.FS, location deploy.Location) (checkout
 // hasAbove reports whether the top of the repository was assumed too low: a location's folder is not under it, but is
 // under one of the two folders above it.
 func (r Repository) hasAbove(files workspace.FS, location deploy.Location) bool {
-	inside := pathInside(location)
-	if !r.IsAssumed || inside == "" || workspace.IsFolder(files, filepath.Join(r.Top, inside)) {
+	inside := deploy.CleanPath(location.Path)
+	if !r.IsAssumed || inside == "." || workspace.IsFolder(files, filepath.Join(r.Top, inside)) {
 		return false
 	}
 	// A top that is too low is most often clusters/NAME.

@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -31,6 +32,10 @@ type Location struct {
 func (l Location) IsOnDefaultBranch() bool {
 	return slices.Contains([]string{"", "HEAD", "main", "master", "trunk"}, strings.TrimPrefix(l.Version, "refs/heads/"))
 }
+
+// CleanPath cleans a path that starts at the top of a source. The result cannot lead out of the source, so ../a and /a
+// both give a. The top is ".".
+func CleanPath(name string) string { return path.Join(".", path.Clean("/"+name)) }
 
 // Checkout says where the files of a [Location] are on this machine: in this repository, or in the cache.
 type Checkout struct {

@@ -62,7 +62,7 @@ func (o *owner) chartOf(spec *manifest.Node, namespace string) (c chart, unknown
 		c.Source.Ref.URL = repository.Node().Get("spec", "url").Text()
 		return c, checkRef(id, repository.Node().Get("spec"), c.Source.Ref)
 	}
-	c.Path = inside(spec.Get("chart").Text())
+	c.Path = deploy.CleanPath(spec.Get("chart").Text())
 	if c.Source, unknown = o.artifactOf(id); unknown != nil {
 		return c, unknown
 	}
@@ -104,7 +104,7 @@ func (c chart) open(sources deploy.Sources) (deploy.Checkout, helm.Release, erro
 	}
 	release := helm.Release{Dir: t.checkout.Dir}
 	for _, name := range c.ValuesFiles {
-		if file := t.path(inside(name)); t.files.Has(file) || !c.IgnoresMissingValuesFiles {
+		if file := t.path(deploy.CleanPath(name)); t.files.Has(file) || !c.IgnoresMissingValuesFiles {
 			release.DefaultValuesFiles = append(release.DefaultValuesFiles, file)
 		}
 	}
@@ -147,14 +147,14 @@ func (c chart) openCopied(sources deploy.Sources) (deploy.Checkout, helm.Release
 
 func (c chart) copiedValuesFiles(sources deploy.Sources) (files []origin, err error) {
 	for _, name := range c.ValuesFiles {
-		found, err := c.Source.list(sources, inside(name))
+		found, err := c.Source.list(sources, deploy.CleanPath(name))
 		if err != nil {
 			return nil, err
 		}
-		if found[inside(name)] == nil && !c.IgnoresMissingValuesFiles {
+		if found[deploy.CleanPath(name)] == nil && !c.IgnoresMissingValuesFiles {
 			return nil, diag.Errorf("the source has no values file %s; correct valuesFiles, or set ignoreMissingValuesFiles", name)
 		}
-		files = append(files, found[inside(name)]...)
+		files = append(files, found[deploy.CleanPath(name)]...)
 	}
 	return files, nil
 }

@@ -40,7 +40,7 @@ func (c copyOperation) apply(sources deploy.Sources, files listing) error {
 			continue
 		}
 		// Only a file that is itself matched is merged. One in a matched folder overwrites.
-		if direct, _ := path.Match(inside(c.From), name); c.Merges && direct {
+		if direct, _ := path.Match(deploy.CleanPath(c.From), name); c.Merges && direct {
 			files[to] = slices.Concat(files[to], available[name])
 		} else {
 			files[to] = available[name]
@@ -57,7 +57,7 @@ func (c copyOperation) apply(sources deploy.Sources, files listing) error {
 
 // destination returns where a file of the source goes, if the operation matches it.
 func (c copyOperation) destination(name string, files listing) (to string, matches bool) {
-	from, to := inside(c.From), inside(c.To)
+	from, to := deploy.CleanPath(c.From), deploy.CleanPath(c.To)
 	if !strings.ContainsAny(from, wildcards) {
 		rest, _ := workspace.Within(from, name)
 		if rest == "." && !strings.HasSuffix(c.To, "/") && !files.hasFolder(to) {
@@ -96,5 +96,5 @@ func fixedPart(pattern string) string {
 	if strings.ContainsAny(pattern, wildcards) {
 		pattern, _ = workspace.SplitGlob(pattern)
 	}
-	return inside(pattern)
+	return deploy.CleanPath(pattern)
 }

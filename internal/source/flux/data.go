@@ -2,11 +2,12 @@ package flux
 
 import (
 	"crypto/rand"
-	"encoding/base64"
+	"maps"
 	"regexp"
 
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/source/deploy"
 )
 
 // dataSource is the ConfigMap or Secret that an entry of substituteFrom or valuesFrom names.
@@ -26,17 +27,9 @@ func (o *owner) dataSourceOf(ref *manifest.Node) dataSource {
 	if object == nil {
 		return source
 	}
-	source.data = map[string]string{}
-	for key, value := range object.Node().Get("data").Entries() {
-		source.data[key] = value.Text()
-		// What is not base64 is ciphertext or a variable.
-		if decoded, err := base64.StdEncoding.DecodeString(value.Text()); err == nil && source.isSecret() {
-			source.data[key] = string(decoded)
-		}
-	}
-	for key, value := range object.Node().Get("stringData").Entries() {
-		source.data[key] = value.Text()
-	}
+	data, undecoded := deploy.DataOf(object)
+	maps.Copy(data, undecoded) // ciphertext and variables are kept as they are written
+	source.data = data
 	return source
 }
 

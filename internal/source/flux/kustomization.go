@@ -31,7 +31,7 @@ type kustomization struct {
 
 func (o *owner) kustomizationUnit() deploy.Unit {
 	recipe := kustomization{
-		Path: inside(o.spec.Get("path").Text()), Overrides: overridesOf(o.spec), Variables: o.variables(),
+		Path: deploy.CleanPath(o.spec.Get("path").Text()), Overrides: overridesOf(o.spec), Variables: o.variables(),
 		Metadata: commonMetadataOf(o.spec), Decrypts: o.spec.Get("decryption").Kind() == manifest.Map,
 		at: o.position("path"),
 	}

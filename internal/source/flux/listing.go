@@ -102,7 +102,7 @@ func (l listing) hasFolder(folder string) bool {
 func (l listing) folder() (top origin, found bool) {
 	for name, origins := range l {
 		dir, isSame := strings.CutSuffix("/"+origins[0].name, "/"+name)
-		at := origin{origins[0].checkout, inside(dir)}
+		at := origin{origins[0].checkout, deploy.CleanPath(dir)}
 		if !isSame || len(origins) > 1 || found && at.path() != top.path() {
 			return origin{}, false
 		}

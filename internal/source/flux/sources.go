@@ -109,7 +109,7 @@ func (f *artifactFinder) find(id manifest.ID) (artifact, *unknownSource) {
 		if unknown != nil {
 			return artifact{}, unknown
 		}
-		found.Includes = append(found.Includes, include{included, inside(entry.Get("fromPath").Text()), inside(cmp.Or(entry.Get("toPath").Text(), id.Name))})
+		found.Includes = append(found.Includes, include{included, deploy.CleanPath(entry.Get("fromPath").Text()), deploy.CleanPath(cmp.Or(entry.Get("toPath").Text(), id.Name))})
 	}
 	return found, nil
 }
@@ -144,9 +144,6 @@ func checkRef(id manifest.ID, spec *manifest.Node, ref remote.Ref) *unknownSourc
 	}
 	return nil
 }
-
-// inside cleans a path in an artifact, which cannot lead out of it. The top is ".".
-func inside(name string) string { return path.Join(".", path.Clean("/"+name)) }
 
 // checkVariables refuses a path with a variable left in it.
 func checkVariables(dir string) *unknownSource {

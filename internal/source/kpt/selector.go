@@ -50,17 +50,9 @@ func selectorsOf(list manifest.Field) []kpt.Selector {
 			selectors = append(selectors, kpt.Selector{
 				APIVersion: item.Get("apiVersion").Text(), Kind: item.Get("kind").Text(),
 				Name: item.Get("name").Text(), Namespace: item.Get("namespace").Text(),
-				Labels: textsOf(item.Get("labels")), Annotations: textsOf(item.Get("annotations")),
+				Labels: item.Get("labels").Node().TextMap(), Annotations: item.Get("annotations").Node().TextMap(),
 			})
 		}
 	}
 	return selectors
-}
-
-func textsOf(field manifest.Field) map[string]string {
-	texts := map[string]string{}
-	for key, value := range field.Entries() {
-		texts[key] = value.Text()
-	}
-	return texts
 }

@@ -18,11 +18,7 @@ import (
 // serve serves the working directory on loopback, and counts the requests.
 func serve(t *testing.T) (address string, requests *atomic.Int32) {
 	t.Helper()
-	requests = new(atomic.Int32)
-	host := remotetest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		requests.Add(1)
-		http.FileServer(http.Dir(".")).ServeHTTP(w, r)
-	}))
+	host, requests := remotetest.ServeCounting(t, http.FileServer(http.Dir(".")))
 	return "http://" + host, requests
 }
 

@@ -1,7 +1,7 @@
 package api
 
 import (
-	"encoding/base64"
+	"maps"
 	"slices"
 
 	"github.com/kascade/kascade/internal/kinds"
@@ -30,8 +30,9 @@ func Clusters(scope deploy.Scope) (clusters []Cluster) {
 		clusters = append(clusters, Cluster{Cluster: declared})
 	}
 	for _, secret := range scope.List(kinds.Secret, SecretTypeLabel) {
-		cluster := Cluster{Project: secretValue(secret, "project"), Cluster: deploy.Cluster{
-			Name: secretValue(secret, "name"), Server: secretValue(secret, "server"),
+		data := dataOf(secret)
+		cluster := Cluster{Project: data["project"], Cluster: deploy.Cluster{
+			Name: data["name"], Server: data["server"],
 			Labels: metadata(secret, "labels"), Annotations: metadata(secret, "annotations"),
 		}}
 		isKnown := slices.ContainsFunc(clusters, func(other Cluster) bool { return other.Name == cluster.Name })
@@ -42,27 +43,15 @@ func Clusters(scope deploy.Scope) (clusters []Cluster) {
 	return clusters
 }
 
-// secretValue gives "" for a value that is encrypted or malformed.
-func secretValue(secret *manifest.Object, key string) string {
-	if plain := secret.Get("stringData", key); secret.Node().Get("stringData", key) != nil {
-		if plain.IsCiphertext() {
-			return ""
-		}
-		return plain.Node().Text()
-	}
-	decoded, err := base64.StdEncoding.DecodeString(secret.Node().Get("data", key).Text())
-	if err != nil {
-		return ""
-	}
-	return string(decoded)
+// dataOf returns a Secret's values, less those that are encrypted or malformed.
+func dataOf(secret *manifest.Object) map[string]string {
+	data, _ := deploy.DataOf(secret)
+	maps.DeleteFunc(data, func(_, text string) bool { return manifest.IsCiphertext(text) })
+	return data
 }
 
 func metadata(object *manifest.Object, field string) map[string]string {
-	texts := map[string]string{}
-	for key, value := range object.Node().Get("metadata", field).Entries() {
-		if !manifest.IsBookkeeping(key) && key != manifest.LastApplied {
-			texts[key] = value.Text()
-		}
-	}
+	texts := object.Node().Get("metadata", field).TextMap()
+	maps.DeleteFunc(texts, func(key, _ string) bool { return manifest.IsBookkeeping(key) || key == manifest.LastApplied })
 	return texts
 }

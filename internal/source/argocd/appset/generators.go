@@ -236,12 +236,8 @@ func (e *expansion) addValues(rows []row, values *manifest.Node) ([]row, error) 
 	}
 	rendered, err := e.render(values, rows, nil)
 	for i, values := range rendered {
-		texts := textMap{}
-		for key, value := range values.Entries() {
-			texts[key] = value.Text()
-		}
 		delete(rows[i].params, "values")
-		rows[i].params = merged(rows[i].params, e.inDialect(params{"values": texts}))
+		rows[i].params = merged(rows[i].params, e.inDialect(params{"values": textMap(values.TextMap())}))
 	}
 	return rows, err
 }

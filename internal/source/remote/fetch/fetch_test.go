@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"archive/tar"
-	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
 	"net/http"
@@ -21,7 +20,7 @@ import (
 
 type files = remotetest.Files
 
-const password = "hunter2"
+const password = remotetest.Password
 
 func newFetcher(t *testing.T, hosts ...string) *Fetcher {
 	t.Helper()
@@ -60,17 +59,6 @@ func redirectTo(host string) http.HandlerFunc {
 	}
 }
 
-func behindLogin(next http.Handler) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		if _, given, _ := r.BasicAuth(); given == password {
-			next.ServeHTTP(w, r)
-			return
-		}
-		w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
-		w.WriteHeader(http.StatusUnauthorized)
-	}
-}
-
 func chartArchive(t *testing.T, version string) string {
 	t.Helper()
 	return files{"db/Chart.yaml": version}.Archive(t)
@@ -78,13 +66,7 @@ func chartArchive(t *testing.T, version string) string {
 
 func chartRepository(t *testing.T, versions ...string) files {
 	t.Helper()
-	served := files{"index.yaml": "apiVersion: v1\nentries:\n  db:\n"}
-	for _, version := range versions {
-		name := "db-" + version + ".tgz"
-		served[name] = chartArchive(t, version)
-		served["index.yaml"] += fmt.Sprintf("  - {version: %s, digest: %x, urls: [%s]}\n", version, sha256.Sum256([]byte(served[name])), name)
-	}
-	return served
+	return remotetest.ChartRepository("db", func(version string) string { return chartArchive(t, version) }, versions...)
 }
 
 func chartAt(address, version string) remote.Ref {
@@ -178,7 +160,7 @@ func TestArchivesAreUnpackedSafely(t *testing.T) {
 func TestRegistryLogins(t *testing.T) {
 	registry := remotetest.NewRegistry(t)
 	registry.Push(t, "db", "1.0.0", chartArchive(t, "private"))
-	host := remotetest.Serve(t, behindLogin(registry))
+	host := remotetest.Serve(t, remotetest.BehindLogin(registry, false))
 	ref := chartAt("oci://"+host, "1.0.0")
 	login := func(text string) string {
 		return fmt.Sprintf(`{"auths": {%q: {"auth": %q}}}`, host, base64.StdEncoding.EncodeToString([]byte(text)))
@@ -200,7 +182,7 @@ func TestAHelmPasswordGoesOnlyToItsRepository(t *testing.T) {
 		assert.Empty(t, r.Header.Get("Authorization"))
 		chartRepository(t, "1.0.0").ServeHTTP(w, r)
 	}))
-	host := remotetest.Serve(t, behindLogin(redirectTo(mirror)))
+	host := remotetest.Serve(t, remotetest.BehindLogin(redirectTo(mirror), false))
 	requireRefused(t, newFetcher(t), chartAt("http://me:not-"+password+"@"+host, ""), "401 Unauthorized")
 	files{"repositories.yaml": "repositories: [{name: own, url: 'http://" + host + "/', username: me, password: " + password + "}]"}.WriteTo(t, home)
 	found, _ := fetched(t, newFetcher(t), chartAt("http://"+host, ""))

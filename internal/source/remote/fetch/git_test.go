@@ -96,7 +96,7 @@ func TestGitUsesTheUsersConfigAndAllowedRedirects(t *testing.T) {
 	home := remotetest.Isolate(t)
 	server := remotetest.NewGitServer(t)
 	server.Repository(t, "team/app").Commit(files{"a": "text"})
-	private := remotetest.Serve(t, behindLogin(server))
+	private := remotetest.Serve(t, remotetest.BehindLogin(server, false))
 	moved := remotetest.Serve(t, redirectTo(private))
 	requireRefused(t, newFetcher(t), gitAt("http://me:not-"+password+"@"+private+"/team/app", ""), "Authentication failed")
 

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 )
 
@@ -29,4 +30,14 @@ func Serve(t *testing.T, handler http.Handler) (host string) {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	return server.Listener.Addr().String()
+}
+
+// ServeCounting is like [Serve], and also counts the requests.
+func ServeCounting(t *testing.T, handler http.Handler) (host string, requests *atomic.Int32) {
+	t.Helper()
+	requests = new(atomic.Int32)
+	return Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		handler.ServeHTTP(w, r)
+	})), requests
 }

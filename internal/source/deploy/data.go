@@ -1,0 +1,30 @@
+package deploy
+
+import (
+	"encoding/base64"
+	"maps"
+
+	"github.com/kascade/kascade/internal/kinds"
+	"github.com/kascade/kascade/internal/manifest"
+)
+
+// DataOf returns the values that a controller would read from a ConfigMap or Secret. A Secret's data is decoded, and its
+// stringData wins. A value under a Secret's data that is not base64, such as ciphertext or a variable, is in undecoded.
+func DataOf(object *manifest.Object) (data, undecoded map[string]string) {
+	written, plain := object.Node().Get("data").TextMap(), object.Node().Get("stringData").TextMap()
+	if object.GroupKind() != kinds.Secret {
+		return written, nil
+	}
+	data, undecoded = maps.Clone(plain), map[string]string{}
+	for key, text := range written {
+		if _, isOverridden := plain[key]; isOverridden {
+			continue
+		}
+		if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
+			data[key] = string(decoded)
+		} else {
+			undecoded[key] = text
+		}
+	}
+	return data, undecoded
+}
