@@ -46,8 +46,9 @@ type syncCase struct {
 	removed, finalizer bool
 }
 
+// manifest puts the object on the line after its ---, since kubectl and Argo CD refuse the two on one line.
 func manifest(apiVersion, kind, name, marks, body string) string {
-	return shorthand.Object(apiVersion+" "+kind, name+", annotations: {"+marks+"}", body)
+	return strings.Replace(shorthand.Object(apiVersion+" "+kind, name+", annotations: {"+marks+"}", body), "--- ", "---\n", 1)
 }
 
 func configMap(marks, body string) string { return manifest("v1", "ConfigMap", "it", marks, body) }
