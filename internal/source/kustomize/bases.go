@@ -60,12 +60,12 @@ type builtBase struct {
 	nodes []*yaml.Node
 	// objects has the located object of each node.
 	objects []*manifest.Object
-	// calls are the base's reads, and bytesRead their size.
+	// calls are the file system calls that its build made, and bytesRead is the size of the files that it read.
 	calls     []call
 	bytesRead int64
-	// entered has the folders that were entered for it, its own first.
+	// entered has the base's own folder, and then those of the bases and Components that it includes.
 	entered []string
-	// isUnrestricted is set if it was free to load files from outside its folders.
+	// isUnrestricted is set if its build was free to load files from outside its folders.
 	isUnrestricted bool
 	// bytes is about how much memory it takes.
 	bytes int64
@@ -81,26 +81,29 @@ func (b *build) progress() progress {
 	return progress{len(b.journal.calls), len(b.entered), b.sideEffects(), b.bytesRead}
 }
 
-// sideEffects returns a number that grows whenever the build does anything but make resources from files.
+// sideEffects returns a number that grows whenever the build does something that reusing a base would not repeat, such
+// as noting a Secret's value, leaving a part out, or reporting a result.
 func (b *build) sideEffects() int {
 	return b.unusual + b.secrets.Added() + b.gaps.all + len(b.parser.Repeats) + len(b.Runner.Session.Results)
 }
 
-// isUsual reports whether a kustomization gives its overlay nothing but resources, and runs no plugin for them.
+// isUsual reports whether a kustomization runs no plugin or chart, and hands its overlay nothing but resources.
+// Vars, configurations, CRDs and an OpenAPI schema would also change how the overlay is built.
 func isUsual(k types.Kustomization) bool {
 	return len(k.Generators)+len(k.Transformers)+len(k.Validators)+len(k.HelmCharts)+
 		len(k.Vars)+len(k.Configurations)+len(k.Crds)+len(k.OpenAPI) == 0 //nolint:staticcheck // deprecated, and still built
 }
 
-// mayShareBases reports whether the bases of this build give what they would in any other.
+// mayShareBases reports whether this build may keep and reuse bases. It may not once it has a setting that changes what
+// a base gives: an OpenAPI schema, buildMetadata, access to the network, or an [orphan] to leave out.
 func (b *build) mayShareBases() bool {
 	return !b.hasOwnSchema && !b.hasBuildMetadata && !b.AllowRemote && len(b.orphans) == 0
 }
 
-// keepBase remembers the resources of a base that has just been built, unless that had side effects.
+// keepBase remembers the resources of a base that has just been built, if they can stand in for another build of it.
 func (b *build) keepBase(key baseKey, start progress, resources []*resource.Resource) {
 	size, isTop := b.bytesRead-start.bytesRead, len(b.inProgress) == 0
-	if isTop || !b.mayShareBases() || b.sideEffects() != start.sideEffects || size > maxBaseFileBytes {
+	if isTop || !b.mayShareBases() || b.sideEffects() != start.sideEffects || size > maxBaseFileBytes || hasClash(resources) {
 		return
 	}
 	base := &builtBase{
@@ -114,6 +117,16 @@ func (b *build) keepBase(key baseKey, start progress, resources []*resource.Reso
 	if base.bytes = size + bytesPerNode*int64(len(copies)); base.bytes <= maxKeptBaseBytes {
 		b.bases.add(key, base)
 	}
+}
+
+// hasClash reports whether two resources may have the same identity, as after a patch that renames one. kustomize
+// refuses them in the overlay, and reusing the base would move that error to the base.
+func hasClash(resources []*resource.Resource) bool {
+	ids := make(map[sourceID]bool, len(resources))
+	for _, r := range resources {
+		ids[sourceIDOf(r.CurId())] = true
+	}
+	return len(ids) < len(resources)
 }
 
 // reuseBase returns the config of a hook that adds the resources from an earlier build of a base. It

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"cmp"
 	"log"
 	"maps"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/internal/krm"
+	"github.com/kascade/kascade/internal/source/remote"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 	"github.com/kascade/kascade/internal/step"
 	"github.com/kascade/kascade/internal/worker"
@@ -59,11 +61,15 @@ func outcomeOf(t *testing.T, workers *worker.Pool, dir string, options Options) 
 
 func TestAWorkerThatHasBuiltABaseGivesWhatANewOneWould(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // so that a pool has one worker
+	cache := t.TempDir()
+	remotetest.Files{remote.FileName: readsSettings}.WriteTo(t, cache)
 	for name, c := range map[string]struct {
 		// files are added to twoOverlays before the first build, and edits after it.
 		files, edits remotetest.Files
 		first        Options
-		fails        bool
+		// second is the folder of the second build, if that is not the overlay "second".
+		second            string
+		firstFails, fails bool
 	}{
 		"the same base":              {},
 		"an edited file":             {edits: remotetest.Files{"leaf/web.yaml": readsSettings + "      hostNetwork: true\n"}},
@@ -89,6 +95,25 @@ func TestAWorkerThatHasBuiltABaseGivesWhatANewOneWould(t *testing.T) {
 			},
 			fails: true,
 		},
+		"a base that merges into its own file": {files: remotetest.Files{
+			"base/kustomization.yaml": "{resources: [map.yaml], configMapGenerator: [{name: settings, behavior: merge, literals: [c=d]}]}",
+			"base/map.yaml":           settings,
+		}},
+		"a base that gives two objects one name": {
+			files: remotetest.Files{
+				"base/kustomization.yaml": `{resources: [maps.yaml], patches: [{target: {name: a}, patch: '[{"op": "replace", "path": "/metadata/name", "value": "b"}]'}]}`,
+				"base/maps.yaml":          configMap("a") + "---\n" + configMap("b"),
+			},
+			firstFails: true, fails: true,
+		},
+		"a base that fails only when it is built by itself": {
+			files:  remotetest.Files{"leaf/kustomization.yaml": "{resources: [web.yaml], sortOptions: {order: random}}"},
+			second: "leaf", fails: true,
+		},
+		"a patch that only the first has in its cache": {
+			files: remotetest.Files{"leaf/kustomization.yaml": "{resources: [web.yaml], patches: [{path: 'https://example.invalid/patch.yaml'}]}"},
+			first: Options{Open: func(remote.Ref) (string, error) { return cache, nil }}, fails: true,
+		},
 		"a Secret in an error": {
 			files: remotetest.Files{
 				"leaf/web.yaml":             "{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {password: open-sesame}}",
@@ -104,12 +129,14 @@ func TestAWorkerThatHasBuiltABaseGivesWhatANewOneWould(t *testing.T) {
 			used, fresh := worker.NewPool(), worker.NewPool()
 			defer used.Close()
 			defer fresh.Close()
-			require.NoError(t, outcomeOf(t, used, "first", c.first).Err)
+			err := outcomeOf(t, used, "first", c.first).Err
+			require.Equal(t, c.firstFails, err != nil, err)
 			c.edits.WriteTo(t, ".")
 
-			want := outcomeOf(t, fresh, "second", Options{})
+			second := cmp.Or(c.second, "second")
+			want := outcomeOf(t, fresh, second, Options{})
 			require.Equal(t, c.fails, want.Err != nil, want.Err)
-			assert.Equal(t, want, outcomeOf(t, used, "second", Options{}))
+			assert.Equal(t, want, outcomeOf(t, used, second, Options{}))
 		})
 	}
 }
@@ -129,7 +156,7 @@ func TestASecondOverlayDoesNotEnterABaseThatIsKept(t *testing.T) {
 		objects, err := b.run()
 		require.NoError(t, err)
 		require.Len(t, objects, 2)
-		return slices.Collect(maps.Keys(b.written))
+		return slices.Collect(maps.Keys(b.visits))
 	}
 	assert.Len(t, foldersEntered("first"), 3)
 	assert.Equal(t, []string{workspace.Resolve("second")}, foldersEntered("second"))

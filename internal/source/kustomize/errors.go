@@ -40,13 +40,7 @@ func (b *build) explain(err error) error {
 	message, dir := b.innermost(b.secrets.Mask(err.Error()))
 	message = b.linked.withAddresses(stageInPath.ReplaceAllString(preamble.ReplaceAllString(message, ""), ""))
 	cause, fix, isAbout := reword(strings.TrimSpace(strings.ReplaceAll(message, b.root, b.shown(b.root))))
-	at := diag.Position{File: b.shown(dir)}
-	if written := b.written[dir]; written != nil {
-		at.File = written.File()
-		if field, found := findText(written.Root(), isAbout); found {
-			at = field.Position()
-		}
-	}
+	at := b.positionIn(dir, isAbout)
 	return &diag.Diagnostic{Position: at, Severity: diag.Error, Message: remote.WithoutCredentials(withoutDumps(cause)), Fix: fix}
 }
 

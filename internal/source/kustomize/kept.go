@@ -12,7 +12,7 @@ import (
 type keptBuild struct {
 	answer response
 	inputs []workspace.Input
-	// options are those of the build, and nil if there is none that can serve another.
+	// options are those that the folder was built with. They are nil until a build has been kept.
 	options *Options
 }
 

@@ -71,13 +71,15 @@ type build struct {
 
 	// entering is the folder whose kustomization file kustomize is about to look for.
 	entering string
-	// written has the kustomization of each folder that has been entered.
+	// written has the kustomization of each folder that has been entered or reused.
 	written   map[string]*manifest.Object
 	roles     map[string]role
 	bytesRead int64
 	stages    map[string]stage
 	hooks     map[string]*hook
 
+	// unclaimed has the objects that the present kustomization has read or generated, and that no resource has been
+	// matched with yet. objects has the object of each resource that has been matched.
 	unclaimed map[sourceID][]*manifest.Object
 	objects   map[*resource.Resource]*manifest.Object
 	// current has the resources whose objects the last function left up to date.
@@ -85,7 +87,7 @@ type build struct {
 	// latest is what the last hook saw, local config included.
 	latest []*resource.Resource
 
-	// remotes is what the parent has found in the cache. linked is the tree under files.
+	// remotes is what the parent process has found in the cache. linked is the layer of files that adds links to those.
 	remotes map[remote.Ref]fetched
 	linked  *linkedFiles
 	// downloads has the link for each address that the gate serves from the cache.
@@ -104,7 +106,8 @@ type build struct {
 	// bases outlives the build. journal has the build's reads, by which a later build checks a base before it reuses it.
 	bases   *builtBases
 	journal *journal
-	// unusual counts the notes, and the kustomizations for which [isUsual] is false.
+	// unusual counts the events that keep a base from being reused: notes, lookups in the cache of remote files, and
+	// kustomizations for which [isUsual] is false.
 	unusual int
 
 	// hasOwnSchema and hasBuildMetadata are set once a kustomization has used openapi or buildMetadata.

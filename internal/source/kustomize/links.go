@@ -174,6 +174,7 @@ func (b *build) lookUp(ref reference) fetched {
 }
 
 func (b *build) lookUpKey(key remote.Ref) fetched {
+	b.unusual++ // the journal does not record this answer, so a later build could not check it
 	found, known := b.remotes[key]
 	if !known && !slices.Contains(b.again.Wanted, key) {
 		b.again.Wanted = append(b.again.Wanted, key)

@@ -43,8 +43,19 @@ func (b *build) addGenerated(k types.Kustomization, name string) {
 	}
 }
 
-// locate gives each new resource an object that is located at its source. It runs once in every kustomization, so the
-// source is the last one read with that identity, even where two bases use one name.
+// scopeSources gives a kustomization a list of sources of its own, until end is called. A source can be left over, as
+// when a generator merges into an object from a file, and an overlay must not take that for the source of its own object.
+// A Component keeps the list of the kustomization that uses it, since it works on that one's resources.
+func (b *build) scopeSources(kind string) (end func()) {
+	outer := b.unclaimed
+	if kind != types.ComponentKind {
+		b.unclaimed = map[sourceID][]*manifest.Object{}
+	}
+	return func() { b.unclaimed = outer }
+}
+
+// locate gives each new resource an object that is located at its source. It runs once in every kustomization, so it
+// finds the right source even where two bases use one name.
 func (b *build) locate(resources []*resource.Resource, fallback string) {
 	for _, r := range resources {
 		if b.objects[r] != nil {

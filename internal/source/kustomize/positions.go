@@ -18,6 +18,19 @@ func positionOf(config *manifest.Object, text string) diag.Position {
 	return config.Root().Position()
 }
 
+// positionIn returns where a folder's kustomization has a text that matches. Failing that it returns the file or, if the
+// build has not read one, the folder.
+func (b *build) positionIn(dir string, matches func(string) bool) diag.Position {
+	written := b.written[dir]
+	if written == nil {
+		return diag.Position{File: b.shown(dir)}
+	}
+	if field, found := findText(written.Root(), matches); found {
+		return field.Position()
+	}
+	return diag.Position{File: written.File()}
+}
+
 func findText(field manifest.Field, matches func(string) bool) (manifest.Field, bool) {
 	switch node := field.Node(); node.Kind() {
 	case manifest.Map:

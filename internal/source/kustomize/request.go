@@ -100,7 +100,7 @@ type response struct {
 	WrongConfig []packedResult
 }
 
-// Build builds a folder's kustomization in a worker. Beside an error, Built has what is known so far.
+// Build builds a folder's kustomization in a worker. If the build fails, Built still has its inputs and notes.
 func (x *Index) Build(ctx context.Context, workers *worker.Pool, dir string, options Options) (Built, error) {
 	built := Built{Session: &krm.Session{Namespace: options.Namespace, FromSources: true}}
 	if r := options.LoadRestrictor; r != "" && r != RootOnly && r != Unrestricted {

@@ -65,8 +65,9 @@ func explainDecoding(written *manifest.Object, err error) error {
 	return diag.ErrorAt(written.Root().Position(), "%s; correct the field", withoutDumps(err.Error()))
 }
 
-// rewrite checks a kustomization file, and returns the one that kustomize is to build. That is
-// written from the checked value, so it holds nothing that the checks did not see.
+// rewrite checks a kustomization file, and returns the text that kustomize is to build in its place. The text is
+// written from the checked value, so it holds nothing that the checks did not see. For a base that this worker has
+// built before, the text only calls a hook that adds the earlier result.
 func (b *build) rewrite(path, resolved string, data []byte) ([]byte, error) {
 	dir, name := filepath.Dir(path), b.shown(path)
 	if err := b.checkRestriction(name, dir, resolved); err != nil {
@@ -79,15 +80,18 @@ func (b *build) rewrite(path, resolved string, data []byte) ([]byte, error) {
 	b.hasBuildMetadata = b.hasBuildMetadata || len(k.BuildMetadata) > 0
 	key := baseKey{dir, name, string(data), b.confine}
 	if filler, isReused := b.reuseBase(key); isReused {
+		b.written[dir] = k.written
 		return json.Marshal(types.Kustomization{Transformers: []string{filler}, SortOptions: k.SortOptions})
 	}
 	start := b.progress()
 	if err := b.check(dir, &k); err != nil {
 		return nil, err
 	}
+	endScope := b.scopeSources(k.Kind)
 	b.addGenerated(k.Kustomization, name)
 	locator := b.addHook(&hook{transform: func(resources resmap.ResMap) error {
 		b.locate(resources.Resources(), name)
+		endScope()
 		if b.leave(); k.Kind != types.ComponentKind {
 			b.keepBase(key, start, resources.Resources())
 		}

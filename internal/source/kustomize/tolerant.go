@@ -95,8 +95,7 @@ func (t *tolerant) Transform(resources resmap.ResMap) error {
 }
 
 func (t *tolerant) excuses(message string) bool {
-	gaps, written := t.build.gapsUnder(t.dir), t.build.written[t.dir]
-	reason := ""
+	gaps, reason := t.build.gapsUnder(t.dir), ""
 	switch {
 	case gaps.all == 0:
 		return false
@@ -110,11 +109,7 @@ func (t *tolerant) excuses(message string) bool {
 		return false
 	}
 	_, _, isAbout := reword(message)
-	at := diag.Position{File: written.File()}
-	if field, found := findText(written.Root(), isAbout); found {
-		at = field.Position()
-	}
-	t.build.report(diag.UnavailableAt(at, "%s; make that part available", reason))
+	t.build.report(diag.UnavailableAt(t.build.positionIn(t.dir, isAbout), "%s; make that part available", reason))
 	return true
 }
 
