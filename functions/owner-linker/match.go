@@ -141,10 +141,35 @@ func (l *linker) ownersNamed(child *manifest.Object, rule Rule, c clue) []owner 
 	for _, object := range l.run.Referents(child, id) {
 		owners = append(owners, owner{l.run.ID(object), object})
 	}
+	if len(owners) > 0 {
+		return owners
+	}
+	for _, object := range l.hashed[kinds.Resolve(id, l.run.DefaultNamespace())] {
+		owners = append(owners, owner{baseID(l.run, object), object})
+	}
 	if len(owners) == 0 && l.external[id.Namespace+"/"+id.Name] {
 		return []owner{{id: id}}
 	}
 	return owners
+}
+
+// baseID returns the ID that an object had before machine-template-hasher renamed it. A child goes on naming its owner
+// in that way, and its label must not change with the owner's digest.
+func baseID(run *krm.Run, object *manifest.Object) manifest.ID {
+	id := run.ID(object)
+	id.Name = krm.ParentOf(object).Name
+	return id
+}
+
+func hashedByBaseName(run *krm.Run) map[manifest.ID][]*manifest.Object {
+	hashed := map[manifest.ID][]*manifest.Object{}
+	for _, object := range run.Objects() {
+		if krm.ParentOf(object).Name != object.Name() {
+			id := baseID(run, object)
+			hashed[id] = append(hashed[id], object)
+		}
+	}
+	return hashed
 }
 
 // handWrittenReferences returns the child's ownerReferences of the owner's kind, except one that this step wrote. That

@@ -48,7 +48,7 @@ func (l *linker) link(child *manifest.Object, rule Rule, m match) {
 	if uid != "" && len(m.references) == 0 {
 		l.run.Append(parent, ownerReferences(child), manifest.NewMap().
 			With("apiVersion", manifest.NewString(o.object.APIVersion())).With("kind", manifest.NewString(o.id.Kind)).
-			With("name", manifest.NewString(o.id.Name)).With("uid", manifest.NewString(uid)))
+			With("name", manifest.NewString(o.object.Name())).With("uid", manifest.NewString(uid)))
 	}
 }
 
@@ -57,7 +57,7 @@ func (l *linker) link(child *manifest.Object, rule Rule, m match) {
 func (l *linker) followRename(child *manifest.Object, o owner, uid string) {
 	for _, reference := range ownerReferences(child).Items() {
 		if name := reference.Get("name"); reference.Get("uid").Text() == uid && slices.Contains(o.object.PreviousNames(), name.Text()) {
-			l.run.Edit(name, manifest.NewString(o.id.Name), "the owner's name")
+			l.run.Edit(name, manifest.NewString(o.object.Name()), "the owner's name")
 		}
 	}
 }

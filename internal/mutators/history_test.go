@@ -71,3 +71,22 @@ func TestAParentKeepsItsChildrenOnceItIsHashed(t *testing.T) {
 		assert.Equal(t, once, inPlace(t, once, steps), narrowing)
 	}
 }
+
+func TestAnOwnerKeepsItsChildrenOnceItIsHashed(t *testing.T) {
+	const template = "{group: infrastructure.cluster.x-k8s.io, kind: DockerMachineTemplate}"
+	input := shorthand.Object("infrastructure.cluster.x-k8s.io/v1beta1 DockerMachineTemplate", "workers, namespace: shop", "spec: {template: {}}") +
+		shorthand.Object("v1 ConfigMap", "workers-settings, namespace: shop", "data: {template: workers}")
+	for _, clue := range []string{"names: ['{owner}-settings']", "field: data.template"} {
+		steps := "{kind: OwnerLinker, spec: {rules: [{owner: " + template + ", child: {kind: ConfigMap}, label: owner, " + clue + "}]}}, {kind: MachineTemplateHasher}"
+		once := inPlace(t, input, steps)
+		objects := fixture.Parse(t, once)
+		require.NotEqual(t, "workers", objects[0].Name())
+		require.Equal(t, "workers", objects[1].Label("owner"))
+		assert.Equal(t, once, inPlace(t, once, steps), clue)
+	}
+
+	// The garbage collector looks an owner up by its present name.
+	hashed := strings.Replace(inPlace(t, input, "{kind: MachineTemplateHasher}"), "namespace: shop", "namespace: shop, uid: a-1", 1)
+	objects := fixture.Parse(t, inPlace(t, hashed, "{kind: OwnerLinker, spec: {rules: [{owner: "+template+", child: {kind: ConfigMap}, field: data.template}]}}"))
+	assert.Equal(t, objects[0].Name(), objects[1].Get("metadata", "ownerReferences").Item(0).Get("name").Text())
+}
