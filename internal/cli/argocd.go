@@ -8,6 +8,7 @@ import (
 	"github.com/kascade/kascade/functions"
 	"github.com/kascade/kascade/internal/host/argocd"
 	"github.com/kascade/kascade/internal/program"
+	argosource "github.com/kascade/kascade/internal/source/argocd"
 )
 
 func newArgoCD() *cobra.Command {
@@ -39,9 +40,9 @@ func newArgoCDGenerate() *cobra.Command {
 		Short: "Render the Application in the current folder",
 		Long: `Render the Application in the current folder, reading nothing outside its repository.
 
-The namespace is ARGOCD_APP_NAMESPACE. An Application's parameter ` + argocd.PipelineParameter + ` acts as --pipeline.
+The namespace is ARGOCD_APP_NAMESPACE. An Application's parameter ` + argosource.PipelineParameter + ` acts as --pipeline.
 Plain manifests are read as by Argo CD's Directory source, whose settings are the parameters
-` + argocd.RecurseParameter + `, ` + argocd.IncludeParameter + ` and ` + argocd.ExcludeParameter + `.
+` + argosource.RecurseParameter + `, ` + argosource.IncludeParameter + ` and ` + argosource.ExcludeParameter + `.
 
 The flags are for the administrator who writes plugin.yaml.`,
 		Args: cobra.NoArgs,

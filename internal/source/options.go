@@ -15,7 +15,7 @@ import (
 )
 
 // Default is the value of [Options.Pipeline] that asks for the default pipeline.
-const Default = "default"
+const Default = deploy.DefaultPipeline
 
 // Options are the same for every unit of a run.
 type Options struct {

@@ -13,6 +13,7 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/namecheck"
 	"github.com/kascade/kascade/internal/source"
+	argosource "github.com/kascade/kascade/internal/source/argocd"
 	"github.com/kascade/kascade/internal/workspace"
 )
 
@@ -21,7 +22,7 @@ type App struct {
 	// Repository is the folder outside which nothing may be read.
 	Repository string
 	namespace  string
-	parameters []parameter
+	parameters []argosource.Parameter
 }
 
 // Current reads the environment that Argo CD gives a plugin's commands.
@@ -60,18 +61,26 @@ func (a *App) Options(options source.Options) (source.Options, error) {
 		return options, fmt.Errorf("the Application's destination %w", err)
 	}
 	options.Namespace = cmp.Or(a.namespace, options.Namespace)
-	settings, err := readSettings(a.parameters)
+	settings, err := argosource.ReadSidecarSettings(a.parameters)
 	if err != nil {
 		return options, err
 	}
-	if settings.pipeline != "" && options.TrustPipeline {
-		return options, diag.Errorf("the plugin's administrator has fixed the pipeline; remove the parameter %s", PipelineParameter)
+	if settings.Pipeline != "" && options.TrustPipeline {
+		return options, diag.Errorf("the plugin's administrator has fixed the pipeline; remove the parameter %s", argosource.PipelineParameter)
 	}
-	options.Pipeline = cmp.Or(settings.pipeline, options.Pipeline)
+	options.Pipeline = cmp.Or(settings.Pipeline, options.Pipeline)
 	options.PlainFiles = func(folder *workspace.Folder) ([]workspace.Entry, error) {
-		return settings.directory.files(a.workspace(), folder)
+		return settings.Directory.Files(a.workspace(), folder, a.staysInside)
 	}
-	return options, settings.directory.refuseOutsidePlain(".")
+	return options, settings.Directory.RefuseOutsidePlain(a.workspace(), ".")
+}
+
+// staysInside reports whether a link's target is in the repository's copy. With manifest-generate-paths
+// the copy is partial, so a target that is missing outside it may well exist in Git.
+func (a *App) staysInside(link workspace.Child) bool {
+	target, err := os.Readlink(link.Path)
+	return err == nil && !filepath.IsAbs(target) &&
+		workspace.Contains(a.Repository, filepath.Join(workspace.Resolve(filepath.Dir(link.Path)), target))
 }
 
 func (a *App) workspace() *workspace.Workspace {

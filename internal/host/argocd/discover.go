@@ -21,7 +21,7 @@ import (
 // It never fails. Argo CD takes a failure for a no, and may then apply the manifests unrendered.
 // So a file that is broken but mentions kascade is claimed, and rendering reports the fault.
 func (a *App) Claim(catalog krm.Catalog) string {
-	if i := slices.IndexFunc(a.parameters, parameter.isKnown); i >= 0 {
+	if i := slices.IndexFunc(a.parameters, argosource.Parameter.IsKnown); i >= 0 {
 		return "the Application sets " + a.parameters[i].Name
 	}
 	s := &search{files: a.workspace(), runner: &step.Runner{Catalog: catalog}, visited: map[visit]bool{}}

@@ -41,19 +41,22 @@ func (b *build) walk(settings api.Directory, visit func(file workspace.Child, te
 		Files:  b.files,
 		Enters: func(folder workspace.Child) bool { return settings.Recurse && folder.Name != ".git" },
 		Reads:  func(name string) bool { return settings.DisableExtensionFilter || IsManifestName(name) },
-		IsDead: func(workspace.Child) bool { return true },
+		IsDead: isDeadInCheckout,
 		Failed: func(fault *diag.Diagnostic) { faults = append(faults, fault) },
 		Found:  func(file workspace.Child, text []byte) { faults = append(faults, visit(file, text)) },
 	}
-	if walk.Include, err = compile("include", settings.Include); err != nil {
+	if walk.Include, err = compile("directory.include", settings.Include); err != nil {
 		return err
 	}
-	if walk.Exclude, err = compile("exclude", settings.Exclude); err != nil {
+	if walk.Exclude, err = compile("directory.exclude", settings.Exclude); err != nil {
 		return err
 	}
 	walk.Run(b.folder)
 	return errors.Join(faults...)
 }
+
+// isDeadInCheckout is [Walk.IsDead] for a whole checkout, where a link's missing target is missing for Argo CD too.
+func isDeadInCheckout(workspace.Child) bool { return true }
 
 // compile compiles a pattern with the library that Argo CD uses, in which * matches a slash too. An empty pattern gives
 // nil.
@@ -63,7 +66,7 @@ func compile(field, pattern string) (glob.Glob, error) {
 	}
 	compiled, err := glob.Compile(pattern)
 	if err != nil {
-		return nil, diag.Errorf("directory.%s is not a pattern (%w); write it like {*.yaml,*.yml}", field, err)
+		return nil, diag.Errorf("%s is not a pattern (%w); write it like {*.yaml,*.yml}", field, err)
 	}
 	return compiled, nil
 }

@@ -6,7 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/kascade/kascade/internal/diag"
@@ -21,41 +21,14 @@ import (
 // if it has a version.
 const ownPlugin = "kascade"
 
-// These are the parameters that an Application may set for kascade's sidecar. Argo CD shows an Application's parameters to
-// every plugin, and the sidecar claims any Application that sets one of these. So their names must not be ones that another
-// plugin might use.
-const (
-	// PipelineParameter acts as --pipeline.
-	PipelineParameter = "kascade-pipeline"
-	// RecurseParameter, IncludeParameter and ExcludeParameter stand for the fields of
-	// spec.source.directory, which an Application cannot have beside a plugin.
-	RecurseParameter = "kascade-recurse"
-	IncludeParameter = "kascade-include"
-	ExcludeParameter = "kascade-exclude"
-)
-
 func isOurs(name string) bool { return name == ownPlugin || strings.HasPrefix(name, ownPlugin+"-") }
 
 func (b *build) plugin(ctx context.Context, tools deploy.Tools) ([]*manifest.Object, error) {
-	plugin, ours := cmp.Or(b.Plugin, &api.Plugin{}), map[string]string{}
-	for _, parameter := range plugin.Parameters {
-		if name := parameter.Get("name").Text(); isOurs(name) {
-			ours[name] = parameter.Get("string").Text()
-		}
-	}
-	if isOurs(plugin.Name) || plugin.Name == "" && (len(ours) > 0 || b.isKascadePackage()) {
-		settings := api.Directory{Include: ours[IncludeParameter], Exclude: ours[ExcludeParameter]}
-		settings.Recurse, _ = strconv.ParseBool(ours[RecurseParameter])
-		return tools.Sidecar(ctx, b.checkout, deploy.SidecarOptions{
-			Pipeline: ours[PipelineParameter],
-			PlainFiles: func(*workspace.Folder) (entries []workspace.Entry, err error) {
-				err = b.walk(settings, func(file workspace.Child, _ []byte) error {
-					entries = append(entries, workspace.Entry{Path: file.Path})
-					return nil
-				})
-				return entries, err
-			},
-		})
+	plugin := cmp.Or(b.Plugin, &api.Plugin{})
+	parameters := parametersOf(plugin)
+	setsOurs := slices.ContainsFunc(parameters, func(p Parameter) bool { return isOurs(p.Name) })
+	if isOurs(plugin.Name) || plugin.Name == "" && (setsOurs || b.isKascadePackage()) {
+		return b.sidecar(ctx, tools, parameters)
 	}
 	tools.DependOnSubtree(b.checkout.Dir)
 	tools.DependOnKustomization(b.checkout) // many plugins run kustomize, and then edit its output
@@ -64,6 +37,35 @@ func (b *build) plugin(ctx context.Context, tools deploy.Tools) ([]*manifest.Obj
 		tools.DependOnSubtree(path)
 	}
 	return nil, diag.UnavailableAt(diag.Position{File: b.files.Name(b.checkout.Dir)}, "%s builds this folder, and only Argo CD can run it; render the folder in CI, and give kascade the result", strings.TrimSpace("the plugin "+plugin.Name))
+}
+
+func parametersOf(plugin *api.Plugin) []Parameter {
+	parameters := make([]Parameter, len(plugin.Parameters))
+	for i, written := range plugin.Parameters {
+		parameters[i].Name = written.Get("name").Text()
+		if value := written.Get("string"); value != nil {
+			parameters[i].String = new(value.Text())
+		}
+	}
+	return parameters
+}
+
+// sidecar builds the folder as kascade's sidecar would, and fails where that would.
+func (b *build) sidecar(ctx context.Context, tools deploy.Tools, parameters []Parameter) ([]*manifest.Object, error) {
+	settings, err := ReadSidecarSettings(parameters)
+	if err == nil {
+		err = settings.Directory.RefuseOutsidePlain(b.files, b.checkout.Dir)
+	}
+	if err != nil {
+		tools.DependOnSubtree(b.checkout.Dir) // so that a plan lists an edit in the folder as unknown
+		return nil, err
+	}
+	return tools.Sidecar(ctx, b.checkout, deploy.SidecarOptions{
+		Pipeline: settings.Pipeline,
+		PlainFiles: func(*workspace.Folder) ([]workspace.Entry, error) {
+			return settings.Directory.Files(b.files, b.folder, isDeadInCheckout)
+		},
+	})
 }
 
 // isKascadePackage reports whether the folder is a kpt package that kascade's sidecar would claim.

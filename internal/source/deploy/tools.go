@@ -48,9 +48,12 @@ type KustomizeOptions struct {
 	APIVersions []string
 }
 
+// DefaultPipeline, in the place of a pipeline's file, asks for the default pipeline.
+const DefaultPipeline = "default"
+
 // SidecarOptions are what an Application's parameters ask of kascade's own plugin.
 type SidecarOptions struct {
-	// Pipeline is "default", the path of a file from the checkout's Dir, or "".
+	// Pipeline is [DefaultPipeline], the path of a file from the checkout's Dir, or "".
 	Pipeline string
 	// PlainFiles chooses the files of a folder that has no Kptfile or kustomization.
 	PlainFiles func(*workspace.Folder) ([]workspace.Entry, error)

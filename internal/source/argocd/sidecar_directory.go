@@ -2,7 +2,6 @@ package argocd
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
-	argosource "github.com/kascade/kascade/internal/source/argocd"
 	"github.com/kascade/kascade/internal/source/kpt"
 	"github.com/kascade/kascade/internal/source/kustomize"
 	"github.com/kascade/kascade/internal/workspace"
@@ -31,8 +29,8 @@ const (
 		"set the parameter " + RecurseParameter + ` to "true" to apply them, or to "false" to leave them out as Argo CD does by default`
 )
 
-// directory holds the settings of Argo CD's Directory source, which reads a folder of plain manifests.
-type directory struct {
+// SidecarDirectory is the sidecar's version of Argo CD's Directory source, which reads a folder of plain manifests.
+type SidecarDirectory struct {
 	// recurse is nil if the Application does not say.
 	recurse          *bool
 	include, exclude glob.Glob
@@ -41,7 +39,7 @@ type directory struct {
 // chosenBy returns the name of a parameter that makes Argo CD read the folder as plain manifests, even if it holds a
 // chart or a kustomization. It returns "" if there is none. "recurse: false" is not such a parameter, since Argo CD
 // treats a setting with its default value as absent.
-func (d directory) chosenBy() string {
+func (d SidecarDirectory) chosenBy() string {
 	switch {
 	case d.exclude != nil:
 		return ExcludeParameter
@@ -53,16 +51,17 @@ func (d directory) chosenBy() string {
 	return ""
 }
 
-// files lists, in Argo CD's order, the files that its Directory source would read. It fails where
+// Files lists, in Argo CD's order, the files that its Directory source would read. It fails where
 // the sidecar cannot do as Argo CD does, and where a guess could make Argo CD prune live objects.
-func (d directory) files(w *workspace.Workspace, folder *workspace.Folder) ([]workspace.Entry, error) {
-	if chart := slices.IndexFunc(folder.Children, argosource.MakesChart); chart >= 0 && d.chosenBy() == "" {
+// isDead is [Walk.IsDead].
+func (d SidecarDirectory) Files(w *workspace.Workspace, folder *workspace.Folder, isDead func(link workspace.Child) bool) ([]workspace.Entry, error) {
+	if chart := slices.IndexFunc(folder.Children, MakesChart); chart >= 0 && d.chosenBy() == "" {
 		return nil, w.Errorf(folder.Children[chart].Path, faultChart)
 	}
-	l := &listing{directory: d, workspace: w, root: folder.Path}
-	argosource.Walk{
-		Files: w, Include: d.include, Exclude: d.exclude, Enters: d.enters, IsDead: l.staysInside, Found: l.addFile,
-		Reads:  func(name string) bool { return argosource.IsManifestName(strings.ToLower(name)) },
+	l := &listing{SidecarDirectory: d, workspace: w, root: folder.Path}
+	Walk{
+		Files: w, Include: d.include, Exclude: d.exclude, Enters: d.enters, IsDead: isDead, Found: l.addFile,
+		Reads:  func(name string) bool { return IsManifestName(strings.ToLower(name)) },
 		Failed: func(fault *diag.Diagnostic) { l.faults = append(l.faults, fault) },
 	}.Run(folder)
 	return l.entries, diag.Join(l.faults)
@@ -70,7 +69,7 @@ func (d directory) files(w *workspace.Workspace, folder *workspace.Folder) ([]wo
 
 // enters reports whether the walk goes into a subfolder. If the Application does not set recurse, it goes in anyway, so
 // that a manifest there is reported and not dropped in silence.
-func (d directory) enters(folder workspace.Child) bool {
+func (d SidecarDirectory) enters(folder workspace.Child) bool {
 	if d.recurse == nil {
 		return !folder.IsHidden()
 	}
@@ -79,7 +78,7 @@ func (d directory) enters(folder workspace.Child) bool {
 
 // listing is one walk over an Application's folder.
 type listing struct {
-	directory
+	SidecarDirectory
 	workspace *workspace.Workspace
 	root      string
 	entries   []workspace.Entry
@@ -93,7 +92,7 @@ func (l *listing) addFile(file workspace.Child, text []byte) {
 		if !l.hasFault(faultSubfolder) && file.MayBeManifest() && holdsManifests(text) {
 			l.fail(file.Path, faultSubfolder)
 		}
-	case !argosource.IsManifestName(file.Name):
+	case !IsManifestName(file.Name):
 		if holdsManifests(text) {
 			l.fail(file.Path, faultExtension)
 		}
@@ -112,19 +111,11 @@ func (l *listing) addFile(file workspace.Child, text []byte) {
 func (l *listing) placeOf(file workspace.Child) (inSubfolder bool, inPackage string) {
 	relative, _ := workspace.Within(l.root, file.Path)
 	for dir := filepath.Dir(relative); dir != "."; dir = filepath.Dir(dir) {
-		if inSubfolder = true; isPackage(filepath.Join(l.root, dir)) {
+		if inSubfolder = true; isPackage(l.workspace, filepath.Join(l.root, dir)) {
 			inPackage = filepath.Join(l.root, dir)
 		}
 	}
 	return inSubfolder, inPackage
-}
-
-// staysInside reports whether a link's target is in the repository's copy. With manifest-generate-paths
-// the copy is partial, so a target that is missing outside it may well exist in Git.
-func (l *listing) staysInside(link workspace.Child) bool {
-	target, err := os.Readlink(link.Path)
-	return err == nil && !filepath.IsAbs(target) &&
-		workspace.Contains(l.workspace.Confine, filepath.Join(workspace.Resolve(filepath.Dir(link.Path)), target))
 }
 
 func (l *listing) fail(path, format string, args ...any) { //nolint:unparam // with args, go vet checks each format
@@ -138,18 +129,18 @@ func (l *listing) hasFault(message string) bool {
 	return slices.ContainsFunc(l.faults, func(fault *diag.Diagnostic) bool { return fault.Text() == message })
 }
 
-// refuseOutsidePlain returns an error if recurse, include or exclude is set for a folder with a kustomization or a
+// RefuseOutsidePlain returns an error if recurse, include or exclude is set for a folder with a kustomization or a
 // Kptfile, where it would have no effect.
-func (d directory) refuseOutsidePlain(dir string) error {
-	if d.chosenBy() != "" && isPackage(dir) {
+func (d SidecarDirectory) RefuseOutsidePlain(w *workspace.Workspace, dir string) error {
+	if d.chosenBy() != "" && isPackage(w, dir) {
 		return diag.Errorf("the parameter %s is for plain manifests, and this folder has a kustomization or a Kptfile; remove the parameter", d.chosenBy())
 	}
 	return nil
 }
 
-func isPackage(dir string) bool {
-	_, hasKustomization := kustomize.FileIn(workspace.Disk{}, dir)
-	_, err := os.Stat(filepath.Join(dir, kpt.Name))
+func isPackage(w *workspace.Workspace, dir string) bool {
+	_, hasKustomization := kustomize.FileIn(w.Files(), dir)
+	_, err := w.Files().Stat(filepath.Join(dir, kpt.Name))
 	return hasKustomization || err == nil
 }
 
