@@ -36,8 +36,8 @@ type discovery struct {
 	named *Unit
 	// seen holds the resolved folders that are units already.
 	seen map[string]bool
-	// tooling has the files that kustomizations use as patches or configs, and searched the folders that were looked in
-	// for them.
+	// tooling has the files that kustomizations use as patches or configs. searched has the folders whose kustomization
+	// has been read to find those.
 	tooling, searched map[string]bool
 }
 

@@ -29,9 +29,9 @@ func (r *rendering) skips(err error) bool {
 // hint.
 func concludeRender(outcome *Outcome, err error) error {
 	for _, part := range outcome.Omitted {
-		note := new(part.Diagnostic)
+		note := part.Diagnostic
 		note.Severity, note.Message = diag.Info, "skipped: "+note.Message
-		outcome.Notes = append(outcome.Notes, *note)
+		outcome.Notes = append(outcome.Notes, note)
 	}
 	if part, ok := errors.AsType[*diag.Unavailable](err); ok && part.IsStep {
 		return SuggestPartial(err)

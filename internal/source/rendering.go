@@ -15,7 +15,7 @@ import (
 type rendering struct {
 	*Builder
 	unit Unit
-	// files reads through recorder, which so collects the build's inputs.
+	// files reads through recorder, so that the build's inputs are collected.
 	files    *workspace.Workspace
 	recorder *workspace.Recorder
 	progress workspace.Progress
@@ -30,7 +30,7 @@ type rendering struct {
 	byName  map[string]*inputFile
 	objects []*manifest.Object
 	read    int
-	// configs names the files that a configPath names.
+	// configs has the files that steps name in configPath. Their objects are never applied.
 	configs    map[string]bool
 	notes      []diag.Diagnostic
 	unreadable []*diag.Diagnostic

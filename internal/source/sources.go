@@ -74,7 +74,7 @@ func (b *Builder) confinedTo(checkout deploy.Checkout) *confinement {
 	}
 	return b.confinements.Get(top, func() *confinement {
 		files := &workspace.Workspace{FS: b.files.FS, Confine: top, NamesFrom: b.NamesFrom}
-		if !checkout.IsLocal { // a revision would hide a cache that lies in the repository
+		if !checkout.IsLocal { // the cache is read from the disk, since it may lie in the repository and yet be in no commit
 			files.FS, files.NamesFrom = workspace.Disk{}, ""
 		}
 		c := &confinement{files, b.index, &helm.Renderer{Workers: b.Workers, Files: files, Open: b.openRemote}}

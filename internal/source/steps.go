@@ -75,7 +75,7 @@ func (r *rendering) check(pipelines ...*steps) error {
 			}
 		}
 	}
-	if count == 1 {
+	if count == 1 { // a counter that only goes from 0 to 1 tells the user nothing
 		count = 0
 	}
 	r.progress.Start("running functions", count)

@@ -158,7 +158,8 @@ func (t *tools) DependOnKustomization(checkout deploy.Checkout) {
 	}
 	inputs, _ := t.builder.confinedTo(checkout).index.Predict(checkout.Dir, kustomize.Options{})
 	for i, input := range inputs {
-		// The unit has not read these files, so it must not take the place of another unit that builds them.
+		// A unit claims each file whose Content it reads, and then replaces the unit that would build the file by itself.
+		// This unit only depends on the files, and Subtree records that without a claim.
 		if input.Aspect == workspace.Content {
 			inputs[i].Aspect = workspace.Subtree
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/program"
+	"github.com/kascade/kascade/internal/workspace"
 )
 
 const (
@@ -91,6 +92,5 @@ func commandPath(d Declaration) string {
 	if filepath.IsAbs(command) || filepath.Base(command) == command {
 		return command
 	}
-	dir, _ := filepath.Abs(d.Dir) // without a working directory, starting the command fails and says so
-	return filepath.Join(dir, command)
+	return filepath.Join(workspace.Absolute(d.Dir), command)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kascade/kascade/functions"
 	"github.com/kascade/kascade/internal/fixture/shorthand"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/plan"
 	"github.com/kascade/kascade/internal/plan/sides"
 	"github.com/kascade/kascade/internal/source"
@@ -19,7 +20,7 @@ import (
 // Each object is a unit of its own, and <before|after> marks what differs.
 func TestAPlanBuildsWhatAChangeConcernsAndNoMore(t *testing.T) {
 	object := func(apiVersion, kind, metadata, body string) string {
-		return "apiVersion: " + apiVersion + "\nkind: " + kind + "\nmetadata: {namespace: shop, name: " + metadata + "}\n" + body + "\n"
+		return shorthand.Object(apiVersion+" "+kind, metadata+", namespace: shop", body)
 	}
 	workload := func(metadata, tier, spec, pod string) string {
 		return object("apps/v1", "Deployment", metadata, "spec: {template: {metadata: {labels: {tier: "+tier+"}}, spec: {"+pod+"}}, "+spec+"}")
@@ -50,19 +51,19 @@ func TestAPlanBuildsWhatAChangeConcernsAndNoMore(t *testing.T) {
 		"a new maker": {[]string{external("pass"), object("v1", "Secret", "old", "data: {pass: eA==}"),
 			workload("web", "blue", "", reads("<old|login>"))}, ""},
 		"a standard role": {[]string{object("rbac.authorization.k8s.io/v1", "RoleBinding", "<old|new>",
-			"roleRef: {kind: ClusterRole, name: <view|edit>}\nsubjects: [{kind: Group, name: sellers}]")}, "Group sellers"},
+			"roleRef: {kind: ClusterRole, name: <view|edit>}, subjects: [{kind: Group, name: sellers}]")}, "Group sellers"},
 		"an autoscaler": {[]string{autoscaler, workload("web", "blue", "<|replicas: 1>", "")}, "9 replicas fall to 1"},
 		"Reloader's pattern": {[]string{object("v1", "ConfigMap", "settings", "data: {a: <x|z>}"),
 			workload("web, annotations: {configmap.reloader.stakater.com/reload: 's.*'}", "blue", "", "")}, "Reloader restarts it"},
 	} {
 		dir := t.TempDir()
 		for folder, side := range map[string]shorthand.Side{"before": shorthand.Before, "after": shorthand.After} {
-			repository := monorepo{files: map[string]string{}}
+			files := map[string]string{}
 			for i, text := range append(c.objects, bystander) {
 				unit := string(rune('a' + i))
-				repository.files[unit+"/kustomization.yaml"], repository.files[unit+"/object.yaml"] = "resources: [object.yaml]\n", side.Of(text)
+				files[unit+"/kustomization.yaml"], files[unit+"/object.yaml"] = "resources: [object.yaml]\n", side.Of(text)
 			}
-			repository.write(t, filepath.Join(dir, folder))
+			testfile.WriteAll(t, filepath.Join(dir, folder), files)
 		}
 		reader := sides.Reader{Options: source.Options{Catalog: functions.All(), Workers: workers}}
 		input, err := reader.Paths(t.Context(), filepath.Join(dir, "before"), filepath.Join(dir, "after"))

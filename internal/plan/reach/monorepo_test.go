@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // monorepo is a random repository of kustomizations and kpt packages, as file names and texts.
@@ -143,11 +145,11 @@ func (r *monorepo) write(t *testing.T, dir string) {
 	t.Helper()
 	for name, text := range r.files {
 		file := filepath.Join(dir, name)
-		require.NoError(t, os.MkdirAll(filepath.Dir(file), 0o700))
 		if target, isLink := strings.CutPrefix(text, linkTo); isLink {
+			require.NoError(t, os.MkdirAll(filepath.Dir(file), 0o700))
 			require.NoError(t, os.Symlink(target, file))
 		} else {
-			require.NoError(t, os.WriteFile(file, []byte(text), 0o600))
+			testfile.Write(t, file, text)
 		}
 	}
 }

@@ -99,7 +99,8 @@ func (c *search) follow(ctx context.Context) error {
 }
 
 func (c *search) buildIfTouched(p *Pair) {
-	// Without --partial, a sole unit's errors always count.
+	// An untouched unit's errors do not fail a plan. If the input is only one unit, its errors should, so it counts as
+	// touched. The exceptions are a guessed chart, and a broken unit under --partial.
 	p.IsUntouched = p.Before != nil && p.After != nil && (len(c.pairs) > 1 || p.After.IsGuess || c.After.Builder.Partial && p.After.Build().HasFault()) &&
 		(p.Before.Cluster == p.After.Cluster || p.After.Parent == nil) &&
 		c.IsUntouched(p.Before, p.After)

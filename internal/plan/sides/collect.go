@@ -94,7 +94,7 @@ func (c *comparison) settle(p *unitPair, explainedCharts map[string]bool) (isUnb
 		}
 		return failed
 	case n.Root.IsGuess && p.Earlier.HasFault() && p.Later.HasFault() && p.Before.Fingerprint == p.After.Fingerprint && c.isShownElsewhere(p):
-		return true // the guessed values above it are most likely not those in use
+		return true // it comes from a chart that was rendered with guessed values, which most likely cause the failure
 	case p.Earlier.HasFault() && p.Later.HasFault() && c.after.options.Partial && c.changesOnlyDocuments(p):
 		c.after.notes = append(c.after.notes, diag.Notef(n.Name, noteBrokenOnBothSides))
 		return true

@@ -19,7 +19,7 @@ import (
 // between the sides or, if none does, the unit itself where the change may reach a part.
 func (c *comparison) addUnknownParts(p *unitPair) {
 	gone, added := omissionsOf(p.Earlier), omissionsOf(p.Later)
-	if p.Earlier == nil || p.Later == nil { // a release that comes or goes shows as a whole
+	if p.Earlier == nil || p.Later == nil { // a new or deleted unit is reported anyway, so its parts with a digest need no entry
 		gone, added = slices.DeleteFunc(gone, hasDigest), slices.DeleteFunc(added, hasDigest)
 	}
 	// A part with a digest needs no guess, since the digest differs whenever the change reaches it.
@@ -66,7 +66,7 @@ func omissionsOf(b *graph.Build) []*diag.Unavailable {
 func (c *comparison) mayReach(p *unitPair, omitted []*diag.Unavailable) bool {
 	var changed []changedSource
 	for _, name := range c.changedFiles(p) {
-		// Markdown is taken to be no plugin's input.
+		// A Markdown file that the build did not read is skipped, since a plugin is unlikely to read it either.
 		if file := c.sourceAt(c.after.files().Resolve(name)); !isDocument(name) || !c.isOnlyForOmitted(p, file) {
 			changed = append(changed, file)
 		}

@@ -22,6 +22,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace/treediff"
 )
 
+const brokenBaseHint = "  if this change mends that, pass --allow-broken-base"
+
 // Reader renders sides.
 type Reader struct {
 	source.Options
@@ -65,7 +67,7 @@ func (r Reader) Paths(ctx context.Context, before, after string) (*Sides, error)
 // read renders the sides, and starts the earlier one's messages with a prefix. The error is for all that keeps a plan from being made.
 func (r Reader) read(ctx context.Context, name, prefix string, change *project.Change) (*Sides, error) {
 	if change.BaseErr != nil && !r.AllowBrokenBefore {
-		return nil, fmt.Errorf("%s%w\n  if this change mends that, pass --allow-broken-base", prefix, change.BaseErr)
+		return nil, fmt.Errorf("%s%w\n%s", prefix, change.BaseErr, brokenBaseHint)
 	}
 	before, after := originOf(change.Before, prefix), originOf(change.After, "")
 	c := &comparison{}
@@ -93,7 +95,7 @@ func (r Reader) read(ctx context.Context, name, prefix string, change *project.C
 		return nil, later.withHint(err)
 	}
 	if err := earlier.unreadable(); err != nil {
-		return nil, earlier.withHint(fmt.Errorf("%w\n  if this change mends that, pass --allow-broken-base", err))
+		return nil, earlier.withHint(fmt.Errorf("%w\n%s", err, brokenBaseHint))
 	}
 	if earlier.objects+later.objects == 0 && !later.Uncounted && len(later.Unknown) == 0 && !c.hasSoleBrokenUnit() {
 		return nil, fmt.Errorf("%s: no Kubernetes objects are on either side; name a folder or file of manifests", name)

@@ -14,7 +14,7 @@ const noteIgnored = "Git ignores it, so both sides read the work tree's copy, an
 
 // gap is a submodule or file that was asked for, and whose true content this clone cannot give.
 type gap struct {
-	// id is the commit or digest by which it is known.
+	// id is the submodule's commit or the file's digest. reason says why the content is missing, and how to get it.
 	id, reason string
 	// next is set for a submodule that the work tree records at a new commit, but still has checked out at id. It is
 	// that new commit.

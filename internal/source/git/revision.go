@@ -50,11 +50,10 @@ func (t *Tree) workPath(path string) string {
 
 // inWorkTree resolves the links that lead to the work tree and none inside it, since those may differ at the revision.
 func inWorkTree(workTree, path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		for dir := absolute; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if workspace.Resolve(dir) == workTree {
-				return filepath.Join(workTree, strings.TrimPrefix(absolute, dir))
-			}
+	absolute := workspace.Absolute(path)
+	for dir := absolute; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if workspace.Resolve(dir) == workTree {
+			return filepath.Join(workTree, strings.TrimPrefix(absolute, dir))
 		}
 	}
 	return workspace.Resolve(path)

@@ -3,7 +3,6 @@ package git
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -11,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/source/remote/remotetest"
 	"github.com/kascade/kascade/internal/workspace"
 )
 
@@ -18,8 +18,7 @@ import (
 func inRepository(t *testing.T, script string) {
 	t.Helper()
 	t.Chdir(t.TempDir())
-	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
-	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	remotetest.Isolate(t)
 	run(t, "git init -q; git config user.name Test; git config user.email test@example.com\n"+script)
 }
 

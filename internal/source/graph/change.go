@@ -15,9 +15,9 @@ import (
 // Change tells which units are the same in two graphs.
 type Change struct {
 	Before, After *Graph
-	// Difference is asked with the paths of the later graph.
+	// Difference tells which files have changed. It takes paths as the later graph has them.
 	Difference *treediff.Difference
-	// DistrustSurveys makes it build each unit to see what that reads, and not rely on a survey.
+	// DistrustSurveys has each unit built to find out what it reads, instead of relying on its survey.
 	DistrustSurveys bool
 }
 

@@ -65,7 +65,8 @@ func (c claims) holds(file string, candidate *Node) bool {
 	if !isChart || len(root.ValueFiles) == 0 {
 		return len(c[file]) > 0
 	}
-	// A unit under a guessed chart claims a values file only if the unit's owner names that file.
+	// The candidate is a chart with one environment's values file. A unit that comes from a guessed chart replaces it
+	// only if that unit's deployer names the values file.
 	return slices.ContainsFunc(c[file], func(by *Node) bool { return !by.Root.IsGuess || by.namesFile(root.ValueFiles[0]) })
 }
 
@@ -89,8 +90,8 @@ func (g *Graph) anchor(n *Node) string {
 	return g.anchors.Get(n, func() string { return g.relative(g.Builder.MainFile(n.Unit)) })
 }
 
-// isClaimed reports whether deployed units take a candidate's place. For plain manifests, that is so if it has deployers
-// and all their files are claimed.
+// isClaimed reports whether deployed units take a candidate's place. A candidate of plain manifests is claimed if it
+// holds deployers, and every file that has one is claimed.
 func (g *Graph) isClaimed(n *Node, c claims) bool {
 	if n.Kind != source.Plain {
 		return c.holds(g.anchor(n), n)

@@ -78,7 +78,7 @@ type round struct {
 	trees  map[*Node][]*Node
 	claims claims
 	count  int
-	// looksUp is set if a deployer has asked for an object outside its own unit.
+	// looksUp is set if a deployer has looked up another object, so that a further round may give other units.
 	looksUp bool
 }
 

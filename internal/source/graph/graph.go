@@ -175,12 +175,12 @@ func (g *Graph) Displaced() map[string]bool {
 	return keys
 }
 
-// IsRoot reports whether a candidate of some key deploys other units.
+// IsRoot reports whether the candidate with this key deploys other units.
 func (g *Graph) IsRoot(key string) bool {
 	return slices.ContainsFunc(g.roots, func(n *Node) bool { return n.Key == key })
 }
 
-// DeploysItself reports whether the root of some key is built by a deployer that it holds.
+// DeploysItself reports whether the root with this key is built by a deployer that it holds.
 func (g *Graph) DeploysItself(key string) bool {
 	return slices.ContainsFunc(g.roots, func(n *Node) bool { return n.Key == key && g.isClaimed(n, g.claims) })
 }

@@ -10,7 +10,7 @@ import (
 
 // index finds the units that may hold an object, without building them.
 type index struct {
-	// earlier is the index of the last round, which has the units that this one has not come to.
+	// earlier is the index of the previous round. It has the units that this round has not reached yet.
 	earlier *index
 
 	mutex sync.Mutex
@@ -59,19 +59,14 @@ func (x *index) holders(kind labelledKind, name string) []*Node {
 		if len(names) == 0 || kind.labelKey != "" && !n.mayHaveLabel(kind.labelKey) {
 			continue
 		}
-		for _, each := range names {
-			held.byName[each], held.byName[""] = appendOnce(held.byName[each], n), appendOnce(held.byName[""], n)
+		names = append(names, "")
+		slices.Sort(names)
+		for _, each := range slices.Compact(names) {
+			held.byName[each] = append(held.byName[each], n)
 		}
 	}
 	x.kinds[kind], held.count = held, len(x.nodes)
 	return slices.Concat(held.byName[name], x.earlier.holders(kind, name))
-}
-
-func appendOnce(nodes []*Node, n *Node) []*Node {
-	if len(nodes) > 0 && nodes[len(nodes)-1] == n {
-		return nodes
-	}
-	return append(nodes, n)
 }
 
 // namesOf returns the names that the unit's objects of a kind may have.
