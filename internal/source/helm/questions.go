@@ -17,9 +17,10 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 )
 
-// A template may ask the cluster for an object, whether it has an API, or whether it has the release already. With no
-// cluster the answer is no, so an edit to what a yes would give changes no object. This file finds those parts of the
-// templates, so that a plan can report such an edit as unknown.
+// A template can ask the cluster three things: whether an object exists (lookup), whether an API is served
+// (.Capabilities.APIVersions), and whether the release is installed already (.Release.IsUpgrade). kascade has no cluster,
+// and always answers no. A branch that needs a yes is therefore never rendered, and an edit to it changes no object. This
+// file finds those parts of the templates, so that a plan can report such an edit as unknown.
 
 // questions records what a release's templates ask of the cluster.
 type questions struct {
@@ -36,11 +37,13 @@ func (q *questions) lookup(apiVersion, kind, namespace, name string) (map[string
 
 var (
 	lookupCall   = regexp.MustCompile(`(^|[\s({-])lookup\s`)
-	apiTest      = regexp.MustCompile(`APIVersions\.Has\s+"([^"/]+\.[^"/]+)(/[^"]*)"`)
 	variableName = regexp.MustCompile(`\$\w+`)
 	assignment   = regexp.MustCompile(`(\$\w+)\s*=[^=]`)
 	upgradeTest  = regexp.MustCompile(`\.Release\.Is(Upgrade|Install)\b`)
-	negation     = regexp.MustCompile(`\b(not|empty|eq|ne)\s|\.Release\.IsInstall\b`)
+	// quotedAPI matches a string such as "example.com/v1" or "example.com/v1/Route".
+	quotedAPI = regexp.MustCompile("[\"`]" + `([\w-]+\.[\w.-]+)(/v\d[\w/]*)` + "[\"`]")
+	// negation matches what can make a condition true although the answer is no, as in {{ if empty $secret }}.
+	negation = regexp.MustCompile(`(^|[\s(])(not|empty|eq|ne|lt|le|gt|ge|kindIs|typeIs|deepEqual|ternary)($|[\s)])|\.Release\.IsInstall\b`)
 )
 
 // reasonIn looks in a template's text for a question that only a cluster can answer. It returns the message for the first,
@@ -52,7 +55,10 @@ func (q *questions) reasonIn(text string) string {
 	if upgradeTest.MatchString(text) {
 		return "part of the template differs between an install and an upgrade; compare with helm template --is-upgrade"
 	}
-	for _, found := range apiTest.FindAllStringSubmatch(text, -1) {
+	if !strings.Contains(text, ".APIVersions") {
+		return ""
+	}
+	for _, found := range quotedAPI.FindAllStringSubmatch(text, -1) {
 		if api := found[1] + found[2]; !q.served.Has(api) && !scheme.Scheme.IsGroupRegistered(found[1]) {
 			return "part of the template is for clusters that serve " + api + "; compare with helm template --api-versions " + api
 		}
@@ -73,7 +79,7 @@ func (q *questions) unanswered(templates map[string]templateFile) (parts []*diag
 		_, _ = tree.Parse(string(source.data), "", "", trees) // Helm has parsed it already
 		s := &search{questions: q, scope: source.scope}
 		for _, defined := range slices.Sorted(maps.Keys(trees)) {
-			s.declared, s.answers = map[string]string{}, map[string]bool{}
+			s.declared, s.answers, s.negated = map[string]string{}, map[string]bool{}, map[string]bool{}
 			s.walk(trees[defined].Root, "")
 		}
 		if s.reason != "" {
@@ -94,6 +100,8 @@ type search struct {
 	// declared has the text that gives each variable its value. answers has the variables that depend on an answer.
 	declared map[string]string
 	answers  map[string]bool
+	// negated has the variables that may be true although the answer is no, such as $new in {{ $new := not $secret }}.
+	negated map[string]bool
 }
 
 // walk searches a list of nodes. dot is the text of the enclosing with and range actions, which decide what . refers to.
@@ -105,6 +113,10 @@ func (s *search) walk(list *parse.ListNode, dot string) {
 		switch node := node.(type) {
 		case *parse.ActionNode:
 			if s.asks(node.Pipe) {
+				s.add(dot, node.String())
+			}
+		case *parse.TemplateNode:
+			if node.Pipe != nil && s.asks(node.Pipe) {
 				s.add(dot, node.String())
 			}
 		case *parse.IfNode:
@@ -123,7 +135,7 @@ func (s *search) branch(node *parse.BranchNode, dot, inner string) {
 	case s.isSwitchedOff(node.Pipe):
 	case !s.asks(node.Pipe):
 		s.walk(node.List, inner)
-	case negation.MatchString(node.Pipe.String()): // either branch may be the one that was not taken
+	case s.negates(node.Pipe.String()): // either branch may be the one that was not taken
 		s.add(dot, node.String())
 		s.markAssigned(node)
 		return
@@ -135,9 +147,10 @@ func (s *search) branch(node *parse.BranchNode, dot, inner string) {
 }
 
 // markAssigned notes the variables that get a value in a branch which depends on an answer, as they now depend on it too.
+// Such a variable may hold anything when the answer is no, so it also counts as negated.
 func (s *search) markAssigned(node *parse.BranchNode) {
 	for _, found := range assignment.FindAllStringSubmatch(node.String(), -1) {
-		s.answers[found[1]] = true
+		s.answers[found[1]], s.negated[found[1]] = true, true
 	}
 }
 
@@ -145,14 +158,24 @@ func (s *search) markAssigned(node *parse.BranchNode) {
 func (s *search) asks(pipe *parse.PipeNode) bool {
 	text := pipe.String()
 	reason := s.reasonIn(text)
-	asks := reason != "" || slices.ContainsFunc(variableName.FindAllString(text, -1), func(name string) bool { return s.answers[name] })
+	asks := reason != "" || usesAny(text, s.answers)
 	for _, variable := range pipe.Decl {
-		s.declared[variable.Ident[0]], s.answers[variable.Ident[0]] = text, asks
+		name := variable.Ident[0]
+		s.declared[name], s.answers[name], s.negated[name] = text, asks, asks && s.negates(text)
 	}
 	if s.reason == "" {
 		s.reason = reason
 	}
 	return asks
+}
+
+// negates reports whether a pipeline may be true although the answer is no.
+func (s *search) negates(pipeline string) bool {
+	return negation.MatchString(pipeline) || usesAny(pipeline, s.negated)
+}
+
+func usesAny(pipeline string, variables map[string]bool) bool {
+	return slices.ContainsFunc(variableName.FindAllString(pipeline, -1), func(name string) bool { return variables[name] })
 }
 
 func (s *search) add(dot, text string) {

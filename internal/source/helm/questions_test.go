@@ -34,24 +34,46 @@ host: {{ .Values.route.host }}
 {{- end }}
 {{- if .Capabilities.APIVersions.Has "networking.k8s.io/v1beta1" }}gone{{ end }}
 `
-	digests := func(files string) map[string]string {
-		rendered, err := newRepository(t, files).try(Release{})
-		require.NoError(t, err)
-		found := map[string]string{}
-		for _, part := range rendered.Omitted {
-			found[part.File] = part.Digest
-		}
-		return found
-	}
-	before := digests(files)
+	before := digests(t, files)
 	require.Len(t, before, 4)
 	for from, to := range map[string]string{
 		"key: old": "key: new", `"first"`: `"second"`, "$found.data": "$found.stringData", "30s": "10s",
 		"migrate: one": "migrate: 1", "repair: two": "repair: 2", "reuse: three": "reuse: 3",
 	} {
-		assert.NotEqual(t, before, digests(strings.Replace(files, from, to, 1)), to)
+		assert.NotEqual(t, before, digests(t, strings.Replace(files, from, to, 1)), to)
 	}
 	for from, to := range map[string]string{"replicas: 1": "replicas: 2 # more", "fallback": "other", "host: web": "host: shop"} {
-		assert.Equal(t, before, digests(strings.Replace(files, from, to, 1)), to)
+		assert.Equal(t, before, digests(t, strings.Replace(files, from, to, 1)), to)
 	}
+}
+
+func TestEverySpellingOfAQuestionIsFound(t *testing.T) {
+	const found = `{{ $found := lookup "v1" "Secret" "shop" "db" }}`
+	for _, template := range []string{
+		found + `{{ if $found | empty }}{{ else }}EDIT{{ end }}`,
+		found + `{{ if lt (len $found) 1 }}{{ else }}EDIT{{ end }}`,
+		found + `{{ if kindIs "invalid" $found.data }}{{ else }}EDIT{{ end }}`,
+		found + `{{ $missing := not $found }}{{ $new := $missing }}{{ if $new }}{{ else }}EDIT{{ end }}`,
+		found + `{{ $new := true }}{{ if $found }}{{ $new = false }}{{ end }}{{ if $new }}{{ else }}EDIT{{ end }}`,
+		found + `{{ define "show" }}{{ end }}{{ template "show" $found.EDIT }}`,
+		`{{ $first := .Release.IsInstall }}{{ if $first }}{{ else }}EDIT{{ end }}`,
+		`{{ if "example.com/v1" | .Capabilities.APIVersions.Has }}EDIT{{ end }}`,
+		`{{ if has "example.com/v1" .Capabilities.APIVersions }}EDIT{{ end }}`,
+		"{{ if .Capabilities.APIVersions.Has (`example.com/v1/Route`) }}EDIT{{ end }}",
+	} {
+		files := inTemplate + template
+		assert.NotEqual(t, digests(t, files), digests(t, strings.Replace(files, "EDIT", "other", 1)), template)
+	}
+}
+
+// digests renders a chart, and returns the digest of each template that depends on the cluster.
+func digests(t *testing.T, files string) map[string]string {
+	t.Helper()
+	rendered, err := newRepository(t, files).try(Release{})
+	require.NoError(t, err)
+	found := map[string]string{}
+	for _, part := range rendered.Omitted {
+		found[part.File] = part.Digest
+	}
+	return found
 }
