@@ -5,7 +5,6 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
 
@@ -54,23 +53,33 @@ func (o *owner) instanceUnit() deploy.Unit {
 		object(kinds.FluxKustomization.Group, kinds.FluxKustomization.Kind, text("interval", "10m"), text("path", sync.Get("path").Text()),
 			manifest.Entry{Key: "prune", Value: manifest.NewBool(true)}, nested("sourceRef", text("kind", kind), text("name", name))),
 	}}
-	recipe.Patches = slices.DeleteFunc(overridesOf(o.spec.Get("kustomize")).Patches, func(patch types.Patch) bool {
-		return !mayTarget(patch, kind) && !mayTarget(patch, kinds.FluxKustomization.Kind)
-	})
+	recipe.Patches = patchesFor(overridesOf(o.spec.Get("kustomize")).Patches, kind, kinds.FluxKustomization.Kind)
 	return deploy.Unit{Namespace: namespace, Policy: operatorPolicy(false), Recipe: recipe, Source: "the sync of " + remote.WithoutCredentials(url)}
 }
 
-// mayTarget reports whether a patch can apply to an object of a kind. Most of a FluxInstance's patches are for Flux's own
-// controllers, which kascade does not build.
-func mayTarget(patch types.Patch, kind string) bool {
-	if patch.Target == nil {
-		return strings.Contains(patch.Patch, "kind: "+kind)
+// patchesFor returns the patches that can apply to an object of one of the kinds. Most of a FluxInstance's patches are for
+// Flux's own controllers, which kascade does not build.
+func patchesFor(patches []types.Patch, kindNames ...string) (kept []types.Patch) {
+	for _, patch := range patches {
+		if patch.Target != nil {
+			pattern, err := regexp.Compile("^(?:" + cmp.Or(patch.Target.Kind, ".*") + ")$")
+			if err == nil && slices.ContainsFunc(kindNames, pattern.MatchString) {
+				kept = append(kept, patch)
+			}
+			continue
+		}
+		// With no target, each document of a patch names its own object. A text that is not YAML names none.
+		documents, _ := new(manifest.Lenient).ParseDocuments("", []byte(patch.Patch))
+		for _, document := range documents {
+			if slices.Contains(kindNames, document.Node().Get("kind").Text()) {
+				kept = append(kept, types.Patch{Patch: string(document.Node().YAML())})
+			}
+		}
 	}
-	matches, _ := regexp.MatchString("^(?:"+cmp.Or(patch.Target.Kind, ".*")+")$", kind)
-	return matches
+	return kept
 }
 
-// Build returns the two objects, located at the FluxInstance.
+// Build returns the source and the Kustomization. Messages about them name the FluxInstance's file.
 func (i instance) Build(ctx context.Context, tools deploy.Tools) ([]*manifest.Object, error) {
 	var objects []*manifest.Object
 	for _, root := range i.Objects {
