@@ -65,7 +65,8 @@ func (c copyOperation) destination(name string, files listing) (to string, match
 		}
 		return path.Join(to, path.Base(from), rest), true
 	}
-	// Here ** is no more than *, but a folder that matches is copied whole.
+	// In a from pattern, ** matches one segment of a path, just as * does. A folder that matches is copied with all that
+	// is in it, so only as many segments of the name are compared as the pattern has.
 	segments, depth := strings.Split(name, "/"), strings.Count(from, "/")+1
 	if matches, _ = path.Match(from, path.Join(segments[:min(depth, len(segments))]...)); !matches {
 		return "", false

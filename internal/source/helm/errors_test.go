@@ -69,6 +69,11 @@ func TestErrorsNameThePlaceAndKeepSecrets(t *testing.T) {
 			files: "-- app/values.yaml --\npassword: 1234\n-- app/values.schema.json --\n" + `{"properties": {"password": {"minimum": 99999.5}}}`,
 			want:  "values.schema.json (it must be at least 99999.5); correct",
 		},
+		"tpl with a text that only the template knows": {
+			files:   inTemplate + `{{ tpl (print "hunter" "22{{ nothing }}") . }}`,
+			release: Release{Values: []Values{{Set: "password=other"}}}, // so the text is not masked for being the password
+			want:    `(error calling tpl: function "nothing" not defined)`,
+		},
 		"range":               {files: inTemplate + `{{ range .Values.password }}{{ end }}`, want: "a.yaml:1: the template fails at .Values.password (range can't iterate over this value)"},
 		"tpl":                 {files: inTemplate + `{{ tpl (print "hunter" "22{{ .a.b }}") . }}`, want: "a.yaml:1: the template fails at tpl"},
 		"no such template":    {files: inTemplate + `{{ include "gone" . }}`, want: "; define it, or add the chart"},

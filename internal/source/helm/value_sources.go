@@ -43,7 +43,7 @@ func treeSource(values map[string]any) valueSource {
 // unplaced returns values as a document that has no file.
 func unplaced(values map[string]any) []*manifest.Object {
 	data, _ := json.Marshal(values)             // they were read from YAML by way of JSON
-	root, _ := manifest.ParseJSON(string(data)) // nil holds no values
+	root, _ := manifest.ParseJSON(string(data)) // on an error root is nil, which reads as a document with no values
 	return []*manifest.Object{manifest.NewObject(root, "")}
 }
 

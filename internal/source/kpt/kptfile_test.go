@@ -7,26 +7,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/fixture"
 )
-
-func objectOf(t *testing.T, text string) *manifest.Object {
-	t.Helper()
-	objects, err := manifest.ParseDocuments(Name, []byte(text))
-	require.NoError(t, err)
-	return objects[0]
-}
 
 func stepOf(t *testing.T, fields string) Function {
 	t.Helper()
-	object := objectOf(t, "{apiVersion: kpt.dev/v1, kind: Kptfile, pipeline: {mutators: [{"+fields+"}]}}")
-	kptfile, err := Read(Name, []*manifest.Object{object})
+	objects := fixture.Parse(t, "{apiVersion: kpt.dev/v1, kind: Kptfile, pipeline: {mutators: [{"+fields+"}]}}")
+	kptfile, err := Read(Name, objects)
 	require.NoError(t, err)
 	return kptfile.Mutators[0]
 }
 
 func TestSelectorsMatchAsKptsDo(t *testing.T) {
-	pod := objectOf(t, `{apiVersion: v1, kind: Pod, metadata: {name: web, namespace: shop, labels: {tier: 1, empty: ""}}}`)
+	pod := fixture.Parse(t, `{apiVersion: v1, kind: Pod, metadata: {name: web, namespace: shop, labels: {tier: 1, empty: ""}}}`)[0]
 	for scope, want := range map[string]bool{
 		"selectors: []":   true,
 		"selectors: [{}]": true,
@@ -66,13 +59,13 @@ func TestWhatNewerKptWritesIsRead(t *testing.T) {
 		"info: {readinessGates: [{conditionType: Approved}]}, status: {conditions: [{type: Rendered, status: 'True'}]}",
 		"pipeline: {mutators: [{image: '[2001:db8::1]:5000/fn:v1'}, {image: 'fn@sha512:" + strings.Repeat("a", 128) + "'}]}",
 	} {
-		_, err := Read(Name, []*manifest.Object{objectOf(t, "{apiVersion: kpt.dev/v1, kind: Kptfile, "+fields+"}")})
+		_, err := Read(Name, fixture.Parse(t, "{apiVersion: kpt.dev/v1, kind: Kptfile, "+fields+"}"))
 		assert.NoError(t, err, fields)
 	}
 }
 
 func TestAnUnknownFieldOfAStepIsRefused(t *testing.T) {
-	object := objectOf(t, "{apiVersion: kpt.dev/v1, kind: Kptfile, pipeline: {mutators: [{image: fn, when: 'false'}]}}")
-	_, err := Read(Name, []*manifest.Object{object})
+	objects := fixture.Parse(t, "{apiVersion: kpt.dev/v1, kind: Kptfile, pipeline: {mutators: [{image: fn, when: 'false'}]}}")
+	_, err := Read(Name, objects)
 	assert.ErrorContains(t, err, "pipeline.mutators[0].when: unknown field")
 }

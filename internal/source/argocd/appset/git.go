@@ -87,7 +87,9 @@ func (e *expansion) search(g gitGenerator, patterns []gitPattern, in place) (map
 		location.Path = dir
 		checkout, err := e.scope.Checkout(location)
 		if err != nil {
-			unreachable = err // unless another pattern shows that the repository is this one
+			// An address that is not among the remotes counts as this repository only if the pattern's folder exists
+			// here. Another pattern may still find its folder, so this error is returned only if none does.
+			unreachable = err
 			continue
 		}
 		files := e.scope.Files(checkout)

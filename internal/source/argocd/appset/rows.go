@@ -102,16 +102,11 @@ func requirementsOf(selector *manifest.Node) []kinds.Requirement {
 }
 
 func meets(labels map[string]string, requirements []kinds.Requirement) bool {
-	for _, requirement := range requirements {
-		var label *manifest.Node
-		if value, exists := labels[requirement.Key]; exists {
-			label = manifest.NewString(value)
-		}
-		if !requirement.Accepts(label) {
-			return false
-		}
+	var entries []manifest.Entry
+	for key, value := range labels {
+		entries = append(entries, manifest.Entry{Key: key, Value: manifest.NewString(value)})
 	}
-	return true
+	return kinds.MatchesAll(requirements, manifest.NewMap(entries...))
 }
 
 var notInName = regexp.MustCompile(`[^-a-z0-9.]`)

@@ -44,7 +44,8 @@ func certificateFuncs() template.FuncMap {
 	}
 }
 
-// order is what a template asks of a certificate. Its fields are exported so that all of them reach the seed.
+// order is what a template asks of a certificate. Its JSON form seeds the key and the serial number. The fields are exported
+// so that a change to any of them gives another certificate.
 type order struct {
 	Name       string
 	IPs, Hosts []any

@@ -32,7 +32,8 @@ type roundTripper func(*http.Request) (*http.Response, error)
 
 func (r roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return r(request) }
 
-// newClient checks the host in the transport, which redirects and requests for tokens pass through too.
+// newClient returns a client that connects only to the allowed hosts. The check is in the transport, so that it also covers
+// each redirect and each request for a registry's token.
 func (f *Fetcher) newClient(transport http.RoundTripper) *http.Client {
 	retrying := retry.NewTransport(transport)
 	return &http.Client{Transport: roundTripper(func(request *http.Request) (*http.Response, error) {
