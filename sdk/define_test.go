@@ -153,3 +153,24 @@ func TestAWholeNumberMayBeSpelledAsAFraction(t *testing.T) {
 		strings.Replace(web, "replicas: 2", "replicas: 2.0", 1))
 	assert.Equal(t, 2, replicas)
 }
+
+func TestABlockKeepsTheDefaultsThatAConfigLeavesOut(t *testing.T) {
+	type limits struct {
+		Least int `json:"least,omitempty"`
+		Most  int `json:"most,omitempty"`
+	}
+	type spec struct {
+		sdk.Mutation
+		Plain   limits  `json:"plain,omitzero"`
+		Pointer *limits `json:"pointer,omitempty"`
+	}
+	var got spec
+	defaults := spec{Plain: limits{1, 10}, Pointer: &limits{1, 10}}
+	function := sdk.Define(sdk.Definition[spec]{
+		Name: "probe", APIVersion: "fn.example.com/v1", Defaults: defaults,
+		Apply: func(given *spec, _ *sdk.Run) { got = *given },
+	})
+	settle(t, function, configWith("{plain: {least: 2}, pointer: {least: 2}}"), web)
+	assert.Equal(t, spec{Plain: limits{2, 10}, Pointer: &limits{2, 10}}, got)
+	assert.Equal(t, &limits{1, 10}, defaults.Pointer, "the config changed the defaults")
+}

@@ -65,7 +65,10 @@ func (d decoder) decode(field manifest.Field, into reflect.Value) {
 	}
 	switch into.Kind() {
 	case reflect.Pointer:
-		into.Set(reflect.New(into.Type().Elem()))
+		// A pointer that is already set holds defaults, which must stay in the fields that the config leaves out.
+		if into.IsNil() {
+			into.Set(reflect.New(into.Type().Elem()))
+		}
 		d.decode(field, into.Elem())
 	case reflect.Struct:
 		d.decodeStruct(field, into)
