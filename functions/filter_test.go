@@ -1,8 +1,6 @@
 package functions_test
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -15,6 +13,7 @@ import (
 	manifestlinter "github.com/kascade/kascade/functions/manifest-linter"
 	restartannotator "github.com/kascade/kascade/functions/restart-annotator"
 	routerservicetype "github.com/kascade/kascade/functions/router-service-type"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/sdk"
 )
 
@@ -66,19 +65,14 @@ func filter(t *testing.T, input string, filters ...kio.Filter) string {
 func TestAPackageKeepsItsFilesCommentsAndOrder(t *testing.T) {
 	dir := t.TempDir()
 	files := map[string]string{"web.yaml": web, "settings.yaml": settings}
-	for name, text := range files {
-		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
-	}
+	testfile.WriteAll(t, dir, files)
 	render := func(spec restartannotator.Spec) string {
 		folder := &kio.LocalPackageReadWriter{PackagePath: dir}
 		filters := []kio.Filter{must(restartannotator.New(spec))}
 		require.NoError(t, kio.Pipeline{Inputs: []kio.Reader{folder}, Filters: filters, Outputs: []kio.Writer{folder}}.Execute())
-		entries, err := os.ReadDir(dir)
-		require.NoError(t, err)
-		require.Len(t, entries, len(files))
-		text, err := os.ReadFile(filepath.Join(dir, "web.yaml"))
-		require.NoError(t, err)
-		return string(text)
+		written := testfile.ReadAll(t, dir)
+		require.Len(t, written, len(files))
+		return written["web.yaml"]
 	}
 	assert.Contains(t, render(restartannotator.Spec{RestartDate: new("yes")}), `hypershift.openshift.io/restart-date: 'yes'`)
 	assert.Equal(t, web, render(restartannotator.Spec{}), "the undo must give back the text")

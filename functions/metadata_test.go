@@ -1,9 +1,7 @@
 package functions_test
 
 import (
-	"bytes"
-	"os"
-	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -11,6 +9,7 @@ import (
 	yaml "go.yaml.in/yaml/v3"
 
 	"github.com/kascade/kascade/functions"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // metadata is a function's entry for catalogs.
@@ -20,13 +19,9 @@ type metadata struct {
 }
 
 func TestMetadataDescribesEachListedFunction(t *testing.T) {
-	paths, err := filepath.Glob("*/metadata.yaml")
-	require.NoError(t, err)
-	assert.Len(t, paths, len(functions.All()), "a function's folder is missing from the list, or the reverse")
+	assert.Len(t, testfile.Glob(t, "*/metadata.yaml"), len(functions.All()), "a function's folder is missing from the list, or the reverse")
 	for _, function := range functions.All() {
-		text, err := os.ReadFile(filepath.Join(function.Name(), "metadata.yaml"))
-		require.NoError(t, err)
-		decoder := yaml.NewDecoder(bytes.NewReader(text))
+		decoder := yaml.NewDecoder(strings.NewReader(testfile.Read(t, function.Name(), "metadata.yaml")))
 		decoder.KnownFields(true)
 		var got metadata
 		require.NoError(t, decoder.Decode(&got))

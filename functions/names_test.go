@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/functions"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/krm"
 )
 
@@ -54,9 +55,7 @@ func internalTypes(t reflect.Type) (names []string) {
 // aliasedIn returns the types, such as krm.Glob, for which a folder declares exported aliases.
 func aliasedIn(t *testing.T, dir string) (names []string) {
 	t.Helper()
-	paths, err := filepath.Glob(filepath.Join(dir, "*.go"))
-	require.NoError(t, err)
-	for _, path := range paths {
+	for _, path := range testfile.Glob(t, filepath.Join(dir, "*.go")) {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
 		require.NoError(t, err)
 		for node := range ast.Preorder(file) {

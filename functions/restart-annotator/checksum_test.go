@@ -1,7 +1,6 @@
 package restartannotator
 
 import (
-	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -50,9 +49,8 @@ func TestChecksumVectors(t *testing.T) {
 	assert.Equal(t, modeFastVector, firstChecksum(t, mounting(wholeConfigMap, "ConfigMap\ndata: {mode: fast}")))
 	assert.Contains(t, manual, modeFastVector)
 
-	everyForm, err := os.ReadFile(testfile.Root("fixtures", "restart-annotator", "checksum", "input.yaml"))
-	require.NoError(t, err)
-	assert.Equal(t, everyFormVector, firstChecksum(t, string(everyForm)))
+	everyForm := testfile.Read(t, testfile.Root("fixtures", "restart-annotator", "checksum", "input.yaml"))
+	assert.Equal(t, everyFormVector, firstChecksum(t, everyForm))
 }
 
 func TestOnlyDataInUseMovesTheChecksum(t *testing.T) {

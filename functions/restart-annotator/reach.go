@@ -78,7 +78,7 @@ func (r *reach) allows(pods kinds.Template, key string) bool {
 
 // lossOnEdit gives the cause and the remedy if any edit to the object destroys data, and otherwise "".
 func (r *reach) lossOnEdit(object *manifest.Object) string {
-	if tool, loss := r.replacers.Of(object, r.run.Namespace(object)), kinds.LossOf(object); tool != "" && loss != "" {
+	if tool, loss := r.replacers.LossOnEdit(object, r.run.Namespace(object)); loss != "" {
 		return string(tool) + " deletes it for any edit, and " + loss + "; remove Force=true from its sync options"
 	}
 	return ""

@@ -1,7 +1,6 @@
 package restartannotator
 
 import (
-	"os"
 	"slices"
 	"testing"
 
@@ -10,17 +9,17 @@ import (
 
 	"github.com/kascade/kascade/internal/checksum"
 	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/krm"
 )
 
 // testdata/v0.1.0.yaml is the output of that release with configChecksum. It must never be written again.
 func TestReleasedChecksumsStay(t *testing.T) {
-	released, err := os.ReadFile("testdata/v0.1.0.yaml")
-	require.NoError(t, err)
+	released := testfile.Read(t, "testdata/v0.1.0.yaml")
 	edited := func(spec *Spec) (names []string) {
 		var session krm.Session
-		session.Run(krm.NewStep(Function(), spec), fixture.Parse(t, string(released)))
+		session.Run(krm.NewStep(Function(), spec), fixture.Parse(t, released))
 		require.False(t, session.Failed(), "%v", session.Results)
 		for _, result := range session.Results {
 			if result.IsChange() && result.Field.Last().Key == checksum.Annotation {
@@ -32,7 +31,7 @@ func TestReleasedChecksumsStay(t *testing.T) {
 	assert.Equal(t, []string{"also-generated"}, edited(&Spec{ConfigChecksum: true}), "only the checksum that missed a Secret moves")
 	assert.Empty(t, edited(&Spec{ConfigChecksum: true, FollowGenerators: new(false)}))
 
-	stale := checksum.FindStale(fixture.Parse(t, string(released)), kinds.Table{}, "")
+	stale := checksum.FindStale(fixture.Parse(t, released), kinds.Table{}, "")
 	require.Len(t, stale, 1)
 	assert.Equal(t, "SealedSecret sealed", stale[0].Suspects[0].String())
 }

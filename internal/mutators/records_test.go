@@ -67,10 +67,7 @@ func TestFromSourcesAnEmptyStepUndoesNothing(t *testing.T) {
 // expectedOutputs returns the paths of the files that a function's fixtures give.
 func expectedOutputs(t *testing.T, function *krm.Function) []string {
 	t.Helper()
-	paths, err := filepath.Glob(testfile.Root("fixtures", function.Name(), "*", "expected.yaml"))
-	require.NoError(t, err)
-	require.NotEmpty(t, paths, function.Name())
-	return paths
+	return testfile.Glob(t, testfile.Root("fixtures", function.Name(), "*", "expected.yaml"))
 }
 
 func withNoRecords(t *testing.T, function *krm.Function, configPath string) *krm.Step {
@@ -94,8 +91,7 @@ func withNoRecords(t *testing.T, function *krm.Function, configPath string) *krm
 
 func readObjects(t *testing.T, path string) []*manifest.Object {
 	t.Helper()
-	data, err := os.ReadFile(path)
-	require.NoError(t, err)
+	data := []byte(testfile.Read(t, path))
 	file := manifest.Parse([]manifest.Input{{Path: path, Data: data}}, nil)[0]
 	if len(file.Objects) > 0 {
 		return file.Objects

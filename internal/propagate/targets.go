@@ -64,7 +64,7 @@ func (p *propagation) targetOf(object *manifest.Object) *target {
 		at.isConfigured, at.isImmutable = true, false
 	}
 	t.places = slices.DeleteFunc(t.places, func(at *place) bool { return at.isReadOnly && !at.isConfigured })
-	if tool := p.replacers.Of(object, p.run.Namespace(object)); tool != "" && kinds.LossOf(object) != "" {
+	if tool, loss := p.replacers.LossOnEdit(object, p.run.Namespace(object)); loss != "" {
 		for _, at := range t.places {
 			at.destroys = "the object and its data, as it is marked for " + string(tool) + " to replace by force"
 		}

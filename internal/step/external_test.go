@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
 )
@@ -53,9 +54,7 @@ func TestAFunctionThatChangesNothingLeavesNoTrace(t *testing.T) {
 	assert.False(t, r.edit(t).Changed())
 	assert.Equal(t, r.file.Objects, r.after)
 
-	input, err := os.ReadFile(filepath.Join(r.dir, "input"))
-	require.NoError(t, err)
-	list, err := manifest.ParseResourceList("input", input)
+	list, err := manifest.ParseResourceList("input", []byte(testfile.Read(t, r.dir, "input")))
 	require.NoError(t, err)
 	for key, want := range map[string]string{
 		"internal.config.kubernetes.io/path": "objects.yaml", "config.kubernetes.io/path": "objects.yaml",

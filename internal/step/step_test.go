@@ -1,7 +1,6 @@
 package step
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/mutators"
@@ -22,9 +22,7 @@ func newRunner() *Runner { return &Runner{Catalog: mutators.All(), Session: &krm
 func readObjects(t *testing.T) *manifest.File {
 	t.Helper()
 	path := filepath.Join("testdata", "objects.yaml")
-	data, err := os.ReadFile(path)
-	require.NoError(t, err)
-	file, err := manifest.ParseFile(path, data)
+	file, err := manifest.ParseFile(path, []byte(testfile.Read(t, path)))
 	require.NoError(t, err)
 	return file
 }

@@ -38,9 +38,20 @@ func ReplacersAmong(objects []*manifest.Object) Replacers {
 	return replacers
 }
 
-// Of is like [ReplacedBy], and also takes Replace=true from an Application that may deploy the object.
+// LossOnEdit returns the tool that deletes the object and creates it again for any edit, and what is destroyed with it.
+// Both are "" if no tool does that, or if the object holds no data.
+func (r Replacers) LossOnEdit(object *manifest.Object, namespace string) (tool Tool, loss string) {
+	if tool = r.of(object, namespace); tool != "" {
+		if loss = kinds.LossOf(object); loss != "" {
+			return tool, loss
+		}
+	}
+	return "", ""
+}
+
+// of is like [ReplacedBy], and also takes Replace=true from an Application that may deploy the object.
 // A KRM function cannot tell which folder an Application deploys, so the two are matched by the namespace in which the object lands.
-func (r Replacers) Of(object *manifest.Object, namespace string) Tool {
+func (r Replacers) of(object *manifest.Object, namespace string) Tool {
 	if (r[namespace] || r[""] || namespace == "" && len(r) > 0) && HasSyncOption(object, "Force=true") {
 		return ArgoCD
 	}
