@@ -15,14 +15,16 @@ import (
 )
 
 // Definition describes a function whose config is an S.
-// Once users have stored its output, a new Name or AnnotationPrefix leaves the old work with nothing to undo it.
+//
+// Do not change Name or AnnotationPrefix once users have stored the function's output. Together they are the key of the
+// undo record, so the function would no longer find its earlier edits, and could not undo them.
 type Definition[S Spec] struct {
 	// Name is in lower case with dashes. It gives the kind of the config: pool-placer has the kind PoolPlacer.
 	Name string
 	// APIVersion is that of the config, in a group of your own: fn.example.com/v1.
 	APIVersion string
-	// AnnotationPrefix starts the annotation that holds the record, which ends in Name, and the one by which
-	// an object opts out, which ends in "skip". The default is the group of APIVersion, and a slash.
+	// AnnotationPrefix starts the function's two annotations. With the prefix example.com/, example.com/pool-placer holds
+	// the undo record, and example.com/skip lets an object opt out. The default is the group of APIVersion, and a slash.
 	AnnotationPrefix string
 	// Manual is what --help prints. Its first line is a title, and the sentence after that is the summary.
 	Manual string

@@ -38,7 +38,9 @@ func (f Field) Get(keys ...string) Field { return Field{f.owner, f.shown.Get(key
 func (f Field) Exists() bool { return f.shown.Exists() }
 
 // Text returns a string, or a number or boolean as it is spelled.
-// A label or annotation with no quotes that kustomize may have respelled, as it does 0420, fails the run.
+//
+// kustomize rewrites some unquoted values before a function sees them: 0420 arrives as 272. If a label or annotation may
+// have been changed in that way, Text fails the run, with a message that asks for quotes.
 func (f Field) Text() string {
 	if f.shown.SpellingIsLost() && slices.Contains([]string{"labels", "annotations"}, f.shown.Parent().Last().Key) {
 		f.owner.run.Errorf(f, manifest.QuoteTheSource)

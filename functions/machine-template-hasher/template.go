@@ -18,7 +18,8 @@ type template struct {
 	referenced bool
 }
 
-// rounds is the number of times that templates are hashed and references follow.
+// rounds is the number of passes over the input. Each pass renames some of the templates, and updates the references
+// to them. [roundOf] says which.
 const rounds = 2
 
 // roundOf puts a control plane's template after the others, since its spec may hold their names.

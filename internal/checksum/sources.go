@@ -12,7 +12,7 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// IgnoreAnnotation keeps a source on which it is true out of every checksum.
+// IgnoreAnnotation goes on a ConfigMap, a Secret or a generator. If it is "true", no checksum covers that object.
 const IgnoreAnnotation = krm.AnnotationPrefix + "no-restart"
 
 // Source is an object in the input that decides what a pod reads: a ConfigMap, a Secret, or the generator of one.

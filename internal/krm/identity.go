@@ -16,7 +16,8 @@ const APIVersion = Group + "/v1alpha1"
 // Group is the API group of the configs of kascade's own functions.
 const Group = "fn.kascade.dev"
 
-// Identity is all that tells one author's function from another's in users' files.
+// Identity holds the names by which a function appears in users' files: its config's kind and apiVersion, and its
+// annotations.
 type Identity struct {
 	// Name gives the config's kind, and the name of the record's annotation.
 	Name       string

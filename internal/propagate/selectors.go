@@ -124,7 +124,8 @@ func (p *propagation) afterUndo(at *place, asked []*edit) selection.Labels {
 	return labels
 }
 
-// brokenBy returns an object whose selector would stop matching if the key had the value, or none for nil.
+// brokenBy returns an object whose selector would stop matching if the key had the value. A nil value means that
+// the key is removed.
 func (p *propagation) brokenBy(at *place, labels selection.Labels, key string, value *manifest.Node) *manifest.Object {
 	switch {
 	case p.Map != Labels:

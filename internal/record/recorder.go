@@ -27,7 +27,8 @@ type Recorder struct {
 	open   map[*manifest.Object]*openRecord
 	asked  map[*manifest.Object]bool
 	onUndo func(Undo) bool
-	// usualParents is nil if any object can be a parent with no config.
+	// usualParents holds the kinds that [Recorder.UsualParents] was given. If it is nil, a step that has no config may
+	// take any object for a parent.
 	usualParents []manifest.GroupKind
 }
 

@@ -157,7 +157,8 @@ func (x *Index) add(scope Scope, selector kinds.Selector, requirements []kinds.R
 	g.selectors = append(g.selectors, selector)
 }
 
-// relyingOn returns the groups that match the labels, and would not if the key had the other value, or none for nil.
+// relyingOn returns the groups that match the labels, and would not if the key had the other value. A nil value means
+// that the key is removed.
 func (x *Index) relyingOn(scope Scope, labels Labels, key string, other *manifest.Node) []*group {
 	var found []*group
 	for _, namespace := range [...]string{scope.Namespace, anyNamespace} {
@@ -174,7 +175,8 @@ func (x *Index) relyingOn(scope Scope, labels Labels, key string, other *manifes
 }
 
 // BrokenBy returns an object with a selector that matches the labels, and would stop if the key had
-// the value, or none for nil. A workload loses nothing when it stops matching another's pods.
+// the value. A nil value means that the key is removed. Workloads' own selectors are left out, since a workload
+// loses nothing when it stops matching another workload's pods.
 func (x *Index) BrokenBy(scope Scope, labels Labels, key string, value *manifest.Node) *manifest.Object {
 	var users []*manifest.Object
 	for _, g := range x.relyingOn(scope, labels, key, value) {
