@@ -35,6 +35,11 @@ func (p ReferencePlace) typed() ReferencePlace {
 	return p
 }
 
+func (p ReferencePlace) withCoreGroup() ReferencePlace {
+	p.EmptyGroupIsCore = true
+	return p
+}
+
 func (p ReferencePlace) namespaced() ReferencePlace {
 	p.Namespaced = true
 	return p
@@ -92,7 +97,7 @@ func isNotOverridden(source manifest.Field) bool {
 var (
 	routeReferences = []ReferencePlace{
 		nameAt("spec.rules[].backendRefs[].name", Service, toRoute).typed().namespaced().parts(Port, "port").when(getsRequests),
-		nameAt("spec.parentRefs[].name", gateway, toRoute).typed().namespaced().parts(Listener, "sectionName"),
+		nameAt("spec.parentRefs[].name", gateway, toRoute).typed().withCoreGroup().namespaced().parts(Listener, "sectionName"),
 	}
 	traefikReferences = []ReferencePlace{
 		nameAt("spec.routes[].services[].name", Service, toRoute).namespaced().parts(Port, "port").when(hasKind("", "Service")),

@@ -54,6 +54,9 @@ type ReferencePlace struct {
 	Kind manifest.GroupKind
 	// Typed is set if the block may give another kind, and its apiVersion, apiGroup or group.
 	Typed bool
+	// EmptyGroupIsCore is set if group: "" names the core group, as in the Gateway API. Elsewhere, as in a
+	// binding's roleRef, an empty group is the same as none, and the target is in the group of Kind.
+	EmptyGroupIsCore bool
 	// Namespaced is set if the block may give another namespace.
 	Namespaced bool
 	// Host is set if the name is a host name. It then refers to a Service only in the form NAME or NAME.NAMESPACE.svc.cluster.local.
@@ -76,7 +79,7 @@ type Reference struct {
 	Field manifest.Field
 }
 
-// References returns the references that an object needs to hold. It leaves out those that are marked as optional,
+// References returns the references by which an object needs other objects. It leaves out those that are marked as optional,
 // and those to objects that every cluster has. A reference to a part comes after one to the whole target.
 func (t Table) References(object *manifest.Object) []Reference {
 	row, places := t.Of(object.GroupKind()), referencePlaces[object.GroupKind()]
@@ -152,7 +155,7 @@ func (p *ReferencePlace) targetIn(block *manifest.Node, name string) manifest.ID
 		return target
 	}
 	target.Kind = cmp.Or(block.Get("kind").Text(), target.Kind)
-	if group := cmp.Or(block.Get("apiGroup"), block.Get("group")); group.IsScalar() {
+	if group := cmp.Or(block.Get("apiGroup"), block.Get("group")); group.Text() != "" || group.IsScalar() && p.EmptyGroupIsCore {
 		target.Group = group.Text()
 	} else if version := block.Get("apiVersion").Text(); version != "" {
 		target.Group = manifest.GroupOf(version)
