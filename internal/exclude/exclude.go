@@ -39,8 +39,8 @@ type exclusion struct {
 func New(patterns []string, dirs ...string) (all Patterns) {
 	hasException := slices.ContainsFunc(patterns, func(pattern string) bool { return strings.HasPrefix(pattern, "!") })
 	for _, pattern := range patterns {
-		if strings.HasPrefix(pattern, "./") {
-			pattern = pattern[1:]
+		if strings.HasPrefix(pattern, "./") || strings.HasPrefix(pattern, "!./") { // The library knows only /a as a path from the top.
+			pattern = strings.Replace(pattern, "./", "/", 1)
 		}
 		// The library lets a/** match the folder a itself. A walk would then never enter a, and would miss an exception such as !a/b.
 		if hasException && strings.HasSuffix(pattern, "/**") {
