@@ -56,7 +56,7 @@ func (x *Index) policiesFor(n *graph.Node, objects []*manifest.Object) []apiserv
 	seen := map[*graph.Node]bool{n: true}
 	for _, namespace := range slices.Sorted(maps.Keys(namespaces)) {
 		for _, other := range x.holders()[namespace] {
-			if seen[other] || other.Cluster != n.Cluster || n.Cluster == "" && other.Root != n.Root {
+			if seen[other] || !shareCluster(n, other) {
 				continue
 			}
 			seen[other] = true
@@ -69,4 +69,18 @@ func (x *Index) policiesFor(n *graph.Node, objects []*manifest.Object) []apiserv
 		}
 	}
 	return policies
+}
+
+// shareCluster reports whether two units are known to go to one cluster. If that has no name, they must have one entry point.
+func shareCluster(a, b *graph.Node) bool {
+	return a.Cluster == b.Cluster && (a.Cluster != "" || a.Root == b.Root)
+}
+
+// mayHaveAdmissionPolicy reports whether a unit's cluster may have a ValidatingAdmissionPolicy.
+func (x *Index) mayHaveAdmissionPolicy(n *graph.Node) bool {
+	isPolicy := func(id manifest.ID) bool { return id.GroupKind == kinds.ValidatingAdmissionPolicy }
+	return slices.ContainsFunc(x.nodes, func(other *graph.Node) bool {
+		return shareCluster(n, other) &&
+			(slices.ContainsFunc(x.identitiesIn(other), isPolicy) || other.Survey().ChartsMayHold(kinds.ValidatingAdmissionPolicy))
+	})
 }

@@ -21,10 +21,7 @@ func (x *Index) Terms(nodes []*graph.Node) Terms {
 	terms := Terms{}
 	add := func(destination string, objects []*manifest.Object) {
 		for _, object := range objects {
-			// A Namespace affects other objects only through its labels.
-			if object.GroupKind() != kinds.Namespace || object.Node().Get("metadata", "labels").Len() > 0 {
-				terms[sha256.Sum256(append([]byte(destination), object.Node().CanonicalJSON()...))] = true
-			}
+			terms[sha256.Sum256(append([]byte(destination), object.Node().CanonicalJSON()...))] = true
 		}
 	}
 	terms[sha256.Sum256(fmt.Append(nil, x.builder.DefaultCluster.KubernetesVersion, x.builder.ServerSide))] = true
@@ -39,10 +36,23 @@ func (x *Index) Terms(nodes []*graph.Node) Terms {
 	for _, n := range nodes {
 		if x.maySupply(n) {
 			add(n.Cluster, x.SupplyOf(n).CRDs)
-			add(n.Cluster+" "+x.NamespaceOf(n), x.SupplyOf(n).Policies) // A policy that names no namespace moves with its unit.
+			add(n.Cluster+" "+x.NamespaceOf(n), x.policiesThatMatter(n)) // A policy that names no namespace moves with its unit.
 		}
 	}
 	return terms
+}
+
+// policiesThatMatter returns the policies of a unit that can change the verdict on other objects. A Namespace with no
+// labels can do so only through a ValidatingAdmissionPolicy, which may read any of its fields.
+func (x *Index) policiesThatMatter(n *graph.Node) []*manifest.Object {
+	isUnlabelled := func(o *manifest.Object) bool {
+		return o.GroupKind() == kinds.Namespace && o.Node().Get("metadata", "labels").Len() == 0
+	}
+	policies := x.SupplyOf(n).Policies
+	if !slices.ContainsFunc(policies, isUnlabelled) || x.mayHaveAdmissionPolicy(n) {
+		return policies
+	}
+	return slices.DeleteFunc(slices.Clone(policies), isUnlabelled)
 }
 
 func (x *Index) maySupply(n *graph.Node) bool {
