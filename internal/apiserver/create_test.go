@@ -67,6 +67,16 @@ func TestAnErrorIsToldOnceAtItsField(t *testing.T) {
 	}
 }
 
+func TestAnErrorOfTheWholeObjectNamesNoField(t *testing.T) {
+	objects := fixture.Parse(t, `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: carts.example.com},
+  spec: {group: example.com, names: {kind: Cart, plural: carts}, versions: [{name: v1, served: true, schema: {openAPIV3Schema: {
+    type: object, x-kubernetes-validations: [{rule: "self.metadata.name == 'main'", message: it must be called main}]}}}]}}
+---
+{apiVersion: example.com/v1, kind: Cart, metadata: {name: other}}`)
+	verdict := new(apiserver.Cache).Server(apiserver.Cluster{CRDs: objects[:1]}).Create(objects[1], apiserver.ClientSide)
+	assert.Equal(t, ": the object is not valid: it must be called main", spell(verdict.Errors))
+}
+
 func TestEqualObjectsShareAVerdict(t *testing.T) {
 	const in = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: %s}, data: {a: %s}}"
 	objects := fixture.Parse(t, fmt.Sprintf(in+"\n---\n"+in+"\n---\n"+in, "east", "b", "west", "b", "west", "c"))

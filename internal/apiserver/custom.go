@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kascade/kascade/internal/diag"
+	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 )
 
@@ -66,8 +67,8 @@ func deprecationOf(kind schema.GroupVersionKind, version *manifest.Node) *Proble
 
 // refuseOtherCase refuses a kind that differs from a CRD's only in letter case. Any other unknown kind may have a CRD outside Git.
 func (s *Server) refuseOtherCase(kind schema.GroupVersionKind) *Problem {
-	for defined := range s.crds {
-		if defined.Group == kind.Group && defined.Kind != kind.Kind && strings.EqualFold(defined.Kind, kind.Kind) {
+	for defined, crds := range s.crds {
+		if defined.Kind != kind.Kind && kinds.DefinesInAnyCase(crds[0], manifest.GroupKind{Group: kind.Group, Kind: kind.Kind}) {
 			return unknownKind(kind, []string{defined.Kind})
 		}
 	}

@@ -21,7 +21,7 @@ import (
 )
 
 // needsMending reports whether a value must not go straight to the strict decoder. The decoder would miss
-// that kubectl sends the key "on" as "true", and it would hang on a huge amount.
+// that kubectl sends the key "on" as "true", and it would take minutes to read a quantity such as 1e999999999.
 func needsMending(node *manifest.Node) bool {
 	text := node.Text()
 	return node.RespelledKeys() != nil || len(text) > 3 && (text[0] <= '9' || text[0] == 'e' || text[0] == 'E') && hugeAmount.MatchString(text)

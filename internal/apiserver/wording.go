@@ -114,6 +114,8 @@ func (l *locator) word(e *field.Error, at place, value string) Problem {
 		p.Message = clause(fmt.Sprintf("%s is not a valid %s", subject, name), plainly(detail, value))
 	case node.Kind() == manifest.Null && value == "" && formatOf(detail).needs != "":
 		p.Cause, p.Message = Missing, name+" is missing"
+	case len(at.path) == 0:
+		p.Message = clause("the object is not valid", plainly(detail, value))
 	default:
 		p.Message = clause("invalid "+name, plainly(detail, value))
 	}
