@@ -26,7 +26,7 @@ const (
 	Owner Role = iota
 	// Client selects pods of the object's namespace: a Service, PodDisruptionBudget or NetworkPolicy.
 	Client
-	// Peer selects pods that may be in any namespace, in a NetworkPolicy's rules.
+	// Peer selects pods that may be in any namespace, as a NetworkPolicy's rules and a PodMonitor do.
 	Peer
 	// Affinity, AntiAffinity and Spread select the other pods that decide where a pod is scheduled.
 	Affinity

@@ -12,7 +12,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Row is all that is known about one kind.
+// Row describes one kind: its templates and selectors, and what its controller does. A kind's references, its
+// operands and what is lost when it is deleted have tables of their own.
 type Row struct {
 	Kind manifest.GroupKind
 	// Source is the definition of a custom kind that the row was checked against.

@@ -50,6 +50,7 @@ func TestAServiceThatSelectsNothing(t *testing.T) {
 		{"a Rollout of a Deployment in the input", []string{
 			cart, object(rolloutType, "shop/cart", "workloadRef: {name: cart}"), service("app: cart, rollouts-pod-template-hash: a"),
 		}, ""},
+		{"a typo beside such a Rollout", []string{cart, object(rolloutType, "shop/cart", "workloadRef: {name: cart}"), service("app: crat")}, warning},
 	})
 }
 

@@ -10,10 +10,11 @@ import (
 )
 
 // MakerOf guesses at an object whose controller may make the target, and returns nil if there is none. No table can hold
-// every operator, so it looks for an object that mentions the target or is named like it. Only those that counts accepts are tried.
-func (g *Graph[S]) MakerOf(target manifest.ID, counts func(*Member[S]) bool) *Member[S] {
+// every operator, so it looks for an object that mentions the target or is named like it. It tries only the objects
+// for which isCandidate returns true.
+func (g *Graph[S]) MakerOf(target manifest.ID, isCandidate func(*Member[S]) bool) *Member[S] {
 	for _, m := range g.MayMakeIn(target.Namespace) {
-		if counts(m) && g.mayMake(m, target) {
+		if isCandidate(m) && g.mayMake(m, target) {
 			return m
 		}
 	}

@@ -22,7 +22,8 @@ type Rule struct {
 	// Optional rules run only when they are enabled.
 	Optional bool
 
-	// object checks each object alone, and unit checks them together. A rule with neither reports only the API server's findings.
+	// object checks each object alone, and unit checks them together. A rule with neither gets its findings
+	// from other code, most often from the API server's.
 	object func(report, *subject)
 	unit   func(report, *unit)
 }

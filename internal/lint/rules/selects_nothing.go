@@ -122,7 +122,7 @@ func (u *unit) indexPods() *podindex.Index {
 		switch {
 		case !u.Kinds.IsWorkload(s.id.GroupKind):
 			index.AddOther(namespace, s.Object)
-		case s.written.IsPatch && len(ownRequirements(s)) == 0: // The rest of the workload has its pods' labels.
+		case s.written.IsPatch && len(ownRequirements(s)) == 0: // The pods' labels are in the object that it patches.
 			index.AddUnknown(namespace)
 		case len(s.pods) > 0:
 			index.Add(namespace, s.Object, s.pods, unfilledLabels(s, s.pods...)...)

@@ -17,7 +17,8 @@ import (
 )
 
 // addUnit builds a unit, and adds its findings. A deployed unit whose build fails gets only a note, since the cause
-// may lie in what only the cluster knows. The result is then false, and the caller checks the folders that the unit names instead.
+// may lie in what only the cluster knows. The result is false if the caller should check the folders that such a unit names
+// instead. That does not help if the build lacks a program or the network, or if no other unit deploys this one.
 func (d *discovered) addUnit(o *Outcome, same []*graph.Node, policy lint.Policy) (isSettled bool) {
 	unit := same[0]
 	built := unit.Build()
