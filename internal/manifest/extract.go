@@ -25,7 +25,14 @@ func looksLikeManifest(n *Node) bool {
 			count++
 		}
 	}
-	return count >= 2 || n.Get("spec") != nil && count == 1
+	return count >= 2 || n.Get("spec") != nil && count == 1 || listsManifests(n)
+}
+
+// listsManifests recognises a list by its items, since kustomize also reads a List that has no apiVersion.
+func listsManifests(n *Node) bool {
+	return isList(n) && slices.ContainsFunc(n.Get("items").children, func(item *Node) bool {
+		return item.Get("metadata") != nil || looksLikeManifest(item)
+	})
 }
 
 // misshapen returns an error for a list or a string that was clearly meant as a manifest, and nil for any other value.

@@ -29,7 +29,9 @@ func TestLenientReadsRepeatedKeysAsHelmsLibraryDoes(t *testing.T) {
 }
 
 func TestSecretDataThatARepeatedKeyOverridesIsInNoExcerpt(t *testing.T) {
-	file, err := new(Lenient).ParseFile("a.yaml", []byte("{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {a: hunter2}, stringData: {}}"))
+	// The repeated keys turn the object into a ConfigMap, so only its text shows that it held a Secret.
+	const text = "{apiVersion: v1, kind: Secret, metadata: {name: a}, data: {a: hunter2}, kind: ConfigMap, data: {}}"
+	file, err := new(Lenient).ParseFile("a.yaml", []byte(text))
 	require.NoError(t, err)
 	var pack Pack
 	ref := pack.Add(file.Objects[0])

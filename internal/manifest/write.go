@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -28,22 +29,25 @@ func (e Edit) Bytes() []byte { return e.encoding.encode(e.After) }
 // others are added at the end. Every changed document is parsed again and compared with its objects.
 // A new file is the Edit of a File that has only a Path.
 func (f *File) Edit(objects []*Object) (Edit, error) {
-	kept := map[*document][]*Object{}
-	for _, d := range f.documents {
-		kept[d] = nil
-	}
-	var added []*Object
 	// Documents may share nodes (see [sharedBlocks]), so a node alone does not identify where an object was read.
 	type origin struct {
 		document *document
 		node     *Node
 	}
-	seen := map[origin]bool{}
+	// free counts the places that no object has taken yet. Aliases can give one node several places in a list.
+	free := map[origin]int{}
+	for _, d := range f.documents {
+		for _, object := range d.objects {
+			free[origin{d, object.source.node}]++
+		}
+	}
+	kept := map[*document][]*Object{}
+	var added []*Object
 	for _, object := range objects {
 		src := object.source
-		place := origin{src.document, src.node}
-		if _, ours := kept[src.document]; ours && src.patchable && (!seen[place] || len(src.document.objects) > 1) {
-			kept[src.document], seen[place] = append(kept[src.document], object), true
+		if place := (origin{src.document, src.node}); src.patchable && free[place] > 0 {
+			kept[src.document] = append(kept[src.document], object)
+			free[place]--
 		} else {
 			added = append(added, object)
 		}
@@ -56,12 +60,23 @@ func (f *File) Edit(objects []*Object) (Edit, error) {
 		before.WriteString(d.lead + d.text + d.tail)
 		if texts[i] != "" || len(d.objects) == 0 {
 			after.WriteString(d.lead + texts[i] + d.tail)
+		} else if after.Len() > 0 && i+1 < len(f.documents) {
+			after.WriteString(d.markerNeededBy(f.documents[i+1]))
 		}
 	}
 	edit := Edit{Before: before.String(), encoding: f.encoding}
 	var err error
 	edit.After, err = f.appendObjects(after.String(), added)
 	return edit, errors.Join(append(errs, err)...)
+}
+
+// markerNeededBy returns the marker that must stay when the document is removed, or "". If the next document does not
+// start with "---", only this document's markers separate it from the text above.
+func (d *document) markerNeededBy(next *document) string {
+	if strings.TrimPrefix(d.lead, byteOrderMark)+d.tail == "" || strings.HasPrefix(strings.TrimPrefix(next.lead, byteOrderMark), "---") {
+		return ""
+	}
+	return cmp.Or(d.tail, "---"+newlineOf(d.text))
 }
 
 func (f *File) appendObjects(text string, objects []*Object) (string, error) {

@@ -21,6 +21,35 @@ func TestEditAddsAndRemovesObjects(t *testing.T) {
 	assert.Equal(t, "# licence\n---\n"+named("b")+"---\n# the end\n---\n"+named("c"), edit.After)
 }
 
+func TestRemovingADocumentKeepsItsNeighboursApart(t *testing.T) {
+	jsonOf := func(name string) string {
+		return `{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "` + name + "\"}}\n"
+	}
+	for text, want := range map[string]string{
+		named("a") + "---\n" + named("b") + "...\n" + named("c"):                 named("a") + "...\n" + named("c"),
+		named("a") + "---\n" + named("b") + "...\n%YAML 1.1\n---\n" + named("c"): named("a") + "...\n%YAML 1.1\n---\n" + named("c"),
+		named("a") + "---\n" + named("b") + "...\n---\n" + named("c"):            named("a") + "---\n" + named("c"),
+		named("a") + "--- " + jsonOf("b") + jsonOf("c"):                          named("a") + "---\n" + jsonOf("c"),
+		jsonOf("a") + jsonOf("b") + jsonOf("c"):                                  jsonOf("a") + jsonOf("c"),
+	} {
+		file := mustParse(t, text)
+		edit, err := file.Edit([]*Object{file.Objects[0], file.Objects[2]})
+		require.NoError(t, err)
+		assert.Equal(t, want, edit.After)
+		assert.Len(t, mustParse(t, edit.After).Objects, 2)
+	}
+}
+
+func TestEditAddsASecondCopyOfAListItem(t *testing.T) {
+	const list = "apiVersion: v1\nkind: ConfigMapList\nitems:\n- &a {metadata: {name: a}}\n- *a\n"
+	file := mustParse(t, list)
+	copied := file.Objects[0].Clone()
+	copied.Get("metadata", "name").SetString("c")
+	edit, err := file.Edit(append(file.Objects, copied))
+	require.NoError(t, err)
+	assert.Equal(t, list+"---\n"+named("c"), edit.After)
+}
+
 func TestEditReachesIntoLists(t *testing.T) {
 	const head = "apiVersion: v1\nkind: ConfigMapList\nitems:\n"
 	file := mustParse(t, head+"- metadata: {name: a}\n- metadata: {name: b} # kept\n")
