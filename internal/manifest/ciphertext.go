@@ -7,7 +7,7 @@ const CiphertextMark = ciphertextStart + "AES256_GCM,"
 
 const ciphertextStart = "ENC["
 
-// IsCiphertext reports whether a whole text has the form of a value that SOPS has encrypted.
+// IsCiphertext reports whether a text starts with "ENC[", as a value that SOPS has encrypted does.
 func IsCiphertext(text string) bool { return strings.HasPrefix(text, ciphertextStart) }
 
 // HoldsCiphertext reports whether such a value is anywhere in a text, which may be a whole encrypted file.

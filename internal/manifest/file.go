@@ -32,7 +32,7 @@ type File struct {
 // Err returns the file's errors as one, or nil.
 func (f *File) Err() error { return diag.Join(f.Errors) }
 
-// StartsWith reports whether the file's first line starts with the text.
+// StartsWith reports whether the file starts with the text. A "---" line may come before it.
 func (f *File) StartsWith(text string) bool {
 	return len(f.documents) > 0 && (strings.HasPrefix(f.documents[0].lead, text) || strings.HasPrefix(f.documents[0].text, text))
 }

@@ -34,7 +34,7 @@ func (s scanner) findHabits(n *Node, found *layout) {
 	}
 }
 
-// among returns the layout for new entries of a collection: they are quoted as the last ones there are.
+// among returns the layout for new entries of a map or list. They get the same quotes as its last entries have.
 func (l layout) among(n *Node) layout {
 	step := 1
 	if n.kind == Map {

@@ -164,8 +164,8 @@ func (n *Node) Get(keys ...string) *Node {
 	return n
 }
 
-// At is like Get for a dotted path such as "spec.replicas". Unlike [Field.At], it takes the empty path for a
-// missing field, so a table of paths can leave one blank.
+// At is like Get for a dotted path such as "spec.replicas". For the empty path it returns nil, where
+// [Field.At] returns the field itself. A table of paths can thus leave one blank to say that there is no such field.
 func (n *Node) At(path string) *Node { return n.Get(strings.Split(path, ".")...) }
 
 // Item returns a list's item, or nil.

@@ -4,7 +4,8 @@ import "regexp"
 
 var validSecretKey = regexp.MustCompile(`^[-._a-zA-Z0-9]{1,253}$`)
 
-// HiddenKeys returns the keys that may themselves be secret text, in the versions of a map at this place.
+// HiddenKeys returns the keys of a Secret's data that may themselves be secret text. The arguments are versions of
+// the same map, such as those before and after a change. Anywhere but in [SecretData], no key is hidden.
 //
 // A part of a value can be read as a key. kustomize does that to the further lines of a value in an env file,
 // and YAML to the cd of {password: ab,cd}. Such a key has no value, or only base64's padding, and is hidden.

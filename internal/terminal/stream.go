@@ -8,7 +8,7 @@ import (
 )
 
 // Stream is a writer whose output can neither drive a terminal nor give a command to a CI system.
-// Every command's stdout and stderr is one. It passes on whole lines, so call Flush at the end.
+// Every command writes its stdout and stderr through a Stream. It passes on only whole lines, so call Flush at the end.
 type Stream struct {
 	w      io.Writer
 	syntax Syntax
