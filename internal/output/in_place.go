@@ -40,9 +40,11 @@ func changeOf(source workspace.SourceFile) (filewrite.Change, error) {
 	if change.Edit, err = source.File.Edit(objects); err != nil || !change.Edit.Changed() || source.Path == workspace.Stdin {
 		return change, err
 	}
-	if change.Path, err = filepath.Rel(source.Root, source.Resolved); err != nil || !filepath.IsLocal(change.Path) {
+	path, inside := workspace.Within(source.Root, source.Resolved)
+	if !inside {
 		return change, change.Errorf("a link leads from here to outside the package, where nothing is written; render the file where it really is, or exclude its objects")
 	}
+	change.Path = filepath.FromSlash(path)
 	if len(objects) == 0 && mayRemove(source.Path, change.Edit.After) {
 		change.Action, change.Edit.After = filewrite.Remove, ""
 	}
