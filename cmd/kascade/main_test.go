@@ -6,7 +6,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/golden"
 	"github.com/kascade/kascade/internal/fixture/scenario"
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
@@ -19,7 +19,7 @@ func TestMain(m *testing.M) {
 func TestScenarios(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata",
-		UpdateScripts: fixture.Updating(),
+		UpdateScripts: golden.Updating(),
 		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": scenario.Exits, "serve": serve, "edit": edit},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("REPO", testfile.Root())

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/golden"
 	"github.com/kascade/kascade/internal/kinds"
 )
 
 //go:generate env KASCADE_UPDATE=1 go test -count=1 -run TestTheReferenceIsCurrent .
 
 func TestTheReferenceIsCurrent(t *testing.T) {
-	fixture.GoldenPage(t, "kinds.md", "internal/kinds",
+	golden.ComparePage(t, "kinds.md", "internal/kinds",
 		section("Kinds with templates", "Labels go to | An edit | Checked against", describeTemplates)+
 			section("Kinds that only select", "Selectors", describeSelectors)+
 			section("Kinds that generate config", "Makes", describeGenerators)+

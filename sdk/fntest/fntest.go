@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/golden"
 	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/schema"
 	"github.com/kascade/kascade/sdk"
@@ -48,17 +49,17 @@ func runCase(t *testing.T, function *sdk.Function, dir string) {
 	inputPath, expectedPath := filepath.Join(dir, "input.yaml"), filepath.Join(dir, "expected.yaml")
 	require.FileExists(t, inputPath)
 	config, input := testfile.ReadOptional(t, dir, "config.yaml"), testfile.ReadOptional(t, inputPath)
-	if fixture.Updating() {
+	if golden.Updating() {
 		require.True(t, isDeterministic(t, function, config, input), "runs on one input differ; "+
 			"range over slices.Sorted(maps.Keys(m)) and not over a map, and use no clock or randomness")
 	}
 	output, results := Apply(t, function, config, input)
-	fixture.Golden(t, filepath.Join(dir, "results.txt"), describe(results))
+	golden.Compare(t, filepath.Join(dir, "results.txt"), describe(results))
 	if output == input {
-		fixture.Golden(t, expectedPath, "")
+		golden.Compare(t, expectedPath, "")
 		return
 	}
-	fixture.Golden(t, expectedPath, output)
+	golden.Compare(t, expectedPath, output)
 	again, results := Apply(t, function, config, output)
 	assert.Equal(t, output, again, "a second run changed the output")
 	for _, result := range results {
@@ -103,5 +104,5 @@ func Schema(t *testing.T, function *sdk.Function, path string) {
 	t.Helper()
 	text, err := new(schema.Generator).Of(function)
 	require.NoError(t, err)
-	fixture.Golden(t, path, string(text))
+	golden.Compare(t, path, string(text))
 }

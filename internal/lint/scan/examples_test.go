@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/functions"
-	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/golden"
 	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/lint"
@@ -23,7 +23,7 @@ import (
 //go:generate env KASCADE_UPDATE=1 go test -count=1 -run TestTheReferenceIsCurrent .
 
 func TestTheReferenceIsCurrent(t *testing.T) {
-	fixture.Golden(t, testfile.Root("docs", "rules.md"), rules.Reference())
+	golden.Compare(t, testfile.Root("docs", "rules.md"), rules.Reference())
 }
 
 func TestEveryPageHasARule(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/golden"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan/effect"
 )
@@ -45,7 +45,7 @@ func TestNoKindHasTwoControllers(t *testing.T) {
 }
 
 func TestTheReferenceIsCurrent(t *testing.T) {
-	fixture.GoldenPage(t, "controller-rules.md", "internal/plan/controllers", reference())
+	golden.ComparePage(t, "controller-rules.md", "internal/plan/controllers", reference())
 }
 
 // reference returns a table for each release. Kinds that share a rule share its line.

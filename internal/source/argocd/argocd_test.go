@@ -11,7 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/internal/fixture"
+	"github.com/kascade/kascade/internal/fixture/golden"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/deploy"
@@ -49,7 +49,7 @@ func deployed(t *testing.T, archive string, clusters ...deploy.Cluster) []*graph
 
 // e2e/argocd checks the same repository against a real Argo CD.
 func TestEverySourceAndGenerator(t *testing.T) {
-	golden := workspace.Absolute(filepath.Join("testdata", "repository.golden"))
+	goldenPath := workspace.Absolute(filepath.Join("testdata", "repository.golden"))
 	archive, err := os.ReadFile(filepath.Join("testdata", "repository.txtar"))
 	require.NoError(t, err)
 	var text strings.Builder
@@ -65,5 +65,5 @@ func TestEverySourceAndGenerator(t *testing.T) {
 			fmt.Fprintf(&text, "  %s\n", object.Node().With("apiVersion", nil).CanonicalJSON())
 		}
 	}
-	fixture.Golden(t, golden, text.String())
+	golden.Compare(t, goldenPath, text.String())
 }
