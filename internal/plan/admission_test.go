@@ -1,6 +1,11 @@
 package plan_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
 
 func namespaceAt(level string) string {
 	return "--- {apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {pod-security.kubernetes.io/enforce: " + level + "}}}\n"
@@ -40,6 +45,13 @@ var admissions = map[string]applied{
 		want: "restart Deployment", remark: "outage: it is stored, and the ValidatingAdmissionPolicy a refuses its pods"},
 	"a policy is tightened": {text: policyOn("deployments", "object.spec.replicas != <7|1>") + webWithContainer(""),
 		want: "update ValidatingAdmissionPolicy", remark: "the next apply of Deployment shop/a will fail"},
+}
+
+func TestARecreatedWorkloadNeedsNoRoomToSurge(t *testing.T) {
+	forced := strings.Replace(wholeWorkload(deployment, "replicas: 2, ", "args: [<a|b>]"), "namespace: shop", "annotations: {"+argo+"'Force=true,Replace=true'}", 1)
+	remarks := remarksOf(planOf(t, quotaOf("pods: 2")+forced))
+	assert.Contains(t, remarks, "all its pods stop at once")
+	assert.NotContains(t, remarks, "hangs")
 }
 
 func TestWhatAdmissionRefusesAfterAChange(t *testing.T) {

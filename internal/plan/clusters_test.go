@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan"
 	"github.com/kascade/kascade/internal/syncpolicy"
@@ -55,6 +56,24 @@ func TestObjectsAreMatchedWithinTheirCluster(t *testing.T) {
 		}
 		assert.Len(t, plan.Compare(both("a"), both("b"), "").Changes, 2)
 	})
+}
+
+func TestTheStandInsOfTwoEntryPointsShareNothing(t *testing.T) {
+	both := func(side shorthand.Side, staging, production string) plan.Side {
+		under := func(root, text string) plan.Unit {
+			unit := on("stand-in-cluster", owned(root, flux, sideOf(t, text, side).Units[0].Objects...))
+			unit.Root, unit.Namespace = root, "shop"
+			return unit
+		}
+		return tree(under("staging", staging), under("production", production))
+	}
+	expect := func(staging, production string, want ...string) {
+		t.Helper()
+		expectPlan(t, both(shorthand.Before, staging, production), both(shorthand.After, staging, production), want)
+	}
+	config, reader := object("v1 ConfigMap", "conf", "data: {a: b}"), mounting(deployment, "web", "{configMap: {name: conf}}")
+	expect(removed(config)+reader, config+reader, "delete conf on stand-in-cluster [outage]")
+	expect(webWithContainer("<|"+privileged+">"), namespaceAt("baseline"), "restart a on stand-in-cluster [privilege]")
 }
 
 func TestAnObjectMovesBetweenOwners(t *testing.T) {

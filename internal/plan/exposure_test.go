@@ -49,6 +49,7 @@ func TestRoutesThatOpenSomething(t *testing.T) {
 		"a mesh's route":       {[]string{added(one(httpRoute, "", "parentRefs: [{name: in, kind: Service}], "+backend)[0])}, "create a", ""},
 		"a new listener":       {one(gateway, "", "gatewayClassName: a, listeners: [{port: 443}<|, {port: 22}>]"), opened, "port 22"},
 		"routes from anywhere": {one(gateway, "", "listeners: [{port: 443<|, allowedRoutes: {namespaces: {from: All}}>}]"), opened, ""},
+		"an empty selector":    {one(gateway, "", "listeners: [{port: 443<|, allowedRoutes: {namespaces: {from: Selector, selector: {}}}>}]"), opened, ""},
 		"a Route's host":       {one(route, "", "host: <a|b>"), opened, "it opens b"},
 		"a Route gains TLS":    {one(route, "", "host: a<|, tls: {termination: edge}>"), notOpened, ""},
 		"a Route loses TLS":    {one(route, "", "host: a<, tls: {termination: edge}|>"), opened, ""},
@@ -61,6 +62,9 @@ func TestPoliciesThatOpenSomething(t *testing.T) {
 	from := func(peers string) []string { return policy("ingress: [{from: [" + peers + "]}]") }
 	deny := object(networkPolicy, "deny, namespace: ns", "spec: {podSelector: {}}")
 	const web, db = "{podSelector: {matchLabels: {app: web}}}", "{podSelector: {matchLabels: {app: db}}}"
+	expression := func(operator, values string) string {
+		return "{podSelector: {matchExpressions: [{key: app, operator: " + operator + ", values: [" + values + "]}]}}"
+	}
 	moreSelected := one(networkPolicy, "", "podSelector: {<matchLabels: {app: web}|>}, ingress: [{from: ["+db+"]}]")
 	checkScenes(t, withRisks, map[string]scene{
 		"everything":            {policy("<|ingress: [{}]>"), opened, "it now allows traffic from anywhere"},
@@ -68,6 +72,9 @@ func TestPoliciesThatOpenSomething(t *testing.T) {
 		"another peer":          {from(web + "<|, " + db + ">"), opened, "from pods with app=db"},
 		"reordered":             {from("<" + web + ", " + db + "|" + db + ", " + web + ">"), notOpened, ""},
 		"fewer pods":            {from("{podSelector: {matchLabels: {app: web<|, tier: a>}}}"), notOpened, ""},
+		"one of the others":     {from(expression("<NotIn|In>", "<db|web>")), notOpened, ""},
+		"the excluded one":      {from(expression("<NotIn|In>", "db")), opened, "from pods with app=db"},
+		"those with no label":   {from(expression("<NotIn|DoesNotExist>", "<db|>")), notOpened, ""},
 		"every namespace":       {from("{podSelector: {}<|, namespaceSelector: {}>}"), opened, "any pod in any namespace"},
 		"a smaller block":       {from("{ipBlock: {cidr: 10.0.0.0/<8|16>}}"), notOpened, ""},
 		"no exception":          {from("{ipBlock: {cidr: 10.0.0.0/8<, except: [10.1.0.0/16]|>}}"), opened, ""},

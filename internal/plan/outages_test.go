@@ -73,37 +73,41 @@ func TestPodsThatCannotStart(t *testing.T) {
 	mounting := func(more string) string {
 		return webWith("volumes: [{name: v, configMap: {name: conf, " + more + "}}], " + container("volumeMounts: [{name: v, subPath: a}]"))
 	}
+	idle := running(deployment, "web", "replicas: 0", "", "volumes: [{configMap: {name: conf}}]")
 	const cannotStart = "new pods cannot start"
 	checkScenes(t, onlyOutages, map[string]scene{
-		"a ConfigMap goes":      {[]string{removed(config), from("configMapRef: {name: conf}")}, "ConfigMap conf", cannotStart},
-		"an optional one goes":  {[]string{removed(config), from("configMapRef: {name: conf, optional: true}")}, "", silence},
-		"with its user":         {[]string{removed(config), removed(from("configMapRef: {name: conf}"))}, "", silence},
-		"under an idle user":    {[]string{removed(config), running(deployment, "web", "replicas: 0", "", "volumes: [{configMap: {name: conf}}]")}, "", silence},
-		"under a finished Job":  {[]string{removed(config), running(job, "once", "", "", "volumes: [{configMap: {name: conf}}]")}, "", silence},
-		"under a CronJob":       {[]string{removed(config), object("batch/v1 CronJob", "c", "spec: {jobTemplate: {spec: {template: {spec: {volumes: [{configMap: {name: conf}}]}}}}}")}, "ConfigMap conf", cannotStart},
-		"renamed with its user": {[]string{object("v1 ConfigMap", "<conf|next>", "data: {a: b}"), from("configMapRef: {name: <conf|next>}")}, "", silence},
-		"renamed alone":         {[]string{object("v1 ConfigMap", "<conf|next>", "data: {a: b}"), from("configMapRef: {name: conf}")}, "ConfigMap conf", cannotStart},
-		"moved away":            {[]string{object("v1 ConfigMap", "conf, namespace: <shop|bank>", "data: {a: b}"), from("configMapRef: {name: conf}")}, "ConfigMap conf", cannotStart},
-		"named anew":            {[]string{config, from("configMapRef: {name: <conf|other>}")}, "Deployment web", "in place of conf"},
-		"from outside Git":      {[]string{config, from("secretRef: {name: <one|other>}")}, "", silence},
-		"a key is renamed":      {[]string{object("v1 Secret", "db", "data: {<pass|word>: eA==}"), password}, "Secret db", `loses the key "pass"`},
-		"the last key goes":     {[]string{object("v1 Secret", "db", "data: {<pass: eA==|>}"), password}, "Secret db", `loses the key "pass"`},
-		"an unread key goes":    {[]string{object("v1 Secret", "db", "data: {pass: eA==<, user: eA==|>}"), password}, "", silence},
-		"a key of stringData":   {[]string{object("v1 Secret", "db", "stringData: {<pass|word>: x}"), password}, "", "once the Secret is made anew"},
-		"a mounted key":         {[]string{config, webWith("volumes: [{name: v, configMap: {name: conf, items: [{key: <a|z>}]}}]")}, "Deployment web", `has no key "z"`},
-		"the key of a subPath":  {[]string{object("v1 ConfigMap", "conf", "data: {<a|b>: x}"), mounting("")}, "ConfigMap conf", "an empty folder"},
-		"the path of an item":   {[]string{object("v1 ConfigMap", "conf", "data: {<a: x, |>k: x}"), mounting("items: [{key: k, path: a}]")}, "", silence},
-		"a projected Secret":    {[]string{removed(secret), webWith("volumes: [{projected: {sources: [{secret: {name: db}}]}}]")}, "Secret db", cannotStart},
-		"an operator takes it":  {[]string{removed(secret), added(external("dataFrom: [{}]")), password}, "", silence},
-		"and forgets a key":     {[]string{removed(secret), added(external("data: [{secretKey: word}]")), password}, "Secret db", `"pass"`},
-		"its generator goes":    {[]string{removed(external("dataFrom: [{}]")), password}, "ExternalSecret db", "its Secret db is deleted"},
-		"a generator's key":     {[]string{external("data: [{secretKey: <pass|word>}]"), password}, "ExternalSecret db", `loses the key "pass"`},
-		"a sealed key":          {[]string{object("bitnami.com/v1alpha1 SealedSecret", "db", "spec: {encryptedData: {<pass|word>: x}}"), password}, "SealedSecret db", `loses the key "pass"`},
-		"a Certificate goes":    {[]string{removed(object("cert-manager.io/v1 Certificate", "c", "spec: {secretName: db}")), from("secretRef: {name: db}")}, "", "no longer renewed"},
-		"an unknown maker":      {[]string{removed(secret), added(object("example.com/v1 Vault", "v", "spec: {into: db}")), password}, "", "unless Vault v now provides"},
-		"an account goes":       {[]string{removed(object("v1 ServiceAccount", "app", "")), webWith("serviceAccountName: app")}, "ServiceAccount app", "new pods are refused"},
-		"a claim goes":          {[]string{removed(object(claim, "disk", "")), webWith("volumes: [{persistentVolumeClaim: {claimName: disk}}]")}, "PersistentVolumeClaim disk", cannotStart},
-		"a pull Secret goes":    {[]string{removed(secret), webWith("imagePullSecrets: [{name: db}]")}, "", "cannot pull a private image"},
+		"a ConfigMap goes":        {[]string{removed(config), from("configMapRef: {name: conf}")}, "ConfigMap conf", cannotStart},
+		"an optional one goes":    {[]string{removed(config), from("configMapRef: {name: conf, optional: true}")}, "", silence},
+		"with its user":           {[]string{removed(config), removed(from("configMapRef: {name: conf}"))}, "", silence},
+		"under an idle user":      {[]string{removed(config), idle}, "", silence},
+		"an HPA leaves it at 0":   {[]string{removed(config), idle, scaling("maxReplicas: 9")}, "", silence},
+		"KEDA wakes it":           {[]string{removed(config), idle, object(scaledObject, "s", "spec: {scaleTargetRef: {name: web}}")}, "ConfigMap conf", cannotStart},
+		"a Rollout runs its pods": {[]string{removed(config), idle, object(argoRollout, "r", "spec: {workloadRef: {apiVersion: apps/v1, kind: Deployment, name: web}}")}, "ConfigMap conf", cannotStart},
+		"under a finished Job":    {[]string{removed(config), running(job, "once", "", "", "volumes: [{configMap: {name: conf}}]")}, "", silence},
+		"under a CronJob":         {[]string{removed(config), object("batch/v1 CronJob", "c", "spec: {jobTemplate: {spec: {template: {spec: {volumes: [{configMap: {name: conf}}]}}}}}")}, "ConfigMap conf", cannotStart},
+		"renamed with its user":   {[]string{object("v1 ConfigMap", "<conf|next>", "data: {a: b}"), from("configMapRef: {name: <conf|next>}")}, "", silence},
+		"renamed alone":           {[]string{object("v1 ConfigMap", "<conf|next>", "data: {a: b}"), from("configMapRef: {name: conf}")}, "ConfigMap conf", cannotStart},
+		"moved away":              {[]string{object("v1 ConfigMap", "conf, namespace: <shop|bank>", "data: {a: b}"), from("configMapRef: {name: conf}")}, "ConfigMap conf", cannotStart},
+		"named anew":              {[]string{config, from("configMapRef: {name: <conf|other>}")}, "Deployment web", "in place of conf"},
+		"from outside Git":        {[]string{config, from("secretRef: {name: <one|other>}")}, "", silence},
+		"a key is renamed":        {[]string{object("v1 Secret", "db", "data: {<pass|word>: eA==}"), password}, "Secret db", `loses the key "pass"`},
+		"the last key goes":       {[]string{object("v1 Secret", "db", "data: {<pass: eA==|>}"), password}, "Secret db", `loses the key "pass"`},
+		"an unread key goes":      {[]string{object("v1 Secret", "db", "data: {pass: eA==<, user: eA==|>}"), password}, "", silence},
+		"a key of stringData":     {[]string{object("v1 Secret", "db", "stringData: {<pass|word>: x}"), password}, "", "once the Secret is made anew"},
+		"a mounted key":           {[]string{config, webWith("volumes: [{name: v, configMap: {name: conf, items: [{key: <a|z>}]}}]")}, "Deployment web", `has no key "z"`},
+		"the key of a subPath":    {[]string{object("v1 ConfigMap", "conf", "data: {<a|b>: x}"), mounting("")}, "ConfigMap conf", "an empty folder"},
+		"the path of an item":     {[]string{object("v1 ConfigMap", "conf", "data: {<a: x, |>k: x}"), mounting("items: [{key: k, path: a}]")}, "", silence},
+		"a projected Secret":      {[]string{removed(secret), webWith("volumes: [{projected: {sources: [{secret: {name: db}}]}}]")}, "Secret db", cannotStart},
+		"an operator takes it":    {[]string{removed(secret), added(external("dataFrom: [{}]")), password}, "", silence},
+		"and forgets a key":       {[]string{removed(secret), added(external("data: [{secretKey: word}]")), password}, "Secret db", `"pass"`},
+		"its generator goes":      {[]string{removed(external("dataFrom: [{}]")), password}, "ExternalSecret db", "its Secret db is deleted"},
+		"a generator's key":       {[]string{external("data: [{secretKey: <pass|word>}]"), password}, "ExternalSecret db", `loses the key "pass"`},
+		"a sealed key":            {[]string{object("bitnami.com/v1alpha1 SealedSecret", "db", "spec: {encryptedData: {<pass|word>: x}}"), password}, "SealedSecret db", `loses the key "pass"`},
+		"a Certificate goes":      {[]string{removed(object("cert-manager.io/v1 Certificate", "c", "spec: {secretName: db}")), from("secretRef: {name: db}")}, "", "no longer renewed"},
+		"an unknown maker":        {[]string{removed(secret), added(object("example.com/v1 Vault", "v", "spec: {into: db}")), password}, "", "unless Vault v now provides"},
+		"an account goes":         {[]string{removed(object("v1 ServiceAccount", "app", "")), webWith("serviceAccountName: app")}, "ServiceAccount app", "new pods are refused"},
+		"a claim goes":            {[]string{removed(object(claim, "disk", "")), webWith("volumes: [{persistentVolumeClaim: {claimName: disk}}]")}, "PersistentVolumeClaim disk", cannotStart},
+		"a pull Secret goes":      {[]string{removed(secret), webWith("imagePullSecrets: [{name: db}]")}, "", "cannot pull a private image"},
 	})
 }
 
@@ -180,27 +184,32 @@ func TestRolloutsThatCannotFinish(t *testing.T) {
 	)
 	disk := func(spec string) string { return object(claim, "disk", "spec: {accessModes: "+spec+"}") }
 	listens := container("image: <a|b>, ports: [{containerPort: 80, hostPort: 80}]")
+	first := func(fields string) string {
+		return container("image: <a|b>") + ", initContainers: [{name: first, ports: [{containerPort: 80, hostPort: 80}], " + fields + "}]"
+	}
 	apart := func(replicas, term string) string {
 		return running(deployment, "web", "replicas: "+replicas, "", "hostname: <a|b>, affinity: {podAntiAffinity: "+
 			"{requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {matchLabels: {app: web}}, "+term+"}]}}")
 	}
 	const zones = "topologyKey: topology.kubernetes.io/zone"
 	checkScenes(t, onlyOutages, map[string]scene{
-		"a claim for one pod":  {[]string{webWith(mounts), disk("[ReadWriteOncePod]")}, "Deployment web", "ReadWriteOncePod claim disk, so it hangs;"},
-		"a claim for one node": {[]string{webWith(mounts), disk("[ReadWriteOnce]")}, "Deployment web", "unless both land on one node"},
-		"on its node":          {[]string{webWith(pinned + mounts), disk("[ReadWriteOnce]")}, "", silence},
-		"a local volume":       {[]string{webWith(mounts), disk("[ReadWriteOnce], storageClassName: local-path")}, "", silence},
-		"a shared claim":       {[]string{webWith(mounts), disk("[ReadWriteMany]")}, "", silence},
-		"Recreate":             {[]string{running(deployment, "web", "strategy: {type: Recreate}", "", mounts), disk("[ReadWriteOncePod]")}, "", "Recreate"},
-		"one may stop":         {[]string{running(deployment, "web", "strategy: {rollingUpdate: {maxUnavailable: 1}}", "", mounts), disk("[ReadWriteOncePod]")}, "", silence},
-		"a pinned host port":   {[]string{webWith(pinned + listens)}, "Deployment web", "host port 80/TCP, so it hangs;"},
-		"a free host port":     {[]string{webWith(listens)}, "", "unless a second node"},
-		"a surging DaemonSet":  {[]string{running(daemonSet, "agent", "updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}", "", listens)}, "DaemonSet agent", "set maxSurge to 0"},
-		"a plain DaemonSet":    {[]string{running(daemonSet, "agent", "", "", listens)}, "", silence},
-		"one in each zone":     {[]string{apart("3", zones)}, "Deployment web", "unless more than 3 zones"},
-		"a zone to spare":      {[]string{apart("2", zones)}, "", silence},
-		"a quarter may stop":   {[]string{apart("4", zones)}, "", silence},
-		"within a revision":    {[]string{apart("3", zones+", matchLabelKeys: [pod-template-hash]")}, "", silence},
+		"a claim for one pod":   {[]string{webWith(mounts), disk("[ReadWriteOncePod]")}, "Deployment web", "ReadWriteOncePod claim disk, so it hangs;"},
+		"a claim for one node":  {[]string{webWith(mounts), disk("[ReadWriteOnce]")}, "Deployment web", "unless both land on one node"},
+		"on its node":           {[]string{webWith(pinned + mounts), disk("[ReadWriteOnce]")}, "", silence},
+		"a local volume":        {[]string{webWith(mounts), disk("[ReadWriteOnce], storageClassName: local-path")}, "", silence},
+		"a shared claim":        {[]string{webWith(mounts), disk("[ReadWriteMany]")}, "", silence},
+		"Recreate":              {[]string{running(deployment, "web", "strategy: {type: Recreate}", "", mounts), disk("[ReadWriteOncePod]")}, "", "Recreate"},
+		"one may stop":          {[]string{running(deployment, "web", "strategy: {rollingUpdate: {maxUnavailable: 1}}", "", mounts), disk("[ReadWriteOncePod]")}, "", silence},
+		"a pinned host port":    {[]string{webWith(pinned + listens)}, "Deployment web", "host port 80/TCP, so it hangs;"},
+		"a sidecar's host port": {[]string{webWith(pinned + first("restartPolicy: Always"))}, "Deployment web", "host port 80/TCP, so it hangs;"},
+		"an init container's":   {[]string{webWith(pinned + first(""))}, "", silence},
+		"a free host port":      {[]string{webWith(listens)}, "", "unless a second node"},
+		"a surging DaemonSet":   {[]string{running(daemonSet, "agent", "updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}", "", listens)}, "DaemonSet agent", "set maxSurge to 0"},
+		"a plain DaemonSet":     {[]string{running(daemonSet, "agent", "", "", listens)}, "", silence},
+		"one in each zone":      {[]string{apart("3", zones)}, "Deployment web", "unless more than 3 zones"},
+		"a zone to spare":       {[]string{apart("2", zones)}, "", silence},
+		"a quarter may stop":    {[]string{apart("4", zones)}, "", silence},
+		"within a revision":     {[]string{apart("3", zones+", matchLabelKeys: [pod-template-hash]")}, "", silence},
 	})
 }
 

@@ -201,8 +201,10 @@ func TestIgnoredDifferences(t *testing.T) {
 		notes := expectPlan(t, side(rule, false, "a"), side(rule, false, "b"), []string{"restart web"}).Changes[0].Remarks()
 		assert.Equal(t, isCovered, len(notes) > 0, path)
 	}
-	other := syncpolicy.IgnoreRule{Kind: "Deployment", JSONPointers: []string{"/spec"}}
-	expectPlan(t, side(other, true, "a"), side(other, true, "b"), []string{"restart web"})
+	for group, want := range map[string]string{"": "restart web", "*.example.com": "restart web", "[": "restart web", "app*": "update web unapplied"} {
+		rule := syncpolicy.IgnoreRule{Group: group, Kind: "{Deployment,StatefulSet}", JSONPointers: []string{"/spec"}}
+		expectPlan(t, side(rule, true, "a"), side(rule, true, "b"), []string{want})
+	}
 }
 
 func TestASuspendedUnitWaits(t *testing.T) {

@@ -36,6 +36,10 @@ func TestReloaderRestartsWorkloads(t *testing.T) {
 		"paused":           {[]string{plain, running(deployment, "web, annotations: {"+auto+"}", "paused: true", "", reads)}, stays, "held back"},
 		"restarts anyway":  {[]string{plain, web(auto, "hostname: <a|b>, "+reads)}, restarts, silence},
 		"a Job":            {[]string{plain, running(job, "once, annotations: {"+auto+"}", "", "", reads)}, stays, "Reloader runs Job once"},
+		"a partition": {[]string{plain, running(statefulSet, "web, annotations: {"+auto+"}", "replicas: 5, updateStrategy: {rollingUpdate: {partition: 2}}", "", reads)},
+			restarts, "below its partition"},
+		"a key that stays in the cluster": {[]string{object("v1 Secret", "conf", "stringData: {a: b<, c: d|>}"),
+			web(auto, container("envFrom: [{secretRef: {name: conf}}]"))}, stays, "leaves a key"},
 		"a generator": {[]string{object("bitnami.com/v1alpha1 SealedSecret", "conf", "spec: {encryptedData: {a: <x|z>}}"),
 			web(auto, container("envFrom: [{secretRef: {name: conf}}]"))}, restarts, "as SealedSecret conf changes"},
 	})

@@ -21,34 +21,46 @@ func TestDataLoss(t *testing.T) {
 		bucket     = "s3.aws.upbound.io/v1beta1 Bucket"
 	)
 	checkScenes(t, withRisks, map[string]scene{
-		"a claim":                   {[]string{gone(claim, "a", "")}, lost, "back the data up"},
-		"a class that retains":      {[]string{gone(claim, "a", "storageClassName: fast"), class("reclaimPolicy: Retain")}, kept, "its data stays"},
-		"a class that deletes":      {[]string{gone(claim, "a", "storageClassName: fast"), class("")}, lost, ""},
-		"a volume written by hand":  {[]string{gone(claim, "a", "volumeName: pv"), volume("")}, kept, ""},
-		"a reserved volume":         {[]string{gone(claim, "a, namespace: ns", ""), volume("claimRef: {name: a, namespace: ns}")}, kept, ""},
-		"another claim's volume":    {[]string{gone(claim, "a, namespace: ns", ""), volume("claimRef: {name: b, namespace: ns}")}, lost, ""},
-		"a volume tied by class":    {[]string{gone(claim, "a", "storageClassName: nas"), volume("storageClassName: nas")}, kept, ""},
-		"the volume outranks it":    {[]string{gone(claim, "a", "volumeName: pv, storageClassName: fast"), class("reclaimPolicy: Retain"), volume("persistentVolumeReclaimPolicy: Delete")}, lost, ""},
-		"a set keeps its claims":    {[]string{gone(statefulSet, "a", templates+"{}")}, kept, ""},
-		"a set deletes its claims":  {[]string{gone(statefulSet, "a", templates+"{whenDeleted: Delete}")}, lost, ""},
-		"a set's volumes stay":      {[]string{gone(statefulSet, "a", templates+"{whenDeleted: Delete}"), class("reclaimPolicy: Retain")}, kept, ""},
-		"a set is scaled down":      {[]string{object(statefulSet, "a", "spec: {replicas: <3|2>, "+templates+"{whenScaled: Delete}}")}, "update a [data-loss]", "from 3 replicas to 2"},
-		"a set's count is removed":  {[]string{object(statefulSet, "a", "spec: {<replicas: 2, |>"+templates+"{whenScaled: Delete}}")}, "update a [data-loss]", "from 2 replicas to 1"},
-		"a set's first count is 0":  {[]string{object(statefulSet, "a", "spec: {<|replicas: 0, >"+templates+"{whenScaled: Delete}}")}, "update a [data-loss]", "from 1 replica to 0"},
-		"a set is scaled up":        {[]string{object(statefulSet, "a", "spec: {replicas: <2|3>, "+templates+"{whenScaled: Delete}}")}, "update a", ""},
-		"Postgres":                  {[]string{gone("postgresql.cnpg.io/v1 Cluster", "a", "")}, lost, "its operator deletes its claims"},
-		"EDB's Postgres":            {[]string{gone("postgresql.k8s.enterprisedb.io/v1 Cluster", "a", "")}, lost, "its operator deletes its claims"},
-		"a database that is kept":   {[]string{gone("postgresql.cnpg.io/v1 Database", "a", "")}, kept, ""},
-		"Kafka's disks":             {[]string{gone("kafka.strimzi.io/v1 KafkaNodePool", "a", "storage: {volumes: [{deleteClaim: true}]}")}, lost, ""},
-		"Kafka keeps its disks":     {[]string{gone("kafka.strimzi.io/v1 KafkaNodePool", "a", "storage: {volumes: [{}]}")}, kept, ""},
-		"Percona's finalizer":       {[]string{gone("pxc.percona.com/v1 PerconaXtraDBCluster", "a, finalizers: [percona.com/delete-pxc-pvc]", "")}, lost, ""},
-		"a cloud's bucket":          {[]string{gone(bucket, "a", "")}, lost, "the real Bucket"},
-		"an orphaned bucket":        {[]string{gone(bucket, "a", "deletionPolicy: Orphan")}, kept, ""},
-		"a bucket that is observed": {[]string{gone(bucket, "a", "managementPolicies: [Observe]")}, kept, ""},
-		"Flux's Bucket":             {[]string{gone("source.toolkit.fluxcd.io/v1 Bucket", "a", "")}, kept, ""},
+		"a claim":                    {[]string{gone(claim, "a", "")}, lost, "back the data up"},
+		"a class that retains":       {[]string{gone(claim, "a", "storageClassName: fast"), class("reclaimPolicy: Retain")}, kept, "its data stays"},
+		"a class that deletes":       {[]string{gone(claim, "a", "storageClassName: fast"), class("")}, lost, ""},
+		"a volume written by hand":   {[]string{gone(claim, "a", "volumeName: pv"), volume("")}, kept, ""},
+		"a reserved volume":          {[]string{gone(claim, "a, namespace: ns", ""), volume("claimRef: {name: a, namespace: ns}")}, kept, ""},
+		"another claim's volume":     {[]string{gone(claim, "a, namespace: ns", ""), volume("claimRef: {name: b, namespace: ns}")}, lost, ""},
+		"a volume tied by class":     {[]string{gone(claim, "a", "storageClassName: nas"), volume("storageClassName: nas")}, kept, ""},
+		"the volume outranks it":     {[]string{gone(claim, "a", "volumeName: pv, storageClassName: fast"), class("reclaimPolicy: Retain"), volume("persistentVolumeReclaimPolicy: Delete")}, lost, ""},
+		"the volume stops retaining": {[]string{gone(claim, "a", "volumeName: pv"), volume("persistentVolumeReclaimPolicy: <Retain|Delete>")}, lost + ", update pv", ""},
+		"a set keeps its claims":     {[]string{gone(statefulSet, "a", templates+"{}")}, kept, ""},
+		"a set deletes its claims":   {[]string{gone(statefulSet, "a", templates+"{whenDeleted: Delete}")}, lost, ""},
+		"a set's volumes stay":       {[]string{gone(statefulSet, "a", templates+"{whenDeleted: Delete}"), class("reclaimPolicy: Retain")}, kept, ""},
+		"a set is scaled down":       {[]string{object(statefulSet, "a", "spec: {replicas: <3|2>, "+templates+"{whenScaled: Delete}}")}, "update a [data-loss]", "from 3 replicas to 2"},
+		"a set's count is removed":   {[]string{object(statefulSet, "a", "spec: {<replicas: 2, |>"+templates+"{whenScaled: Delete}}")}, "update a [data-loss]", "from 2 replicas to 1"},
+		"a set's first count is 0":   {[]string{object(statefulSet, "a", "spec: {<|replicas: 0, >"+templates+"{whenScaled: Delete}}")}, "update a [data-loss]", "from 1 replica to 0"},
+		"a set is scaled up":         {[]string{object(statefulSet, "a", "spec: {replicas: <2|3>, "+templates+"{whenScaled: Delete}}")}, "update a", ""},
+		"Postgres":                   {[]string{gone("postgresql.cnpg.io/v1 Cluster", "a", "")}, lost, "its operator deletes its claims"},
+		"EDB's Postgres":             {[]string{gone("postgresql.k8s.enterprisedb.io/v1 Cluster", "a", "")}, lost, "its operator deletes its claims"},
+		"a database that is kept":    {[]string{gone("postgresql.cnpg.io/v1 Database", "a", "")}, kept, ""},
+		"Kafka's disks":              {[]string{gone("kafka.strimzi.io/v1 KafkaNodePool", "a", "storage: {volumes: [{deleteClaim: true}]}")}, lost, ""},
+		"Kafka keeps its disks":      {[]string{gone("kafka.strimzi.io/v1 KafkaNodePool", "a", "storage: {volumes: [{}]}")}, kept, ""},
+		"Percona's finalizer":        {[]string{gone("pxc.percona.com/v1 PerconaXtraDBCluster", "a, finalizers: [percona.com/delete-pxc-pvc]", "")}, lost, ""},
+		"a cloud's bucket":           {[]string{gone(bucket, "a", "")}, lost, "the real Bucket"},
+		"an orphaned bucket":         {[]string{gone(bucket, "a", "deletionPolicy: Orphan")}, kept, ""},
+		"a bucket that is observed":  {[]string{gone(bucket, "a", "managementPolicies: [Observe]")}, kept, ""},
+		"Flux's Bucket":              {[]string{gone("source.toolkit.fluxcd.io/v1 Bucket", "a", "")}, kept, ""},
 		"a CRD in use": {[]string{gone("apiextensions.k8s.io/v1 CustomResourceDefinition", "a", "group: example.com, names: {kind: Cart}"), object("example.com/v1 Cart", "c", "")},
 			"delete a [data-loss outage]", "this affects Cart shop/c;"},
 	})
+}
+
+func TestAnIgnoredCountDeletesNoClaims(t *testing.T) {
+	side := func(respects bool, replicas string) plan.Side {
+		policy := argoCD
+		policy.Ignored, policy.RespectsIgnored = []syncpolicy.IgnoreRule{{Group: "apps", Kind: "StatefulSet", JSONPointers: []string{"/spec/replicas"}}}, respects
+		return tree(owned("a", policy, parsed(statefulSet, "db", "", "replicas: "+replicas+", minReadySeconds: "+replicas+
+			", volumeClaimTemplates: [{}], persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}")))
+	}
+	expectPlan(t, side(true, "3"), side(true, "2"), []string{"update db"})
+	expectPlan(t, side(false, "3"), side(false, "2"), []string{"update db [data-loss]"})
 }
 
 func TestAChartThatIsNotBuiltLosesDataOnlyIfItAsksForStorage(t *testing.T) {

@@ -43,17 +43,25 @@ func ProtocolOf(entry *manifest.Node) string { return cmp.Or(entry.Get("protocol
 
 // PortsOf returns, by name and by number, the ports to which a Service can send: those of the containers and sidecars.
 func PortsOf(pods kinds.Template) (ports []Port) {
+	for _, port := range PortEntriesOf(pods) {
+		ports = append(ports, PortOf(port, port.Get("name")), PortOf(port, port.Get("containerPort")))
+	}
+	return slices.DeleteFunc(ports, func(port Port) bool { return port.Name == "" })
+}
+
+// PortEntriesOf returns the entries under ports in the containers that run for a pod's whole life, which include its sidecars.
+func PortEntriesOf(pods kinds.Template) (entries []*manifest.Node) {
 	for _, list := range []string{"containers", "initContainers"} {
 		for _, container := range pods.Spec.Node().Get(list).Items() {
 			if list == "initContainers" && container.Get("restartPolicy").Text() != "Always" {
 				continue
 			}
 			for _, port := range container.Get("ports").Items() {
-				ports = append(ports, PortOf(port, port.Get("name")), PortOf(port, port.Get("containerPort")))
+				entries = append(entries, port)
 			}
 		}
 	}
-	return slices.DeleteFunc(ports, func(port Port) bool { return port.Name == "" })
+	return entries
 }
 
 // ShowsAllPorts reports whether a template is the whole of its pods, and not what an operator merges into its own.

@@ -58,7 +58,7 @@ func InEffect(declared *Policy, owner *manifest.Object, serverSideByConfig bool)
 func (p Policy) Waits() bool { return p.Suspended || p.Manual }
 
 // IgnoreRule is one entry of an Application's ignoreDifferences. An empty Name or Namespace
-// matches any, and so does a Group or Kind of "*".
+// matches any. Group and Kind are glob patterns, such as "*".
 type IgnoreRule struct {
 	Group, Kind, Namespace, Name string
 	JSONPointers                 []string

@@ -47,7 +47,8 @@ func Note(e *change.Edit) {
 
 func addFieldNotes(e *change.Edit) {
 	for _, c := range fieldNotes[e.ID.GroupKind] {
-		// Where it is known how the object is applied, the server has given its answer.
+		// The note on rollingUpdate warns of a refusal under server-side apply. It is not needed if the way of applying is
+		// known, since the API server's code has then accepted the edit in that very way.
 		isAnswered := c.note == staleRollingUpdate && (e.Pair.After.In.Deployer() != "" || e.Pair.After.In.AppliesServerSide(e.Object))
 		if !isAnswered && slices.ContainsFunc(e.Sent, c.appliesTo) {
 			e.Note(c.note)

@@ -64,7 +64,7 @@ func addIgnoredServiceAccount(e *change.Edit, before *manifest.Object) {
 }
 
 func ignored(e *change.Edit, field fields.Change, note string) {
-	e.Fields = append(e.Fields, change.Field{Change: field})
+	e.Fields = append(e.Fields, change.Field{Change: field, Ineffective: true})
 	e.Note(note)
 }
 
@@ -72,7 +72,7 @@ func ignored(e *change.Edit, field fields.Change, note string) {
 func addLostEdits(e *change.Edit) {
 	for _, loss := range e.Losses {
 		for _, field := range loss.Fields {
-			e.Fields = append(e.Fields, change.Field{Change: field})
+			e.Fields = append(e.Fields, change.Field{Change: field, Ineffective: true})
 		}
 	}
 }

@@ -71,6 +71,8 @@ type Field struct {
 	Decisive bool
 	// Inherited is set if the change's cause accounts for it.
 	Inherited bool
+	// Ineffective is set if the field changes in the manifest, and stays the same in the cluster.
+	Ineffective bool
 }
 
 // Salient returns the fields that a report shows: the decisive ones, and then the others that the cause does not account

@@ -8,6 +8,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/parallel"
 	"github.com/kascade/kascade/internal/plan/effect"
+	"github.com/kascade/kascade/internal/plan/ignored"
 	"github.com/kascade/kascade/internal/plan/match"
 	"github.com/kascade/kascade/internal/plan/rolling"
 )
@@ -90,4 +91,13 @@ func (s *Set) Live(p *match.Pair) *manifest.Object {
 // ReplicasOf returns the count that a workload's manifest gives, or nil.
 func (s *Set) ReplicasOf(workload *manifest.Object) *int {
 	return rolling.Count(s.Kinds.ReplicasOf(workload))
+}
+
+// WritesReplicas reports whether an edit changes a workload's count, and its deployer is not set to ignore that field.
+func (s *Set) WritesReplicas(c *Change) bool {
+	path, policy := s.Kinds.ReplicasPath(c.ID.GroupKind), c.Pair.After.In.Policy
+	return slices.ContainsFunc(c.Fields, func(f Field) bool {
+		return f.Under(path) && (policy == nil || !policy.RespectsIgnored ||
+			!ignored.In(c.ID, policy.Ignored).Cover(f.Change, c.Pair.Before.Object.Node(), c.Pair.After.Object.Node()))
+	})
 }

@@ -20,7 +20,7 @@ type Config struct {
 	Edits []*ConfigEdit
 }
 
-// ConfigEdit is a ConfigMap or Secret whose data changes in place, or a generator that makes it change.
+// ConfigEdit is a ConfigMap or Secret whose data changes in place, or an edited generator of one, such as a SealedSecret.
 type ConfigEdit struct {
 	*change.Change
 	// keys are the data keys that change. A generator has none, as only its controller knows them.
@@ -123,8 +123,10 @@ func changedKeys(c *change.Change) map[string]bool {
 		return nil
 	}
 	keys := map[string]bool{}
-	for _, field := range fields.Under(c.Decisive(), "data", "binaryData") {
-		keys[field.Key()] = true
+	for _, field := range c.Fields {
+		if field.Decisive && !field.Ineffective && field.Under("data", "binaryData") {
+			keys[field.Key()] = true
+		}
 	}
 	return keys
 }

@@ -59,12 +59,10 @@ func (x *Config) Reload() {
 
 func (x *Config) restartByReloader(p *match.Pair, config *ConfigEdit) {
 	c := x.ChangeFor(p)
-	c.Effect, c.Unapplied, c.Pods = effect.Restart, false, x.ReplicasOf(p.After.Object)
+	c.Effect, c.Unapplied = effect.Restart, false
 	for i := range c.Fields {
 		c.Fields[i].Decisive = false
 	}
 	c.Note("Reloader restarts it, as " + config.Pair.Name() + " changes")
-	if rolling.StopsAllFirst(p.After.Object.Node()) {
-		c.Note(restart.NoteRecreate)
-	}
+	restart.CountRollout(c, x.Kinds, p.After.Object.Node())
 }

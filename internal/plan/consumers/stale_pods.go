@@ -36,7 +36,8 @@ func (x *Config) NoteStalePods(around *outage.Surroundings) {
 		}
 	}
 	for _, config := range x.Edits {
-		// A generator has no keys, and so gets no note: much that it makes, such as the certificate of an Ingress, is not for pods.
+		// The test of keys leaves out generators, such as a Certificate. Many of their Secrets are not meant for pods, so it is
+		// no surprise that no workload uses them.
 		if !config.used && !feedsOwner[config.Change] && len(config.keys) > 0 {
 			config.Note("no workload in the input uses it; any that does will not restart")
 		}

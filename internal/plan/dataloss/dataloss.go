@@ -34,20 +34,23 @@ func (f *Finder) Destroy(c *change.Change, gone match.Definition, remedy string)
 
 // IsRetained reports whether all of an object's data is in volumes that stay when their claims are deleted.
 func (f *Finder) IsRetained(gone match.Definition) bool {
-	earlier := func(kind manifest.GroupKind, name string) *manifest.Node {
-		before, _ := f.BothSides(gone, manifest.ID{GroupKind: kind, Name: name})
-		return before
+	find := func(kind manifest.GroupKind, name string) (before, after *manifest.Node) {
+		return f.BothSides(gone, manifest.ID{GroupKind: kind, Name: name})
+	}
+	// Retain is the default for a volume that is written by hand, and Delete for a class.
+	retains := func(volume *manifest.Node) bool {
+		return cmp.Or(volume.Get("spec", "persistentVolumeReclaimPolicy").Text(), "Retain") == "Retain"
 	}
 	claims := kinds.ClaimsOf(gone.Object)
 	for _, claim := range claims {
-		volume := earlier(kinds.PersistentVolume, cmp.Or(claim.Get("volumeName").Text(), f.reservedVolume(gone)))
-		class := earlier(kinds.StorageClass, cmp.Or(claim.Get("storageClassName"), claim.Get("storageClass")).Text())
-		// Retain is the default for a volume that is written by hand, and Delete for a class.
-		policy := class.Get("reclaimPolicy").Text()
+		volume, later := find(kinds.PersistentVolume, cmp.Or(claim.Get("volumeName").Text(), f.reservedVolume(gone)))
+		class, _ := find(kinds.StorageClass, cmp.Or(claim.Get("storageClassName"), claim.Get("storageClass")).Text())
+		isKept := class.Get("reclaimPolicy").Text() == "Retain"
 		if volume != nil {
-			policy = cmp.Or(volume.Get("spec", "persistentVolumeReclaimPolicy").Text(), "Retain")
+			// An edit to the volume may be applied before or after the claim is deleted, so both of its policies count.
+			isKept = retains(volume) && retains(later)
 		}
-		if policy != "Retain" {
+		if !isKept {
 			return false
 		}
 	}
@@ -97,7 +100,7 @@ func (f *Finder) reservedVolume(claim match.Definition) string {
 
 // CheckScaleDown finds a StatefulSet that deletes the claims of the replicas that it no longer has.
 func (f *Finder) CheckScaleDown(c *change.Change) {
-	if c.ID.GroupKind != kinds.StatefulSet || !c.Pair.Stays() {
+	if c.ID.GroupKind != kinds.StatefulSet || !c.Pair.Stays() || !f.WritesReplicas(c) {
 		return
 	}
 	spec := c.Pair.After.Object.Node().Get("spec")

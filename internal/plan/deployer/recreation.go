@@ -90,7 +90,7 @@ func recreate(e *change.Edit, note string, decisive []fields.Change) {
 	case kind == kinds.Pod && e.Impose(effect.Restart, decisive):
 		e.Pods = new(1)
 	case runsPods(kind, e.Row) && e.Impose(effect.Restart, decisive):
-		e.Pods = restart.PodsBeyond(e, 0)
+		e.Pods = restart.PodsBeyond(e.Kinds, e.Object, 0)
 	}
 }
 

@@ -84,8 +84,8 @@ func (x *Deployers) NoteWaiting() {
 	}
 }
 
-// applier returns the unit whose sync brings about the changes in a unit, or nil if it has no owner.
-// For a unit that is new or gone, that may be the one which creates or deletes its owner.
+// applier returns the unit that must sync for the changes in a unit to reach the cluster, or nil if none is known. That is
+// usually the unit itself. For a new or removed unit it may be a parent, since the parent creates or deletes the unit's owner.
 func (x *Deployers) applier(unit *match.Unit) *match.Unit {
 	var seen []*match.Deployment
 	for d := x.DeploymentOf(unit); d != nil && !slices.Contains(seen, d); d = x.DeploymentOf(d.Source.Latest().In) {

@@ -48,12 +48,18 @@ func gatewayEntries(gateway *manifest.Node, _ string) (entries []entry) {
 	for _, listener := range spec.Get("listeners").Items() {
 		e := entry{via: "the class " + spec.Get("gatewayClassName").Text(), section: "port " + listener.Get("port").Text(), host: listener.Get("hostname").Text()}
 		// Whoever may attach a route can publish through the listener.
-		if allowed := listener.Get("allowedRoutes", "namespaces"); allowed.Get("from").Text() != "All" {
+		if allowed := listener.Get("allowedRoutes", "namespaces"); !allowsEveryNamespace(allowed) {
 			e.conditions = "from " + textOf(allowed.Get("selector"))
 		}
 		entries = append(entries, e)
 	}
 	return entries
+}
+
+// allowsEveryNamespace reads a listener's allowedRoutes.namespaces, in which an empty selector matches every namespace.
+func allowsEveryNamespace(allowed *manifest.Node) bool {
+	from, selector := allowed.Get("from").Text(), allowed.Get("selector")
+	return from == "All" || from == "Selector" && selector.Kind() == manifest.Map && len(termsOf(selector)) == 0
 }
 
 func routeEntries(route *manifest.Node, namespace string) (entries []entry) {

@@ -34,6 +34,10 @@ func (t term) implies(other term) bool {
 	switch {
 	case t.key != other.key:
 		return false
+	case t.operator == kinds.In && other.operator == kinds.NotIn:
+		return !slices.ContainsFunc(t.values, func(value string) bool { return slices.Contains(other.values, value) })
+	case t.operator == kinds.DoesNotExist && other.operator == kinds.NotIn:
+		return true
 	case t.operator != other.operator:
 		return t.operator == kinds.In && other.operator == kinds.Exists
 	case t.operator == kinds.NotIn:

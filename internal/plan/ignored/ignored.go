@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gobwas/glob"
+
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan/fields"
 	"github.com/kascade/kascade/internal/syncpolicy"
@@ -35,8 +37,14 @@ func In(id manifest.ID, rules []syncpolicy.IgnoreRule) Paths {
 }
 
 func covers(rule syncpolicy.IgnoreRule, id manifest.ID) bool {
-	return (rule.Group == "*" || rule.Group == id.Group) && (rule.Kind == "*" || rule.Kind == id.Kind) &&
+	return matches(rule.Group, id.Group) && matches(rule.Kind, id.Kind) &&
 		(rule.Namespace == "" || rule.Namespace == id.Namespace) && (rule.Name == "" || rule.Name == id.Name)
+}
+
+// matches reads a pattern such as *.crossplane.io as Argo CD does. An invalid pattern matches nothing.
+func matches(pattern, name string) bool {
+	compiled, err := glob.Compile(pattern)
+	return err == nil && compiled.Match(name)
 }
 
 // Cover reports whether a field that differs between two versions of the object is at or below one of the paths.

@@ -7,8 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// separateDuplicates takes the definitions of one object on both sides. Where one unit holds several, as a
-// directory with the plain folders dev and prod may, each gets its folder, or else its file, as its Unit.
+// separateDuplicates tells apart the definitions of one object that are in the same unit, such as dev/web.yaml and
+// prod/web.yaml in a plain directory. It sets the Unit of each to its folder or, if they share a folder, to its file.
 func separateDuplicates(sides [2][]Definition) {
 	narrowers := []func(file string) string{path.Dir, path.Clean}
 	for _, narrow := range narrowers {

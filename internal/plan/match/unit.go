@@ -75,15 +75,17 @@ func (u *Unit) AppliesServerSide(object *manifest.Object) bool {
 // cluster, unless it is the zero value, which stands for any.
 type Destination struct{ cluster, root string }
 
-// Destination returns the unit's cluster or, if that has no name, its entry point. A placeholder for a cluster's name is
-// qualified by the entry point, since the same placeholder means different clusters to the Argo CD of staging and of
-// production.
-func (u *Unit) Destination() Destination {
-	if u.Cluster != "" && !strings.HasPrefix(u.Cluster, placeholder.Cluster) {
-		return Destination{cluster: u.Cluster}
+// destinationOf identifies a cluster by its name or, if it has none, by its entry point. A made-up name is qualified by the
+// entry point, since the same made-up name means different clusters to the Argo CD of staging and of production.
+func destinationOf(cluster, root string) Destination {
+	if cluster != "" && !strings.HasPrefix(cluster, placeholder.Cluster) {
+		return Destination{cluster: cluster}
 	}
-	return Destination{cluster: u.Cluster, root: u.Root}
+	return Destination{cluster: cluster, root: root}
 }
+
+// Destination returns the cluster that the unit goes to.
+func (u *Unit) Destination() Destination { return destinationOf(u.Cluster, u.Root) }
 
 // HasKnownCluster reports whether the unit's cluster has a name, or follows from a deployer under an entry point.
 func (u *Unit) HasKnownCluster() bool { return u.Cluster != "" || u.Root != "" && u.Owner != nil }

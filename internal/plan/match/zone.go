@@ -5,13 +5,11 @@ import "cmp"
 // Zone is one namespace of one cluster, which is how far a quota or a Pod Security level reaches.
 type Zone struct{ cluster, root, namespace string }
 
-// NewZone returns the zone for a namespace of a cluster. If the cluster has no name, the entry point
+// NewZone returns the zone for a namespace of a cluster. If the cluster has no name, or a made-up one, the entry point
 // given as root identifies it.
 func NewZone(cluster, root, namespace string) Zone {
-	if cluster != "" {
-		root = ""
-	}
-	return Zone{cluster, root, namespace}
+	to := destinationOf(cluster, root)
+	return Zone{to.cluster, to.root, namespace}
 }
 
 // WithoutNamespace returns the zone that has the same cluster and no namespace.

@@ -32,9 +32,9 @@ func (s *Surroundings) checkNewReferences(c *change.Change) {
 	}
 }
 
-// newLinks returns the references that an object gains to targets which the input did not have, and all its earlier references.
-// An earlier reference is taken to have worked, even if its target was not in Git. A target that leaves the input is
-// reported on its own change.
+// newLinks returns the references of an object that need a check, and all the references that it had before the change.
+// A reference that it already had needs none: it is taken to have worked, even if its target was not in Git. Nor does one
+// whose target was in the input before the change, since checkLostTargets reports it if that target goes.
 func (s *Surroundings) newLinks(p *match.Pair) (fresh, earlier []link) {
 	if p.Before.Object != nil {
 		earlier = reference.LinksOf(s.Kinds, memberOf(p, p.Before.Object))

@@ -61,16 +61,13 @@ func domainOf(topology string) string {
 
 // hostPortsOf returns the ports that pods take on their node, such as 80/TCP.
 func hostPortsOf(pods kinds.Template) (ports []string) {
-	spec := pods.Spec.Node()
-	for _, container := range spec.Get("containers").Items() {
-		for _, port := range container.Get("ports").Items() {
-			number := port.Get("hostPort").Text()
-			if spec.Get("hostNetwork").IsTrue() {
-				number = port.Get("containerPort").Text()
-			}
-			if number != "" && number != "0" {
-				ports = append(ports, number+"/"+reference.ProtocolOf(port))
-			}
+	for _, port := range reference.PortEntriesOf(pods) {
+		number := port.Get("hostPort").Text()
+		if pods.Spec.Node().Get("hostNetwork").IsTrue() {
+			number = port.Get("containerPort").Text()
+		}
+		if number != "" && number != "0" {
+			ports = append(ports, number+"/"+reference.ProtocolOf(port))
 		}
 	}
 	return ports

@@ -13,7 +13,6 @@ import (
 	"github.com/kascade/kascade/internal/plan/controllers"
 	"github.com/kascade/kascade/internal/plan/effect"
 	"github.com/kascade/kascade/internal/plan/fields"
-	"github.com/kascade/kascade/internal/plan/ignored"
 	"github.com/kascade/kascade/internal/plan/match"
 	"github.com/kascade/kascade/internal/plan/rolling"
 	"github.com/kascade/kascade/internal/reference"
@@ -63,6 +62,13 @@ func (s *Surroundings) autoscalerOf(graph *reference.Graph[*match.Pair], workloa
 	return nil
 }
 
+// staysAtZero reports whether a workload is scaled to 0, and nothing makes pods from its template all the same, as KEDA or an
+// Argo Rollout would.
+func (s *Surroundings) staysAtZero(graph func() *reference.Graph[*match.Pair], p *match.Pair, workload *manifest.Object) bool {
+	count := s.ReplicasOf(workload)
+	return count != nil && *count == 0 && len(s.rollouts[p]) == 0 && !s.autoscalerOf(graph(), p).wakes()
+}
+
 // addResetCounts finds `replicas: 1` being added to or removed from an autoscaled workload. Since 1 is the default, that is
 // no change for other workloads. Here the apply overwrites the count that the autoscaler has set.
 func (s *Surroundings) addResetCounts() {
@@ -98,7 +104,7 @@ func (s *Surroundings) checkReplicas(c *change.Change) {
 		s.checkBounds(c, scaler)
 		return
 	}
-	if !p.Stays() || !s.keepsPodsRunning(p.ID.GroupKind) || len(s.rollouts[p]) > 0 || !s.writesReplicas(c) {
+	if !p.Stays() || !s.keepsPodsRunning(p.ID.GroupKind) || len(s.rollouts[p]) > 0 || !s.WritesReplicas(c) {
 		return
 	}
 	from, to := s.ReplicasOf(p.Before.Object), s.ReplicasOf(p.After.Object)
@@ -118,15 +124,6 @@ func (s *Surroundings) checkReplicas(c *change.Change) {
 		}
 		s.raiseDrop(c, p, harm)
 	}
-}
-
-// writesReplicas reports whether an edit changes the count, and its deployer sends that.
-func (s *Surroundings) writesReplicas(c *change.Change) bool {
-	path, policy := s.Kinds.ReplicasPath(c.ID.GroupKind), c.Pair.After.In.Policy
-	return slices.ContainsFunc(c.Fields, func(f change.Field) bool {
-		return f.Under(path) && (policy == nil || !policy.RespectsIgnored ||
-			!ignored.In(c.ID, policy.Ignored).Cover(f.Change, c.Pair.Before.Object.Node(), c.Pair.After.Object.Node()))
-	})
 }
 
 func (s *Surroundings) defaultsToOne(kind manifest.GroupKind) bool {

@@ -148,10 +148,7 @@ func (s *Surroundings) runningAfter(p *match.Pair) []kinds.Template {
 }
 
 func (s *Surroundings) running(graph func() *reference.Graph[*match.Pair], p *match.Pair, workload, withTemplate *manifest.Object) []kinds.Template {
-	if !isBuilt(workload) || !s.keepsPodsRunning(p.ID.GroupKind) {
-		return nil
-	}
-	if count := s.ReplicasOf(workload); count != nil && *count == 0 && len(s.rollouts[p]) == 0 && !s.autoscalerOf(graph(), p).wakes() {
+	if !isBuilt(workload) || !s.keepsPodsRunning(p.ID.GroupKind) || s.staysAtZero(graph, p, workload) {
 		return nil
 	}
 	return s.Kinds.PodTemplates(withTemplate)

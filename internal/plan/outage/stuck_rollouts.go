@@ -169,7 +169,7 @@ func (s *Surroundings) isAttached(claim *match.Pair) bool {
 
 // checkSurge finds a rollout that keeps every old pod until a new one is ready, while a quota has no room for both.
 func (s *Surroundings) checkSurge(c *change.Change) {
-	if c.NoSurge != "" && c.ID.GroupKind == kinds.Deployment && s.surgesFirst(c.Pair, c.Pair.After.Object) {
+	if c.NoSurge != "" && !c.Recreated && c.ID.GroupKind == kinds.Deployment && s.surgesFirst(c.Pair, c.Pair.After.Object) {
 		c.Raise(effect.Harm{
 			Risk: effect.Outage, Remedy: "raise the quota, or set maxUnavailable to 1",
 			Cause: "its rollout stops no old pod until a new one is ready, and a ResourceQuota has no room for both, so it hangs: " + c.NoSurge,

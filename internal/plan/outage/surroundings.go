@@ -131,7 +131,7 @@ func (s *Surroundings) mayBeTogether(p, q *match.Pair) bool {
 	a, b := p.Latest().In, q.Latest().In
 	switch {
 	case a.Cluster != "" && b.Cluster != "":
-		return a.Cluster == b.Cluster
+		return a.SharesCluster(b)
 	case a.SharesCluster(b):
 		return true
 	}
@@ -171,7 +171,6 @@ func (s *Surroundings) neighboursOf(p *match.Pair) reference.Neighbours[*match.P
 
 // isIdle reports whether a workload will make no pod: it is scaled to nothing, is suspended, or is a Job that has run.
 func (s *Surroundings) isIdle(p *match.Pair, workload *manifest.Object) bool {
-	count := s.ReplicasOf(workload)
-	return count != nil && *count == 0 && s.autoscalerOf(s.after(), p) == nil || workload.Node().Get("spec", "suspend").IsTrue() ||
+	return s.staysAtZero(s.after, p, workload) || workload.Node().Get("spec", "suspend").IsTrue() ||
 		p.ID.GroupKind == kinds.Job && s.ChangeOf(p) == nil && syncpolicy.HookEvents(workload) == ""
 }

@@ -107,7 +107,8 @@ func (g *grants) givenBy(binding *match.Pair, of version) (given rights) {
 func (g *grants) heldBy(holder subject, binding *match.Pair) (held rights) {
 	for _, s := range holder.withGroups() {
 		for _, other := range g.bySubject[s] {
-			// An account that moves to another namespace takes the rights in its own namespace along.
+			// If an account moves from namespace a to b, together with its RoleBinding, it gains nothing. So the rights that it
+			// had in a count as held in b.
 			isHome := binding.ID.GroupKind == kinds.RoleBinding && other.ID.Namespace == s.Namespace && other.After.Object == nil && g.isGone(holder, binding)
 			isAsWide := other.ID.GroupKind == kinds.ClusterRoleBinding || binding.ID.GroupKind == kinds.RoleBinding && other.ID.Namespace == binding.ID.Namespace
 			if (isAsWide || isHome) && g.countsFor(binding, other) && slices.Contains(subjectsIn(other, (*match.Pair).Earlier), s) {

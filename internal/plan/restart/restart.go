@@ -16,9 +16,6 @@ import (
 	"github.com/kascade/kascade/internal/plan/rolling"
 )
 
-// NoteRecreate is the note on a restart that leaves a workload with no pod for a time.
-const NoteRecreate = "its strategy is Recreate; all its pods stop before new ones start"
-
 // takesEffectLater says when a template that restarts nothing is next used.
 var takesEffectLater = map[kinds.OnEdit]string{
 	kinds.NextPod:  "running pods stay as they are; only new ones get the template",
@@ -73,13 +70,10 @@ func assessTemplates(e *change.Edit) {
 		e.Note(hold)
 	default:
 		e.Decide(effect.Restart, changed)
-		e.Pods = restartedPods(e)
+		CountRollout(e.Change, e.Kinds, e.After)
 		e.MetadataOnly = metadataOnly
 		if !slices.ContainsFunc(changed, changesAmount) {
 			e.Note("the amounts are equal, but its controller compares their stored text; keep the units as they were")
-		}
-		if rolling.StopsAllFirst(e.After) {
-			e.Note(NoteRecreate)
 		}
 	}
 }
@@ -91,8 +85,8 @@ func noteReleasedPods(e *change.Edit) {
 	case rolling.UpdatesOnDelete(e.After):
 	case rolling.UpdatesOnDelete(e.Before):
 		e.Note("its strategy is no longer OnDelete, so any pod that still has an earlier template restarts now")
-	case partitionOf(e, e.After) < partitionOf(e, e.Before):
-		e.Note(fmt.Sprintf("its partition is lower, so pods from ordinal %d up restart now if they still have an earlier template", partitionOf(e, e.After)))
+	case partitionOf(e.Row, e.After) < partitionOf(e.Row, e.Before):
+		e.Note(fmt.Sprintf("its partition is lower, so pods from ordinal %d up restart now if they still have an earlier template", partitionOf(e.Row, e.After)))
 	}
 }
 
@@ -104,8 +98,8 @@ func countAt(object *manifest.Node, path string) int {
 	return 0
 }
 
-func partitionOf(e *change.Edit, workload *manifest.Node) int {
-	return countAt(workload, cmp.Or(e.Row.Partition, "spec.updateStrategy.rollingUpdate.partition"))
+func partitionOf(row *kinds.Row, workload *manifest.Node) int {
+	return countAt(workload, cmp.Or(row.Partition, "spec.updateStrategy.rollingUpdate.partition"))
 }
 
 // changesAmount reports whether a field changes in more than its units. It is false for a resource quantity that goes from
@@ -116,30 +110,33 @@ func changesAmount(c fields.Change) bool {
 	return !slices.Contains(c.Path, manifest.Key("resources")) || !wasAmount || !isAmount || !was.Equal(is)
 }
 
-func restartedPods(e *change.Edit) *int {
-	partition := partitionOf(e, e.After)
+// CountRollout sets how many pods restart for a workload's new template, and adds notes on what its strategy does with them.
+func CountRollout(c *change.Change, table kinds.Table, workload *manifest.Node) {
+	partition := partitionOf(table.Of(c.ID.GroupKind), workload)
+	c.Pods = PodsBeyond(table, c.Pair.After.Object, partition)
 	if partition > 0 {
-		e.Note("pods below its partition keep the old template")
+		c.Note("pods below its partition keep the old template")
 	}
-	return PodsBeyond(e, partition)
+	if rolling.StopsAllFirst(workload) {
+		c.Note("its strategy is Recreate; all its pods stop before new ones start")
+	}
 }
 
-// PodsBeyond returns how many pods the manifest asks for, not counting the first keptReplicas replicas. It is nil if the
+// PodsBeyond returns how many pods a manifest asks for, not counting the first keptReplicas replicas. It is nil if the
 // manifest gives no count.
-func PodsBeyond(e *change.Edit, keptReplicas int) *int {
-	root := e.Object.Node()
-	count := rolling.Count(e.Kinds.ReplicasOf(e.Object))
+func PodsBeyond(table kinds.Table, workload *manifest.Object, keptReplicas int) *int {
+	count := rolling.Count(table.ReplicasOf(workload))
 	if count == nil {
 		return nil
 	}
-	return new(max(0, *count-keptReplicas) * max(1, countAt(root, e.Row.ReplicaSize)))
+	return new(max(0, *count-keptReplicas) * max(1, countAt(workload.Node(), table.Of(workload.GroupKind()).ReplicaSize)))
 }
 
 // assessRestartRules finds the fields for which a controller ends the running pods, whether or not the template changes.
 func assessRestartRules(e *change.Edit) {
 	restarts := e.Outcomes.Of(controllers.Restarts)
 	if len(restarts) > 0 && e.Decide(effect.Restart, append(restarts.Fields(), e.Decisive()...)) {
-		e.Pods = PodsBeyond(e, 0)
+		e.Pods = PodsBeyond(e.Kinds, e.Object, 0)
 		e.Tell(restarts)
 	}
 }
