@@ -194,7 +194,8 @@ func (a *Admission) parametersOf(bound *boundPolicy, namespace string) (found []
 	selector, _ := metav1.LabelSelectorAsSelector(reference.Selector) // the binding has been accepted
 	for _, written := range a.server.policies {
 		// A custom object that names no namespace may be cluster-scoped, so it counts even if it was placed in another namespace.
-		isNear := written.Namespace == cmp.Or(reference.Namespace, namespace) || written.ID().Namespace == "" && IsCustom(written.GroupKind())
+		mayBeClusterScoped := kinds.IsClusterScoped(written.GroupKind()) || written.ID().Namespace == "" && IsCustom(written.GroupKind())
+		isNear := mayBeClusterScoped || written.Namespace == cmp.Or(reference.Namespace, namespace)
 		if written.APIVersion() != kind.APIVersion || written.GroupKind().Kind != kind.Kind || !isNear {
 			continue
 		}
