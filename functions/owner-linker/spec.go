@@ -26,7 +26,7 @@ func Function() *sdk.Function {
 // Spec is the config of owner-linker.
 type Spec struct {
 	sdk.Mutation
-	// What a child with no owner is: an error (the default), or with warn a warning.
+	// How a child with no owner is reported: error (the default) or warn.
 	MissingOwner MissingOwner `json:"missingOwner,omitempty"`
 	// Owners that are defined in another package, as namespace/name.
 	ExternalOwners []string `json:"externalOwners,omitempty"`

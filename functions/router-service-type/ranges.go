@@ -2,9 +2,9 @@ package routerservicetype
 
 import (
 	"net/netip"
-	"slices"
 	"strings"
 
+	"github.com/kascade/kascade/internal/cidr"
 	"github.com/kascade/kascade/internal/loadbalancer"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/reason"
@@ -67,7 +67,7 @@ func (r router) mayAllow(blocks manifest.Field) bool {
 		if err != nil {
 			r.run.Errorf(block, "%q is not a CIDR block; write it as in 192.0.2.0/24", block.Text())
 			ok = false
-		} else if len(ranges) > 0 && !r.spec.DropSourceRanges && !covers(allowed, prefix) {
+		} else if len(ranges) > 0 && !r.spec.DropSourceRanges && !cidr.Covers(allowed, prefix) {
 			r.run.Errorf(list, "%s allows %s, which would widen this allow-list; make the two agree, or set dropSourceRanges", r.parent, prefix)
 			ok = false
 		}
@@ -78,24 +78,4 @@ func (r router) mayAllow(blocks manifest.Field) bool {
 func parseBlock(text string) (netip.Prefix, error) {
 	prefix, err := netip.ParsePrefix(strings.TrimSpace(text))
 	return prefix.Masked(), err
-}
-
-// covers reports whether every address of block is in one of the allowed prefixes.
-func covers(allowed []netip.Prefix, block netip.Prefix) bool {
-	overlapping := slices.DeleteFunc(slices.Clone(allowed), func(p netip.Prefix) bool { return !p.Overlaps(block) })
-	if len(overlapping) == 0 {
-		return false
-	}
-	if slices.ContainsFunc(overlapping, func(p netip.Prefix) bool { return p.Bits() <= block.Bits() }) {
-		return true
-	}
-	lower, upper := halves(block)
-	return covers(overlapping, lower) && covers(overlapping, upper)
-}
-
-func halves(block netip.Prefix) (lower, upper netip.Prefix) {
-	bits, address := block.Bits(), block.Addr().AsSlice()
-	address[bits/8] |= 0x80 >> (bits % 8)
-	middle, _ := netip.AddrFromSlice(address)
-	return netip.PrefixFrom(block.Addr(), bits+1), netip.PrefixFrom(middle, bits+1)
 }

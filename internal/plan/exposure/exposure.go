@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"slices"
 
+	"github.com/kascade/kascade/internal/cidr"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 )
@@ -38,17 +39,20 @@ func uncovered[T any](earlier, later []T, covers func(wide, narrow T) bool) []T 
 	})
 }
 
-// coversRange reports whether one range of addresses holds another. Text that is no range covers only itself.
-func coversRange(wide, narrow string) bool {
-	outer, inner := parseRange(wide), parseRange(narrow)
-	return wide == narrow || outer.IsValid() && inner.IsValid() && outer.Bits() <= inner.Bits() && outer.Contains(inner.Addr())
+// isWithin reports whether some ranges of addresses together hold another. Text that is no range is held only by itself.
+func isWithin(narrow string, ranges ...string) bool {
+	prefixes := make([]netip.Prefix, len(ranges))
+	for i, text := range ranges {
+		prefixes[i] = parseRange(text)
+	}
+	return slices.Contains(ranges, narrow) || cidr.Covers(prefixes, parseRange(narrow))
 }
 
 func parseRange(text string) netip.Prefix {
 	if address, err := netip.ParseAddr(text); err == nil {
 		return netip.PrefixFrom(address, address.BitLen())
 	}
-	prefix, _ := netip.ParsePrefix(text) // The caller checks that it is valid.
+	prefix, _ := netip.ParsePrefix(text) // Text that is no range gives an invalid prefix.
 	return prefix
 }
 

@@ -49,7 +49,8 @@ func isGuard(key string) bool {
 
 func droppedGuards(before, after *manifest.Node) (notes []string) {
 	was, is := valuesOf(before, allowLists), valuesOf(after, allowLists)
-	if added := uncovered(was, is, coversRange); len(was) > 0 && len(added) > 0 {
+	added := slices.DeleteFunc(slices.Clone(is), func(text string) bool { return isWithin(text, was...) })
+	if len(was) > 0 && len(added) > 0 {
 		notes = append(notes, "its allow list gains "+phrase.ListSome(added))
 	} else if len(was) > 0 && len(is) == 0 {
 		notes = append(notes, "it loses its allow list, so any address may connect")

@@ -69,7 +69,7 @@ func openedPolicy(before, after *manifest.Node) (notes []string) {
 		case !coversSelector(podsOf(after), podsOf(before)):
 			notes = append(notes, "pods that it no longer selects lose its limits")
 		default:
-			notes = append(notes, d.note(uncovered(d.flows(before), flows, flow.covers))...)
+			notes = append(notes, d.note(newFlows(d.flows(before), flows))...)
 		}
 	}
 	return slices.Compact(notes)
@@ -87,7 +87,7 @@ func openedBeside(earlier []*manifest.Node, policy *manifest.Node) (notes []stri
 			}
 		}
 		if isLimited {
-			notes = append(notes, d.note(uncovered(allowed, d.flows(policy), flow.covers))...)
+			notes = append(notes, d.note(newFlows(allowed, d.flows(policy)))...)
 		}
 	}
 	return notes
@@ -100,6 +100,19 @@ func isLifted(policy *manifest.Node, remaining []*manifest.Node) bool {
 		return d.isLimitedBy(policy) && !slices.Contains(d.flows(policy), flow{}) && !slices.ContainsFunc(remaining, func(other *manifest.Node) bool {
 			return d.isLimitedBy(other) && coversSelector(podsOf(other), podsOf(policy))
 		})
+	})
+}
+
+// newFlows returns the later flows that the earlier ones do not allow. A block that joins several earlier blocks is not new.
+func newFlows(earlier, later []flow) []flow {
+	return slices.DeleteFunc(uncovered(earlier, later, flow.covers), func(f flow) bool {
+		var blocks []string
+		for _, old := range earlier {
+			if block := old.peer.Get("ipBlock"); block != nil && block.Get("except").Len() == 0 && coversPort(old.port, f.port) {
+				blocks = append(blocks, block.Get("cidr").Text())
+			}
+		}
+		return f.peer.Get("ipBlock") != nil && isWithin(f.peer.Get("ipBlock", "cidr").Text(), blocks...)
 	})
 }
 
@@ -148,12 +161,12 @@ func coversBlock(wide, narrow *manifest.Node) bool {
 	inner := narrow.Get("cidr").Text()
 	for _, item := range wide.Get("except").Items() {
 		hole := item.Text()
-		isKept := slices.ContainsFunc(itemsOf(narrow.Get("except")), func(kept *manifest.Node) bool { return coversRange(kept.Text(), hole) })
-		if !isKept && (coversRange(hole, inner) || coversRange(inner, hole)) {
+		isKept := slices.ContainsFunc(itemsOf(narrow.Get("except")), func(kept *manifest.Node) bool { return isWithin(hole, kept.Text()) })
+		if !isKept && (isWithin(inner, hole) || isWithin(hole, inner)) {
 			return false
 		}
 	}
-	return coversRange(wide.Get("cidr").Text(), inner)
+	return isWithin(inner, wide.Get("cidr").Text())
 }
 
 func peerName(peer *manifest.Node) string {
