@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"text/template"
 	"text/template/parse"
 
@@ -37,9 +38,10 @@ func (q *questions) lookup(apiVersion, kind, namespace, name string) (map[string
 
 var (
 	lookupCall   = regexp.MustCompile(`(^|[\s({-])lookup\s`)
-	variableName = regexp.MustCompile(`\$\w+`)
+	variableName = regexp.MustCompile(`(\$\w+)`)
 	assignment   = regexp.MustCompile(`(\$\w+)\s*=[^=]`)
 	upgradeTest  = regexp.MustCompile(`\.Release\.Is(Upgrade|Install)\b`)
+	helperCall   = regexp.MustCompile(`\b(?:include|template)\s+["` + "`" + `]([^"` + "`" + `]+)`)
 	// quotedAPI matches a string such as "example.com/v1" or "example.com/v1/Route".
 	quotedAPI = regexp.MustCompile("[\"`]" + `([\w-]+\.[\w.-]+)(/v\d[\w/]*)` + "[\"`]")
 	// negation matches what can make a condition true although the answer is no, as in {{ if empty $secret }}.
@@ -69,26 +71,46 @@ func (q *questions) reasonIn(text string) string {
 // unanswered returns an entry for each template with a part that depends on the cluster. The entry's digest covers that
 // part.
 func (q *questions) unanswered(templates map[string]templateFile) (parts []*diag.Unavailable) {
+	helpers := sync.OnceValue(func() map[string]string { return helpersIn(templates) })
 	for _, name := range slices.Sorted(maps.Keys(templates)) {
 		source := templates[name]
 		if q.reasonIn(string(source.data)) == "" {
 			continue
 		}
-		trees, tree := map[string]*parse.Tree{}, parse.New(name)
-		tree.Mode = parse.SkipFuncCheck
-		_, _ = tree.Parse(string(source.data), "", "", trees) // Helm has parsed it already
-		s := &search{questions: q, scope: source.scope}
+		trees, s := treesOf(name, source), &search{questions: q, scope: source.scope}
 		for _, defined := range slices.Sorted(maps.Keys(trees)) {
 			s.declared, s.answers, s.negated = map[string]string{}, map[string]bool{}, map[string]bool{}
 			s.walk(trees[defined].Root, "")
 		}
 		if s.reason != "" {
 			part := diag.UnavailableAt(source.at(0), "%s", s.reason)
-			part.Digest = s.digest()
+			part.Digest = s.digest(helpers())
 			parts = append(parts, part)
 		}
 	}
 	return parts
+}
+
+// treesOf parses a template's file. The result has the file's own text under its name, and each define under the name that
+// it defines.
+func treesOf(name string, source templateFile) map[string]*parse.Tree {
+	trees, tree := map[string]*parse.Tree{}, parse.New(name)
+	tree.Mode = parse.SkipFuncCheck
+	_, _ = tree.Parse(string(source.data), "", "", trees) // Helm has parsed it already
+	return trees
+}
+
+// helpersIn returns the text of each define, by its name. If several files define one name, their texts are joined.
+func helpersIn(templates map[string]templateFile) map[string]string {
+	helpers := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(templates)) {
+		for defined, tree := range treesOf(name, templates[name]) {
+			if defined != name {
+				helpers[defined] += tree.Root.String()
+			}
+		}
+	}
+	return helpers
 }
 
 // search collects the text of one template that depends on an answer.
@@ -179,10 +201,21 @@ func usesAny(pipeline string, variables map[string]bool) bool {
 }
 
 func (s *search) add(dot, text string) {
-	s.found = append(s.found, dot, text)
-	for _, name := range variableName.FindAllString(text, -1) {
-		s.found = append(s.found, s.declared[name])
+	s.found = append(s.found, withDefinitions(dot+"\n"+text, variableName, s.declared))
+}
+
+// withDefinitions returns a text, followed by the definition of each name that it uses, and of the names that those
+// definitions use in turn. The first group of the pattern use matches a name.
+func withDefinitions(text string, use *regexp.Regexp, definitions map[string]string) string {
+	texts, seen := []string{text}, map[string]bool{}
+	for i := 0; i < len(texts); i++ {
+		for _, found := range use.FindAllStringSubmatch(texts[i], -1) {
+			if name := found[1]; !seen[name] {
+				seen[name], texts = true, append(texts, definitions[name])
+			}
+		}
 	}
+	return strings.Join(texts, "\n")
 }
 
 // isSwitchedOff reports whether a condition is false because of a value, whatever the cluster answers.
@@ -219,9 +252,10 @@ func (s *search) value(path []string) (value any, isSet bool) {
 	return value, isSet
 }
 
-// digest covers the text that was found, the values that it names, and what lookup was asked for.
-func (s *search) digest() string {
-	text := strings.Join(s.found, "\n")
+// digest covers the text that was found, the helpers that it includes, the values that either names, and what lookup was
+// asked for.
+func (s *search) digest(helpers map[string]string) string {
+	text := withDefinitions(strings.Join(s.found, "\n"), helperCall, helpers)
 	all := []any{text}
 	for _, path := range valuesIn(text) {
 		value, _ := s.value(path)

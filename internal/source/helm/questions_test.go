@@ -66,6 +66,27 @@ func TestEverySpellingOfAQuestionIsFound(t *testing.T) {
 	}
 }
 
+func TestADigestCoversWhatAPartUsesIndirectly(t *testing.T) {
+	const files = `
+-- app/values.yaml --
+{interval: 30s, port: metrics, replicas: 1}
+-- app/templates/_helpers.tpl --
+{{ define "monitor" }}path: /old {{ template "timing" . }}{{ end }}
+{{ define "timing" }}{{ .Values.interval }}{{ if .Values.again }}{{ include "monitor" . }}{{ end }}{{ end }}
+{{ define "other" }}unused {{ .Values.replicas }}{{ end }}
+-- app/templates/monitor.yaml --
+{{- $port := .Values.port }}{{ $quoted := quote $port }}
+{{- if .Capabilities.APIVersions.Has "monitoring.coreos.com/v1" }}{{ include "monitor" . }} {{ $quoted }}{{ end }}
+`
+	before := digests(t, files)
+	for from, to := range map[string]string{"/old": "/new", "30s": "10s", "port: metrics": "port: web"} {
+		assert.NotEqual(t, before, digests(t, strings.Replace(files, from, to, 1)), to)
+	}
+	for from, to := range map[string]string{"unused": "spare", "replicas: 1": "replicas: 2"} {
+		assert.Equal(t, before, digests(t, strings.Replace(files, from, to, 1)), to)
+	}
+}
+
 // digests renders a chart, and returns the digest of each template that depends on the cluster.
 func digests(t *testing.T, files string) map[string]string {
 	t.Helper()
