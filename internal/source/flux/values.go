@@ -12,7 +12,7 @@ import (
 	"github.com/kascade/kascade/internal/source/helm"
 )
 
-// values are what valuesFrom and values give a chart. They hold no Secret's value.
+// values are what valuesFrom and values give a chart. They hold no string or number from a Secret.
 type values struct {
 	Layers []helm.Values
 	// Omitted says why each entry of valuesFrom that is left out cannot be read.
@@ -43,7 +43,7 @@ func (o *owner) values() values {
 			layer := assignment(target, text, ref.Get("literal").IsTrue())
 			if !isKnown {
 				layer, v.IsPartial = helm.Values{SetString: target + "=${" + notInName.ReplaceAllString(source.id.Name+"_"+key, "_") + "}"}, true
-			} else if source.isSecret() {
+			} else if source.isSecret() && !isSwitch(text) {
 				layer, v.IsPartial = helm.Values{SetString: target + "=" + standIn(key, text)}, true
 			}
 			if v.beatsInline(target) {
@@ -117,6 +117,12 @@ func withStandIns(key string, value *manifest.Node) *manifest.Node {
 	case manifest.Null, manifest.Bool:
 	}
 	return value
+}
+
+// isSwitch reports whether a Secret's value for a targetPath is a boolean, null or empty. Such a value gets no stand-in,
+// since it decides which objects the chart gives, and a template would take any stand-in for true.
+func isSwitch(text string) bool {
+	return slices.Contains([]string{"true", "false", "null", ""}, strings.ToLower(text))
 }
 
 // assignment returns the layer for a targetPath. As with helm --set, the text may be a number or a list unless it is quoted.
