@@ -130,7 +130,7 @@ func clusterOf(destination api.Destination, scope deploy.Scope, generatedFor *de
 			return cluster.Name
 		}
 	}
-	// The port and path are kept, since a proxy may serve many clusters on one host.
+	// The name keeps the path, and any port but the two usual ones, since a proxy may serve many clusters on one host.
 	if address, err := url.Parse(server); err == nil && address.Host != "" {
 		return strings.TrimSuffix(strings.TrimSuffix(address.Host, ":443"), ":6443") + address.Path
 	}

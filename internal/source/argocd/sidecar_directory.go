@@ -101,7 +101,8 @@ func (l *listing) addFile(file workspace.Child, text []byte) {
 	case filepath.Ext(file.Name) == ".jsonnet":
 		l.fail(file.Path, faultJsonnet)
 	case file.MayBeManifest() || holdsManifests(text):
-		// Argo CD applies a file that render --output wrote, which kascade skips unless it counts as named.
+		// kascade skips a file that render --output wrote, unless the user names that file. Argo CD applies it like any
+		// other, so it is marked as Named here.
 		l.entries = append(l.entries, workspace.Entry{Path: file.Path, Named: bytes.HasPrefix(text, []byte(workspace.OutputMark))})
 	}
 }

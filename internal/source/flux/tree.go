@@ -14,7 +14,7 @@ const virtualFolder = ".kascade-virtual"
 type tree struct {
 	// checkout has the artifact's top as its Root.
 	checkout deploy.Checkout
-	// overlay has the files that were copied in from other places. Reading through files finds them too.
+	// overlay has the files that were copied in from other places. The workspace in files reads both those and the real ones.
 	overlay workspace.Overlay
 	files   *workspace.Workspace
 	// ignore has the patterns of the source's spec.ignore. If only is set, as for a generated artifact, it lists every file

@@ -115,7 +115,7 @@ func TestCapabilitiesAreThoseOfACluster(t *testing.T) {
 		{Release{KubeVersion: "1.26"}, "autoscaling/v2beta2", false},
 		{Release{KubeVersion: "1.24"}, "policy/v1beta1/PodSecurityPolicy", true},
 		{Release{KubeVersion: "1.28"}, "flowcontrol.apiserver.k8s.io/v1beta3", true},
-		{Release{KubeVersion: "1.32"}, "resource.k8s.io/v1beta1", false}, // It came after 1.24, so it is off by default.
+		{Release{KubeVersion: "1.32"}, "resource.k8s.io/v1beta1", false}, // Beta APIs added since 1.24 are off by default.
 		{Release{}, "example.com/v1", false},
 		{Release{APIVersions: []string{"example.com/v1"}}, "example.com/v1", true},
 	} {

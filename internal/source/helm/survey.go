@@ -100,7 +100,8 @@ func (c *surveyedChart) mentions(text string) bool {
 	})
 }
 
-// maxSearchedArchives bounds a search through archives within archives. Past it, any text may be there.
+// maxSearchedArchives bounds a search through archives within archives. A search that passes the limit gives up, and
+// assumes that the chart has the text.
 const maxSearchedArchives = 100
 
 // holds reports whether a file or an archive has a text in it. archives counts down those that may still be opened.

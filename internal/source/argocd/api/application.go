@@ -1,4 +1,5 @@
-// Package api holds the fields of an Argo CD Application that decide what it deploys.
+// Package api reads Argo CD's own objects as Argo CD does: the fields of an Application that decide what it deploys, the
+// patches to those fields, and the Secrets that register clusters.
 package api
 
 import (
