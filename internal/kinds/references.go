@@ -163,9 +163,17 @@ func (p *ReferencePlace) targetIn(block *manifest.Node, name string) manifest.ID
 	return target
 }
 
+// serviceDomain ends the full host name of a Service.
+const serviceDomain = ".svc.cluster.local"
+
+// HostOf returns the full host name of a Service, such as web.shop.svc.cluster.local.
+func HostOf(service manifest.ID) string {
+	return service.Name + "." + service.Namespace + serviceDomain
+}
+
 // serviceAt returns the Service that a host name stands for, or the zero ID.
 func serviceAt(host string) manifest.ID {
-	inCluster, isFull := strings.CutSuffix(host, ".svc.cluster.local")
+	inCluster, isFull := strings.CutSuffix(host, serviceDomain)
 	name, namespace, isDotted := strings.Cut(inCluster, ".")
 	if isFull != isDotted || strings.Contains(namespace, ".") {
 		return manifest.ID{}

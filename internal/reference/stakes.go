@@ -9,17 +9,22 @@ import (
 
 // These functions tell which other objects an edit may affect. They need only the two versions of the edited object.
 
-// NewTargets returns what an object names after a change and did not before. before may be nil.
+// NewTargets returns each object that an object names after a change and did not before, or of which it names a new part,
+// such as a key or a port. An object is listed once for each such part. before may be nil.
 func NewTargets(table kinds.Table, before, after *manifest.Object) (targets []manifest.ID) {
-	known := map[manifest.ID]bool{}
+	type named struct {
+		target manifest.ID
+		part   kinds.Part
+	}
+	known := map[named]bool{}
 	if before != nil {
 		for _, r := range table.References(before) {
-			known[r.Target] = true
+			known[named{r.Target, r.Part}] = true
 		}
 	}
 	for _, r := range table.References(after) {
-		if !known[r.Target] {
-			known[r.Target], targets = true, append(targets, r.Target)
+		if key := (named{r.Target, r.Part}); !known[key] {
+			known[key], targets = true, append(targets, r.Target)
 		}
 	}
 	return targets

@@ -36,6 +36,13 @@ func TestAPlanBuildsWhatAChangeConcernsAndNoMore(t *testing.T) {
 		return object("external-secrets.io/v1", "ExternalSecret", "maker", "spec: {target: {name: login}, data: [{secretKey: "+key+"}]}")
 	}
 	autoscaler := object("autoscaling/v2", "HorizontalPodAutoscaler", "auto", "spec: {scaleTargetRef: {kind: Deployment, name: web}, minReplicas: 9, maxReplicas: 20}")
+	listens := func(port string) string {
+		return object("v1", "Service", "front", "spec: {ports: [{port: "+port+"}]}")
+	}
+	mesh := func(port string) string {
+		return shorthand.Object("networking.istio.io/v1 VirtualService", "mesh, namespace: edge",
+			"spec: {http: [{route: [{destination: {host: front.shop.svc.cluster.local, port: {number: "+port+"}}}]}]}")
+	}
 	bystander := strings.Replace(workload("till", "blue", "", "hostname: edit, "+reads("login")), "shop", "bank", 1)
 	workers := worker.NewPool()
 	defer workers.Close()
@@ -48,6 +55,10 @@ func TestAPlanBuildsWhatAChangeConcernsAndNoMore(t *testing.T) {
 		"a label":            {[]string{service("blue"), workload("web", "<blue|green>", "", ""), ingress}, "affects Ingress shop/door, Service shop/front"},
 		"other pods":         {[]string{service("blue"), workload("web", "<blue|green>", "", ""), workload("spare", "blue", "", "")}, ""},
 		"a generated Secret": {[]string{external("<pass|word>"), workload("web", "blue", "", reads("login"))}, `loses the key "pass"`},
+		"a new key of a generated Secret": {[]string{external("pass"),
+			workload("web", "blue", "", strings.Replace(reads("login"), "pass", "<pass|word>", 1))}, `has no key "word"`},
+		"a Service that a host name stands for": {[]string{listens("<80|81>"), mesh("80")}, "VirtualService edge/mesh"},
+		"a new port at a host name":             {[]string{listens("80"), mesh("<80|81>")}, `has no port "81"`},
 		"a new maker": {[]string{external("pass"), object("v1", "Secret", "old", "data: {pass: eA==}"),
 			workload("web", "blue", "", reads("<old|login>"))}, ""},
 		"a standard role": {[]string{object("rbac.authorization.k8s.io/v1", "RoleBinding", "<old|new>",

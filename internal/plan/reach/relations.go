@@ -223,6 +223,10 @@ func (u outlined) mayRelateTo(id manifest.ID) bool {
 	if u.certain[id] {
 		return false
 	}
+	// Mentions takes a full host name for one word, so it does not find the Service's name or namespace in it.
+	if id.GroupKind == kinds.Service && u.Mentions(kinds.HostOf(id)) {
+		return true
+	}
 	// A reference from another namespace has to spell the namespace out.
 	if id.Namespace != "" && !u.namespaces[id.Namespace] && !u.namespaces[""] && !u.Mentions(id.Namespace) {
 		return false
