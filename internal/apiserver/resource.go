@@ -3,7 +3,6 @@ package apiserver
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -16,6 +15,8 @@ import (
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/apiserver/pkg/storage/names"
 	"k8s.io/kubernetes/pkg/apis/core"
+
+	"github.com/kascade/kascade/internal/distinct"
 )
 
 // resource is one version of one kind, as the server handles it. Its methods take and return objects in the
@@ -52,19 +53,10 @@ func (r *resource) begin(object runtime.Object, verb string) (context.Context, m
 		metadata.SetNamespace("")
 	}
 	if owners := metadata.GetOwnerReferences(); len(owners) > 1 {
-		metadata.SetOwnerReferences(withoutRepeats(owners))
+		metadata.SetOwnerReferences(distinct.By(owners, func(owner metav1.OwnerReference) string { return owner.String() }))
 	}
 	info := &request.RequestInfo{IsResourceRequest: true, Verb: verb, APIGroup: r.kind.Group, APIVersion: r.kind.Version, Resource: r.plural}
 	return request.WithRequestInfo(request.WithNamespace(context.Background(), metadata.GetNamespace()), info), metadata
-}
-
-func withoutRepeats(owners []metav1.OwnerReference) []metav1.OwnerReference {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(owners, func(owner metav1.OwnerReference) bool {
-		isRepeat := seen[owner.String()]
-		seen[owner.String()] = true
-		return isRepeat
-	})
 }
 
 // create turns an object into what the server would store.

@@ -61,9 +61,7 @@ func ForRender(options source.Options, flags Flags, paths []string) (source.Opti
 func (t *Tree) Close() { t.Git.Close() }
 
 func newTree(options source.Options, files *git.Tree, paths []string) *Tree {
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
+	paths = workspace.OrHere(paths)
 	t := &Tree{Options: options, Config: &config.Config{}, Git: files, Paths: paths, Path: commonFolder(paths)}
 	if files != nil {
 		t.Options.Files, t.top = files, files.Top

@@ -17,7 +17,7 @@ import (
 func (b *Builder) Discover(paths []string) ([]Unit, []diag.Diagnostic, error) {
 	d := &discovery{Builder: b, seen: map[string]bool{}, searched: map[string]bool{}, tooling: map[string]bool{}}
 	var errs []error
-	for _, path := range orHere(paths) {
+	for _, path := range workspace.OrHere(paths) {
 		errs = append(errs, d.add(path))
 	}
 	units := make([]Unit, len(d.units))
@@ -43,8 +43,8 @@ type discovery struct {
 
 func (d *discovery) add(path string) error {
 	if path == workspace.Stdin {
-		if d.Pipeline == workspace.Stdin {
-			return diag.Errorf("standard input cannot hold both the pipeline and the manifests; put one of them in a file")
+		if err := d.CheckStdin(path); err != nil {
+			return err
 		}
 		d.addFile(inputFile{Entry: workspace.Entry{Path: path, Named: true}, resolved: path})
 		return nil
@@ -143,11 +143,4 @@ func (d *discovery) note(path, format string, args ...any) { //nolint:unparam //
 
 func isKustomizationFile(path string) bool {
 	return kustomize.IsFileName(filepath.Base(path))
-}
-
-func orHere(paths []string) []string {
-	if len(paths) == 0 {
-		return []string{"."}
-	}
-	return paths
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kascade/kascade/internal/diag"
+	"github.com/kascade/kascade/internal/distinct"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/workspace"
 )
@@ -20,7 +21,8 @@ const (
 
 // load reads the sources into r.sources. For Render, any that cannot be read is an error.
 func (r *rendering) load(ctx context.Context, sources []inputFile) error {
-	r.sources = withoutRepeats(sources)
+	// A file that was reached by several names, as through a link, is read under the first.
+	r.sources = distinct.By(slices.Clone(sources), func(s inputFile) string { return s.resolved })
 	entries := make([]workspace.Entry, len(r.sources))
 	for i, source := range r.sources {
 		entries[i] = source.Entry
@@ -61,16 +63,6 @@ func (r *rendering) loadUntil(ctx context.Context, entries []workspace.Entry) ([
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
-}
-
-// withoutRepeats keeps the first entry for a file that was reached by several names, as through a link.
-func withoutRepeats(sources []inputFile) []inputFile {
-	seen := make(map[string]bool, len(sources))
-	return slices.DeleteFunc(slices.Clone(sources), func(s inputFile) bool {
-		repeat := seen[s.resolved]
-		seen[s.resolved] = true
-		return repeat
-	})
 }
 
 // judge decides whether a file that is not a sound manifest is an error, or is skipped with a note.

@@ -4,8 +4,10 @@ package source
 
 import (
 	"io"
+	"slices"
 	"time"
 
+	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/source/deploy"
 	"github.com/kascade/kascade/internal/source/kustomize"
@@ -84,4 +86,12 @@ type Options struct {
 	Stdin io.Reader
 	// Progress may be nil.
 	Progress workspace.Progress
+}
+
+// CheckStdin returns an error if both the pipeline and one of the paths are to be read from standard input.
+func (o Options) CheckStdin(paths ...string) error {
+	if o.Pipeline == workspace.Stdin && slices.Contains(paths, workspace.Stdin) {
+		return diag.Errorf("standard input cannot hold both the pipeline and the manifests; put one of them in a file")
+	}
+	return nil
 }

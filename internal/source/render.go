@@ -48,7 +48,7 @@ func Render(ctx context.Context, paths []string, options Options) (*Outcome, err
 	if err := concludeRender(total, errors.Join(append(errs, refuseOverlap(total.rendered))...)); err != nil {
 		return total, err
 	}
-	return total, refuseEmpty(total, strings.Join(orHere(paths), ", "), options.ForEdit)
+	return total, refuseEmpty(total, strings.Join(workspace.OrHere(paths), ", "), options.ForEdit)
 }
 
 // refuseOverlap returns an error if two units hold the same file, since the later result would overwrite the earlier one.

@@ -32,7 +32,7 @@ type Repository struct {
 // NewRepository returns the repository with a resolved top folder, for a run on some paths in it.
 // With no top, the first path's folder stands for one.
 func NewRepository(files workspace.FS, top string, paths []string, remotes func() []string) Repository {
-	paths, isAssumed := orHere(paths), top == ""
+	paths, isAssumed := workspace.OrHere(paths), top == ""
 	if isAssumed {
 		if top, remotes = paths[0], nil; !workspace.IsFolder(files, top) {
 			top = filepath.Dir(top)

@@ -97,7 +97,7 @@ func (b *Builder) DeclaredUnits(paths []string) (units []Unit) {
 	for _, root := range b.Roots {
 		dir := filepath.Join(b.Repository.Top, root.Path)
 		holdsRoot := func(path string) bool { return workspace.Contains(b.files.Resolve(path), b.files.Resolve(dir)) }
-		if b.Excludes(dir, true) || !slices.ContainsFunc(orHere(paths), holdsRoot) {
+		if b.Excludes(dir, true) || !slices.ContainsFunc(workspace.OrHere(paths), holdsRoot) {
 			continue
 		}
 		root.KubernetesVersion = b.ClusterNamed(root.Cluster).KubernetesVersion

@@ -23,6 +23,22 @@ func Within(folder, path string) (relative string, inside bool) {
 	return filepath.ToSlash(relative), true
 }
 
+// From returns a path that starts at a folder. An absolute path is returned as it is.
+func From(folder, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(folder, path)
+}
+
+// OrHere returns the paths or, if there are none, the current folder.
+func OrHere(paths []string) []string {
+	if len(paths) == 0 {
+		return []string{"."}
+	}
+	return paths
+}
+
 // workingDirs caches the working directory, which saves two system calls for each path. The key is $PWD, which
 // t.Chdir sets; only tests change the directory. On Windows t.Chdir does not set it, so the cache is not used there.
 var workingDirs memo.Map[string, string]

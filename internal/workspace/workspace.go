@@ -65,12 +65,7 @@ func (w *Workspace) Errorf(path, format string, args ...any) *diag.Diagnostic {
 }
 
 // PathOf is the reverse of Name.
-func (w *Workspace) PathOf(name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(w.NamesFrom, name)
-}
+func (w *Workspace) PathOf(name string) string { return From(w.NamesFrom, name) }
 
 // Unreadable explains an error that an [FS] gave for a path.
 func (w *Workspace) Unreadable(path string, err error) *diag.Diagnostic {

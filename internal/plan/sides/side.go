@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/kascade/kascade/internal/diag"
+	"github.com/kascade/kascade/internal/distinct"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/plan"
 	"github.com/kascade/kascade/internal/project"
@@ -103,12 +104,7 @@ func (s *side) addProblems(b *graph.Build) {
 
 // dropRepeatedProblems keeps one copy of each problem, since a fault in a base comes up once for each overlay.
 func (s *side) dropRepeatedProblems() {
-	said := map[string]bool{}
-	s.Problems = slices.DeleteFunc(s.Problems, func(problem plan.Problem) bool {
-		repeated := said[problem.String()]
-		said[problem.String()] = true
-		return repeated
-	})
+	s.Problems = distinct.By(s.Problems, plan.Problem.String)
 }
 
 // basesAmong returns the names of the other side's units that this side has only as a base of another kustomization.

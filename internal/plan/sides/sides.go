@@ -51,8 +51,8 @@ func (r Reader) Paths(ctx context.Context, before, after string) (*Sides, error)
 	if before == workspace.Stdin && after == workspace.Stdin {
 		return nil, errors.New("standard input can be only one side; put the other in a file")
 	}
-	if r.Pipeline == workspace.Stdin && (before == workspace.Stdin || after == workspace.Stdin) {
-		return nil, errors.New("standard input cannot hold both the pipeline and the manifests; put one of them in a file")
+	if err := r.CheckStdin(before, after); err != nil {
+		return nil, err
 	}
 	change, err := project.Between(ctx, r.Options, r.Flags, before, after)
 	if err != nil {

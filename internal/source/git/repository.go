@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/kascade/kascade/internal/workspace"
 )
 
 // repository reads the objects and settings of one repository or submodule.
@@ -56,9 +58,8 @@ func openRepository(ctx context.Context, dir, gitDir string) (*repository, error
 	folders, foldersErr := r.git("rev-parse", "--absolute-git-dir", "--git-common-dir", "--show-toplevel")
 	other.Wait()
 	r.gitDirs.own, folders, _ = strings.Cut(folders, "\n")
-	if r.gitDirs.common, r.top, _ = strings.Cut(folders, "\n"); !filepath.IsAbs(r.gitDirs.common) {
-		r.gitDirs.common = filepath.Join(from, r.gitDirs.common)
-	}
+	common, top, _ := strings.Cut(folders, "\n")
+	r.gitDirs.common, r.top = workspace.From(from, common), top
 	return r, cmp.Or(foldersErr, configErr)
 }
 

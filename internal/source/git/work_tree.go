@@ -55,9 +55,7 @@ func OpenLazily(ctx context.Context, paths ...string) *Tree {
 }
 
 func newWorkTree(ctx context.Context, paths []string) *Tree {
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
+	paths = workspace.OrHere(paths)
 	t := newTree(ctx)
 	t.work = t
 	t.checkout = checkout{

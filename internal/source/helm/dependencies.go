@@ -150,10 +150,7 @@ func versionOf(wanted *chart.Dependency, locked []*chart.Dependency) string {
 }
 
 func (r *resolver) findLocal(d *dependency, wanted *chart.Dependency, relative string) {
-	dir := filepath.FromSlash(relative)
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(r.dir, dir)
-	}
+	dir := workspace.From(r.dir, filepath.FromSlash(relative))
 	var fault *diag.Diagnostic
 	if d.Files, fault = listChart(r.files, dir); fault != nil {
 		d.Fault = diag.ErrorAt(d.Position, "the dependency %s cannot be loaded: %v", wanted.Name, fault)

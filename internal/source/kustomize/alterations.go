@@ -11,6 +11,7 @@ import (
 
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/workspace"
 )
 
 const localConfig = konfig.IgnoredByKustomizeAnnotation
@@ -89,7 +90,7 @@ func matcherOf(patterns []string) func(kind string) bool {
 func (o *outliner) alteredBy(folder *Folder, patch types.Patch) (patterns []string) {
 	text := []byte(patch.Patch)
 	if patch.Path != "" {
-		text = o.index.content(resolve(folder.dir, patch.Path))
+		text = o.index.content(workspace.From(folder.dir, patch.Path))
 	}
 	for _, document := range o.index.parsed().documents(text) {
 		alters := patch.Options != nil || document.Node().Get("$patch") != nil || bytes.Contains(text, []byte("local-config"))

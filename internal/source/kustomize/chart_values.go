@@ -56,7 +56,7 @@ func (p *chartPlugin) values() (layers []helm.Values, err error) {
 
 // readValues reads a values file, which may be in the chart that kustomize would have pulled.
 func (p *chartPlugin) readValues(name string) (file *manifest.Input, err error) {
-	b, path := p.build, resolve(p.dir, name)
+	b, path := p.build, workspace.From(p.dir, name)
 	file = &manifest.Input{Path: b.shown(path)}
 	switch rest, isInChart := workspace.Within(p.folder, path); {
 	case (reference{target: name}).isRemote():

@@ -81,7 +81,7 @@ func (p *chartPlugin) Config(helpers *resmap.PluginHelpers, config []byte) error
 	var c builtinConfig
 	err := yaml.Unmarshal(config, &c)
 	p.helpers, p.chart, p.dir = helpers, c.HelmChart, helpers.Loader().Root()
-	p.folder = resolve(p.dir, (&inputs{helm: c.HelmGlobals}).chartFolder(c.HelmChart))
+	p.folder = workspace.From(p.dir, (&inputs{helm: c.HelmGlobals}).chartFolder(c.HelmChart))
 	return err
 }
 

@@ -85,7 +85,7 @@ func (r folderReader) readInputs(in inputs) {
 			r.hasRemote, r.remotes = true, append(r.remotes, ref)
 			continue
 		}
-		path := resolve(r.dir, ref.target)
+		path := workspace.From(r.dir, ref.target)
 		resolved := r.files.Resolve(path)
 		switch info, _ := r.files.Stat(path); {
 		case !info.IsDir():
@@ -107,7 +107,7 @@ func (r folderReader) readInputs(in inputs) {
 func (r folderReader) readPlugins(entry string) {
 	data := []byte(entry)
 	if !isInline(entry) {
-		path := resolve(r.dir, entry)
+		path := workspace.From(r.dir, entry)
 		if info, _ := r.files.Stat(path); info.IsDir() {
 			r.hasPluginFolders = true
 			return
@@ -146,7 +146,7 @@ func (f *Folder) mayRunPrograms() bool {
 func (r folderReader) readCharts(in inputs) {
 	r.hasCharts = r.hasCharts || len(in.charts) > 0
 	for _, chart := range in.charts {
-		folder := resolve(r.dir, in.chartFolder(chart))
+		folder := workspace.From(r.dir, in.chartFolder(chart))
 		if r.files.Has(filepath.Join(folder, helm.ChartFile)) {
 			surveyed, _ := (&helm.Renderer{Files: r.files}).Survey(helm.Release{Dir: folder}) // the build reports a fault
 			r.recorder.AddAll(surveyed.Inputs)

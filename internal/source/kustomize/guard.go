@@ -94,7 +94,7 @@ func (b *build) admitReference(dir string, ref reference) error {
 		b.roles[ref.target] |= ref.role
 		return b.admitRemote(ref)
 	}
-	path := resolve(dir, ref.target)
+	path := workspace.From(dir, ref.target)
 	// Before anything else, so that a message does not tell what exists outside.
 	if err := cmp.Or(b.checkConfined(ref.target, path), b.checkInRepository(ref.target, dir, path)); err != nil {
 		return err
@@ -159,7 +159,7 @@ func (b *build) admitCharts(config *manifest.Object, dir string, in inputs) erro
 		case !filepath.IsLocal(chart.Name) || strings.ContainsAny(chart.Version, `/\`):
 			return diag.ErrorAt(at, "the Helm chart %q has a path for its name or version; put the folder in chartHome", chart.Name)
 		case b.rendersCharts():
-			if _, _, err := b.findChart(chart, resolve(dir, in.chartFolder(chart))); err != nil {
+			if _, _, err := b.findChart(chart, workspace.From(dir, in.chartFolder(chart))); err != nil {
 				return diag.Locate(err, at)
 			}
 			continue
@@ -168,7 +168,7 @@ func (b *build) admitCharts(config *manifest.Object, dir string, in inputs) erro
 		case in.helm.ConfigHome != "" && !b.Runner.AllowExec:
 			return diag.ErrorAt(positionOf(config, in.helm.ConfigHome),
 				"configHome can hold Helm plugins, which are programs; remove it, or pass --allow-exec if you trust it")
-		case chart.Repo != "" && b.LoadRestrictor != Unrestricted && b.isMissingOutside(dir, resolve(dir, in.chartFolder(chart))):
+		case chart.Repo != "" && b.LoadRestrictor != Unrestricted && b.isMissingOutside(dir, workspace.From(dir, in.chartFolder(chart))):
 			return diag.ErrorAt(at, "helm would unpack the chart %q outside the kustomization's folder; move chartHome in, or pass --load-restrictor %s",
 				chart.Name, Unrestricted)
 		}

@@ -73,7 +73,7 @@ func (o *outliner) visit(dir string, objects []Sketch) []Sketch {
 	}
 	objects = addGenerated(objects, k.Kustomization)
 	for _, component := range k.Components {
-		objects = o.visit(o.index.Files.Resolve(resolve(dir, component)), objects)
+		objects = o.visit(o.index.Files.Resolve(workspace.From(dir, component)), objects)
 	}
 	o.markUncertain(objects, folder)
 	o.markCopied(objects, folder)

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/kascade/kascade/internal/diag"
+	"github.com/kascade/kascade/internal/workspace"
 )
 
 // gaps counts the parts that a build has left out.
@@ -40,7 +41,7 @@ func (b *build) leave() { b.inProgress = b.inProgress[:len(b.inProgress)-1] }
 // noteComponents tells each Component of a kustomization who uses it.
 func (b *build) noteComponents(dir string, k file) {
 	for _, component := range k.Components {
-		b.componentUsers[b.files.Resolve(resolve(dir, component))] = b.visits[dir]
+		b.componentUsers[b.files.Resolve(workspace.From(dir, component))] = b.visits[dir]
 	}
 }
 

@@ -46,13 +46,6 @@ func isBuiltin(config *manifest.Object) bool {
 	return config.APIVersion() == konfig.BuiltinPluginApiVersion
 }
 
-func resolve(dir, target string) string {
-	if filepath.IsAbs(target) {
-		return target
-	}
-	return filepath.Join(dir, target)
-}
-
 const notRegular = "this is not a regular file; name a file that holds the content"
 
 // isInline tells YAML from a path, in the fields that take either.

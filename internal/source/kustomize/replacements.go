@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/workspace"
 )
 
 // replacementsOf returns the replacements of a kustomization and of its plugin configs, with those in the files that they name.
@@ -13,7 +14,7 @@ func (o *outliner) replacementsOf(folder *Folder) (replacements []*manifest.Node
 		for _, entry := range config.Node().Get("replacements").Items() {
 			replacements = append(replacements, entry)
 			if path := entry.Get("path").Text(); path != "" {
-				replacements = append(replacements, o.replacementsIn(resolve(folder.dir, path))...)
+				replacements = append(replacements, o.replacementsIn(workspace.From(folder.dir, path))...)
 			}
 		}
 	}

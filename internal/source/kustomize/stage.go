@@ -19,6 +19,7 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/suggest"
+	"github.com/kascade/kascade/internal/workspace"
 )
 
 // use is the field of a kustomization that lists a plugin.
@@ -77,10 +78,10 @@ func (b *build) stagedResource(s stage) string {
 	if (reference{target: s.entry, role: asManifests}).isRemote() {
 		return s.entry
 	}
-	if _, info, _ := b.find(resolve(s.dir(), s.entry)); !info.IsDir() {
+	if _, info, _ := b.find(workspace.From(s.dir(), s.entry)); !info.IsDir() {
 		return stageFile
 	}
-	return resolve("..", s.entry)
+	return workspace.From("..", s.entry)
 }
 
 func (b *build) readStage(s stage, name string) ([]byte, error) {
@@ -102,7 +103,7 @@ func (b *build) readEntry(s stage) ([]byte, error) {
 	if isInline(s.entry) {
 		return []byte(s.entry), nil
 	}
-	resolved, _, err := b.find(resolve(s.dir(), s.entry))
+	resolved, _, err := b.find(workspace.From(s.dir(), s.entry))
 	if err != nil {
 		return nil, err
 	}

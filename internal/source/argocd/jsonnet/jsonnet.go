@@ -119,10 +119,7 @@ type importer struct {
 
 func (i *importer) Import(from, name string) (jsonnet.Contents, string, error) {
 	for _, dir := range slices.Backward(append(slices.Clip(i.libraries), filepath.Dir(from))) {
-		path := name
-		if !filepath.IsAbs(name) {
-			path = filepath.Join(dir, name)
-		}
+		path := workspace.From(dir, name)
 		if contents, isRead := i.contents[path]; isRead {
 			return contents, path, nil
 		}
