@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"testing"
@@ -76,8 +77,8 @@ func TestAJobReportsItsInputsEvenFromMemory(t *testing.T) {
 }
 
 func TestThereIsAtMostOneWorkerToACore(t *testing.T) {
-	pool := newPool(t)
-	workers := make([]int, 8*cap(pool.slots))
+	pool, cores := newPool(t), runtime.GOMAXPROCS(0)
+	workers := make([]int, 8*cores)
 	var jobs sync.WaitGroup
 	for i := range workers {
 		jobs.Go(func() {
@@ -89,7 +90,7 @@ func TestThereIsAtMostOneWorkerToACore(t *testing.T) {
 	jobs.Wait()
 	slices.Sort(workers)
 	workers = slices.Compact(workers)
-	assert.LessOrEqual(t, len(workers), cap(pool.slots))
+	assert.LessOrEqual(t, len(workers), cores)
 	assert.NotContains(t, workers, os.Getpid())
 }
 

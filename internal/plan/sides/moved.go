@@ -54,7 +54,7 @@ type moves struct {
 	present, listed map[manifest.ID]bool
 }
 
-// withhold takes the objects that may have moved out of a folder's earlier side.
+// withhold edits a folder's earlier side. It drops the objects that may have moved, so that they do not show as deleted.
 func (m moves) withhold(p *unitPair) {
 	outcome := *p.Earlier.Outcome
 	outcome.Objects = slices.DeleteFunc(slices.Clone(outcome.Objects), func(object *manifest.Object) bool { return m.mayHaveMoved(object, p.Before) })

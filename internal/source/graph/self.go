@@ -10,8 +10,9 @@ import (
 )
 
 // yieldToSelf handles an entry point that one of its own deployers applies, as Flux's bootstrap does. That deployer may
-// patch the others or fill in their variables. So their units are dropped here, and they are followed one level down, as
-// that deployer gives them. children[i] has the units of owners[i].
+// patch the entry point's other deployers, or fill in their variables. So the units of the unpatched deployers are dropped
+// here. The next level finds the patched deployers among that deployer's objects, and follows those.
+// children[i] has the units of owners[i].
 func (r *round) yieldToSelf(ctx context.Context, owners []placed, children [][]*Node, seen map[string][]string) {
 	given := map[int]bool{}
 	for i, owner := range owners {

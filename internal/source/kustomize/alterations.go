@@ -40,7 +40,8 @@ func (o *outliner) markUncertain(objects []Sketch, folder *Folder) {
 	}
 }
 
-// alteredKinds returns regular expressions, as in a selector. An empty one selects every kind.
+// alteredKinds returns the kinds of the objects that a kustomization may rename, move or remove. Each is a regular
+// expression, as in a patch's target, and an empty one matches every kind.
 func (o *outliner) alteredKinds(folder *Folder) (patterns []string) {
 	k := folder.content
 	for _, patch := range slices.Concat(k.Patches, k.PatchesJson6902) { //nolint:staticcheck // deprecated, and still built

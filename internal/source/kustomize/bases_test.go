@@ -141,14 +141,19 @@ func TestAWorkerThatHasBuiltABaseGivesWhatANewOneWould(t *testing.T) {
 	}
 }
 
-func TestASecondOverlayDoesNotEnterABaseThatIsKept(t *testing.T) {
-	// These builds run in the test's own process, whose log and transport they take over.
+// restoreGlobals is for a test that builds in its own process, where a build takes over the log and the HTTP transport.
+func restoreGlobals(t *testing.T) {
+	t.Helper()
 	output, flags := log.Writer(), log.Flags()
 	t.Cleanup(func() {
 		http.DefaultTransport = realTransport
 		log.SetOutput(output)
 		log.SetFlags(flags)
 	})
+}
+
+func TestASecondOverlayDoesNotEnterABaseThatIsKept(t *testing.T) {
+	restoreGlobals(t)
 	indexOf(t, twoOverlays)
 	bases := newBuiltBases()
 	foldersEntered := func(dir string) []string {

@@ -35,7 +35,8 @@ func (r reference) cacheKey() (remote.Ref, bool) {
 	return ref, !strings.HasPrefix(origin.Repo, "file://")
 }
 
-// version is what a plan shows as the old or new value of a remote reference. A file's is somewhere in its address.
+// version is what a plan shows as the old or new value of a remote reference. For a file it is the whole address, since
+// any part of that may name the version.
 func (r reference) version() string {
 	key, _ := r.cacheKey()
 	if key.Kind == remote.Git {

@@ -192,7 +192,7 @@ func (b *build) checkRestriction(name, dir, resolved string) error {
 
 const isOutside = "is a file outside the kustomization's folder"
 
-// IsRestricted reports whether a build failed for that rule.
+// IsRestricted reports whether a build failed because a kustomization names a file outside its own folder.
 func IsRestricted(err error) bool { return err != nil && strings.Contains(err.Error(), isOutside) }
 
 func (b *build) checkConfined(name, path string) error {

@@ -70,6 +70,7 @@ func TestWhatCountsAsARepository(t *testing.T) {
 }
 
 func TestTheGateStopsAnUnforeseenDownload(t *testing.T) {
+	restoreGlobals(t)
 	address, requests := serve(t)
 	b := &build{ctx: t.Context()}
 	err := b.isolated(func() error {

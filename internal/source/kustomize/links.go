@@ -21,8 +21,8 @@ const linkPrefix = ".kascade-remote-"
 // linkInPath matches a path up to the last link in it.
 var linkInPath = regexp.MustCompile(`[^\s'"]*` + regexp.QuoteMeta(linkPrefix) + `(\d+)`)
 
-// link is a made-up name, in every folder, for a base or file that is in the cache. A kustomization
-// lists it in place of the address, which kustomize would clone.
+// link stands for a remote base or file that is in the cache. kustomize would fetch an address, so the address is
+// replaced with a made-up name, such as .kascade-remote-0. That name leads to the cached copy from any folder.
 type link struct {
 	reference
 	fetched
@@ -82,7 +82,8 @@ func (f *linkedFiles) follow(path string) string {
 func (f *linkedFiles) Stat(path string) (workspace.Info, error) { return f.FS.Stat(f.follow(path)) }
 func (f *linkedFiles) ReadFile(path string) ([]byte, error)     { return f.FS.ReadFile(f.follow(path)) }
 
-// Resolve leaves a file where it is listed, since kustomize reads none from outside the folder.
+// Resolve follows a link to a cached repository, but not one to a cached file. kustomize refuses a file that resolves to
+// a place outside the kustomization's folder.
 func (f *linkedFiles) Resolve(path string) string {
 	if l, _, found := f.through(path); found && l.IsFile {
 		return path
@@ -118,7 +119,7 @@ func (f *linkedFiles) withAddresses(message string) string {
 	}
 	return regexp.MustCompile(`(?:`+strings.Join(starts, "|")+`)[^\s'":]*`).ReplaceAllStringFunc(message, func(path string) string {
 		if l, rest, found := f.through(path); found && filepath.Clean(rest) == filepath.Clean(l.origin().Path) {
-			return l.target // as it is written, by which its line is found
+			return l.target // the error's line is found by searching the kustomization for this exact text
 		}
 		if address, found := f.address(path); found {
 			return address

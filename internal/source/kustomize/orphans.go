@@ -12,7 +12,8 @@ import (
 // orphan is a var, or a generator that merges or replaces, whose object is in a part that was left
 // out. kustomize tells of one only by failing, so the build is run again without it.
 type orphan struct {
-	// Visit is 0 for a var, as those are the same for the whole build.
+	// Visit is the number of the [visit] to the kustomization that has the generator. It is 0 for a var, since a var's
+	// name is unique in the whole build.
 	Visit      int
 	Kind, Name string
 }

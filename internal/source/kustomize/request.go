@@ -48,7 +48,8 @@ type Options struct {
 	Partial bool
 	// KeepObjects limits Partial to transformers and validators that are other people's programs.
 	KeepObjects bool
-	// Open, if set, returns the folder of a remote base or file, or a [diag.Unavailable]. With AllowRemote it is not used.
+	// Open, if set, returns the folder of a remote base, file or chart, or a [diag.Unavailable]. With AllowRemote,
+	// kustomize fetches bases and files itself, so Open is used only for charts.
 	Open func(remote.Ref) (dir string, err error)
 }
 
