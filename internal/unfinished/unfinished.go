@@ -4,6 +4,7 @@ package unfinished
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/kascade/kascade/internal/apiserver"
 	"github.com/kascade/kascade/internal/manifest"
@@ -30,6 +31,7 @@ type Doubt string
 const (
 	OnPlaceholder Doubt = "some values are not checked, as they are placeholders that another tool fills in"
 	OnMissingPart Doubt = "missing fields are not reported, as the object may be a patch, or lack its chart's values"
+	OnOtherFolder Doubt = "one of its objects is defined in another folder too; that is a fault only if both folders are applied to one cluster"
 )
 
 // Manifest is an object as it is written, with what may still happen to it.
@@ -55,11 +57,18 @@ func (m Manifest) DoubtOn(p apiserver.Problem) Doubt {
 	switch {
 	case m.origin.HasPlaceholderAt(field, p.IsOfKey), m.isComparedWithPlaceholder(p, field):
 		return OnPlaceholder
-	case m.IsFragment && mayBeMendedByTheRest(p, field):
+	case m.IsFragment && mayBeMendedByTheRest(p, field), m.origin == Guessed && isJoinedToEmptyValue(p, field):
 		return OnMissingPart
 	default:
 		return ""
 	}
+}
+
+// isJoinedToEmptyValue reports whether refused text looks like a template's output for an empty value, as "-tls" does
+// for "{{ .Values.name }}-tls".
+func isJoinedToEmptyValue(p apiserver.Problem, field manifest.Field) bool {
+	text := field.Node().Text()
+	return p.Cause == apiserver.Invalid && !p.IsOfKey && field.Node().Kind() == manifest.String && strings.Trim(text, "-.") != text
 }
 
 // isComparedWithPlaceholder reports whether a problem is that two fields disagree, and one of them is still to be filled in.

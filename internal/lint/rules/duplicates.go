@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"path/filepath"
+
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/syncpolicy"
@@ -11,19 +13,37 @@ var duplicateObject = &Rule{
 	ID: "duplicate-object", Severity: krm.Error,
 	Summary: "One object is defined twice in a unit",
 	Fix:     "remove or rename one of the two; applying both keeps only the last",
-	unit: func(r report, u *unit) {
-		first := make(map[identity]*subject, len(u.subjects))
-		for _, s := range u.subjects {
-			if s.written.IsPatch && u.Origin == unfinished.Loose { // A patch has the name of its target, and often lies beside it.
-				continue
-			}
-			if earlier, found := first[s.identity()]; found {
-				r.addf(s.Get("metadata", "name"), "the object is already defined at %s", earlier.Get("metadata", "name").Position())
-			} else if s.id.Name != "" {
-				first[s.identity()] = s
-			}
+	unit:    checkDuplicates,
+}
+
+// checkDuplicates reports each later definition of an object. Loose files in different folders are most often
+// variants, such as dev/ and prod/, that are never applied together, so such a pair gets only a note.
+func checkDuplicates(r report, u *unit) {
+	type place struct {
+		identity
+		folder string
+	}
+	isLoose := u.Origin == unfinished.Loose
+	first, isDefined := make(map[place]*subject, len(u.subjects)), make(map[identity]bool, len(u.subjects))
+	for _, s := range u.subjects {
+		if s.id.Name == "" || s.written.IsPatch && isLoose { // A patch has the name of its target, and often lies beside it.
+			continue
 		}
-	},
+		at := place{identity: s.identity()}
+		if isLoose {
+			at.folder = filepath.Dir(s.File())
+		}
+		if earlier, found := first[at]; found {
+			r.addf(s.Get("metadata", "name"), "the object is already defined at %s", earlier.Get("metadata", "name").Position())
+			continue
+		}
+		if isDefined[at.identity] {
+			doubted := r
+			doubted.doubt = unfinished.OnOtherFolder
+			doubted.addf(s.Get("metadata", "name"), "the object is already defined in another folder")
+		}
+		first[at], isDefined[at.identity] = s, true
+	}
 }
 
 // identity tells apart the objects that do not overwrite each other. A hook exists only during the
