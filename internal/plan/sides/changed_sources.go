@@ -9,6 +9,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/helm"
+	"github.com/kascade/kascade/internal/source/kustomize"
 	"github.com/kascade/kascade/internal/workspace"
 )
 
@@ -18,6 +19,8 @@ type changedSource struct {
 	earlier, later string
 	// besideChart is set if the file is in a chart's folder and may hold values for it. It is the path of that Chart.yaml.
 	besideChart string
+	// isHidden is set if the file is in a hidden folder below the named path, where discovery does not look.
+	isHidden bool
 }
 
 func (c *comparison) sourceAt(later string) changedSource {
@@ -47,11 +50,16 @@ func (c *comparison) changedSources() (found []changedSource) {
 		for _, entry := range entries {
 			path := filepath.Join(dir, entry.Name)
 			if entry.Type.IsDir() {
-				if !c.after.graph.Builder.Skips(path, true) {
+				switch {
+				case c.after.graph.Builder.Skips(path, true):
+				case workspace.IsHidden(path): // A folder such as .github is no part of the chart that it lies in.
+					walk(path, top, "")
+				default:
 					walk(path, top, chart)
 				}
 			} else if file, isSource := c.classify(path, top, chart); isSource && !c.after.graph.Builder.Skips(path, false) &&
 				c.isEdited(path) {
+				file.isHidden = isInHiddenFolder(path, top)
 				found = append(found, file)
 			}
 		}
@@ -64,10 +72,10 @@ func (c *comparison) changedSources() (found []changedSource) {
 	return found
 }
 
-// entriesOf lists a folder as either side has it, less what is hidden, ignored by Git, or a link.
+// entriesOf lists a folder as either side has it, less hidden files, links and what Git ignores.
 func (c *comparison) entriesOf(dir string) []workspace.DirEntry {
 	return slices.DeleteFunc(c.difference.Entries(dir), func(entry workspace.DirEntry) bool {
-		return entry.Ignored || workspace.IsHidden(entry.Name) || !entry.Type.IsDir() && !entry.Type.IsRegular()
+		return entry.Ignored || entry.Name == ".git" || !entry.Type.IsDir() && (workspace.IsHidden(entry.Name) || !entry.Type.IsRegular())
 	})
 }
 
@@ -81,9 +89,11 @@ func (c *comparison) classify(path, top, chart string) (file changedSource, isSo
 		if isYAML && source.IsNamedLikeValues(below(top)) || otherToolsSource.MatchString(below(top)) {
 			return c.sourceAt(path), true
 		}
-		if (templateOfYAML.MatchString(path) || isYAML && c.isUnderTopKustomization(path, top)) && c.isEdited(path) {
+		isUnsearched := isYAML && (isInHiddenFolder(path, top) || c.isUnderTopKustomization(path, top))
+		if (templateOfYAML.MatchString(path) || isUnsearched) && c.isEdited(path) {
 			file = c.sourceAt(path)
-			return file, source.IsNamedLikeValues(strings.TrimSuffix(below(top), filepath.Ext(path))) || c.looksLikeManifest(file)
+			return file, kustomize.IsFileName(filepath.Base(path)) ||
+				source.IsNamedLikeValues(strings.TrimSuffix(below(top), filepath.Ext(path))) || c.looksLikeManifest(file)
 		}
 		return file, false
 	}
@@ -95,6 +105,11 @@ func (c *comparison) classify(path, top, chart string) (file changedSource, isSo
 	}
 	file.besideChart = filepath.Join(chart, helm.ChartFile)
 	return file, isYAML
+}
+
+// isInHiddenFolder reports whether one of the folders between top and a file under it is hidden.
+func isInHiddenFolder(path, top string) bool {
+	return strings.Contains(filepath.ToSlash(strings.TrimPrefix(filepath.Dir(path), top)), "/.")
 }
 
 // looksLikeManifest reports whether a file, which need not be valid YAML, has an object's keys on either side.

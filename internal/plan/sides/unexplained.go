@@ -16,6 +16,7 @@ const (
 	declareOrExclude = "; declare what installs it under roots in " + source.ConfigFile + " or, if it reaches no cluster, add it to exclude"
 	excludeIfUnused  = "; if it reaches no cluster, add it to exclude in " + source.ConfigFile
 	reasonUnread     = "nothing that kascade builds reads this file, but another tool may deploy it" + excludeIfUnused
+	reasonHidden     = "it is in a hidden folder, which kascade does not search; name that folder as a path too" + excludeIfUnused
 	reasonUnused     = "no release here takes values from this file, and the edit changes no object" + declareOrExclude
 	reasonUnshown    = "with the chart's own values this edit changes no object, but " + valuesAreGuessed
 )
@@ -37,6 +38,9 @@ func (c *comparison) addUnexplainedFiles(ctx context.Context) {
 			continue
 		}
 		if reason := c.doubtFile(ctx, file); reason != "" {
+			if file.isHidden && reason == reasonUnread {
+				reason = reasonHidden
+			}
 			c.after.Unknown = append(c.after.Unknown, plan.Unknown{File: name, Reason: reason})
 		}
 	}
