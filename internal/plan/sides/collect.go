@@ -80,10 +80,12 @@ func (c *comparison) settle(p *unitPair, explainedCharts map[string]bool) (isUnb
 	case p.Outline != nil:
 		p.Later, c.unbuilt = standInsFor(*p.Outline), c.unbuilt+1
 		p.Earlier, c.after.Uncounted = p.Later, c.after.Uncounted || !isCertain(*p.Outline)
+		c.hasUnseenObjects = c.hasUnseenObjects || n.Survey().Err != nil || len(n.Survey().Omitted) > 0
 	case p.IsUntouched:
 		if n.Kind != source.Deployed && (p.Later.HasFault() || len(p.Later.Unreadable) > 0) {
 			c.after.notes = append(c.after.notes, diag.Notef(n.Name, noteBrokenOnBothSides))
 		}
+		c.hasUnseenObjects = c.hasUnseenObjects || failed || len(omissionsOf(p.Later)) > 0 || len(p.Later.Unreadable) > 0
 		return failed
 	case n.Kind == source.Plain:
 		c.excuseMended(p)

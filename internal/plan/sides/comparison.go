@@ -22,6 +22,8 @@ type comparison struct {
 	pairs      []*unitPair
 	// unbuilt counts the units that have only an outline.
 	unbuilt int
+	// hasUnseenObjects is set if a unit that the change does not touch could not be built in full.
+	hasUnseenObjects bool
 	// shown has the changed files whose edits show in a deployed unit. Their paths are resolved, since another unit may
 	// read one of them through a link.
 	shown map[string]bool

@@ -100,6 +100,7 @@ func (r Reader) read(ctx context.Context, name, prefix string, change *project.C
 	if earlier.objects+later.objects == 0 && !later.Uncounted && len(later.Unknown) == 0 && !c.hasSoleBrokenUnit() {
 		return nil, fmt.Errorf("%s: no Kubernetes objects are on either side; name a folder or file of manifests", name)
 	}
+	later.Uncounted = later.Uncounted || c.hasUnseenObjects
 	earlier.Bases, later.Bases = earlier.basesAmong(later.Units), later.basesAmong(earlier.Units)
 	notes := earlier.notesBeyond(later)
 	if r.OmitStrays {
