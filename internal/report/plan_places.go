@@ -67,6 +67,15 @@ func entryName(entry plan.Entry) string {
 	return joinWords(" ", entry[0].ID.String(), placesOf(entry).phrase())
 }
 
+// wasAt returns the words to put before a position on the earlier side, which is all that a removed object has.
+// It is "" for any other entry.
+func wasAt(entry plan.Entry) string {
+	if c := entry[0]; c.Pair.After.Object == nil && c.Position.File != "" {
+		return "was at"
+	}
+	return ""
+}
+
 // elsewhere returns the text to put after the position of an entry's first change, such as " and 2 more places".
 // It is "" if all the entry's changes are at that position.
 func elsewhere(entry plan.Entry) string {

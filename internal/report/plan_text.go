@@ -100,7 +100,7 @@ func (t textPlan) object(entry plan.Entry, remark string) string {
 	if !isEditedItself(entry[0]) && !t.Verbose {
 		return text
 	}
-	return joinWords("  ", text, t.Style.Dim(terminal.Escape(entry[0].Position.String())+elsewhere(entry)))
+	return joinWords("  ", text, t.Style.Dim(joinWords(" ", wasAt(entry), terminal.Escape(entry[0].Position.String()))+elsewhere(entry)))
 }
 
 // places lists an object's clusters or units on a separate line, if there are too many to name beside the object.

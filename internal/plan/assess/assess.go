@@ -85,6 +85,7 @@ func (a *assessment) assess(p *match.Pair) *change.Change {
 	switch {
 	case after == nil:
 		a.deployers.AssessRemoval(c)
+		c.Position = change.Locate(before, nil)
 		return c
 	case before == nil:
 		if !a.deployers.PassOver(c) {

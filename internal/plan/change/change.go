@@ -22,7 +22,7 @@ type Change struct {
 	Cluster string
 	// Unit is set only if more than one unit defines the object for that cluster.
 	Unit string
-	// Position is that of the first decisive field. A deleted object has none.
+	// Position is that of the first decisive field. For an object that leaves Git, it is where the object was.
 	Position diag.Position
 	Fields   []Field
 	// Pods and Machines are how many restart or are replaced, where the manifest says.
