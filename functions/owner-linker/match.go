@@ -9,6 +9,7 @@ import (
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/redact"
 )
 
 // owner is an object in the input or, with a nil object, one of externalOwners.
@@ -71,8 +72,12 @@ func (l *linker) clues(child *manifest.Object, rule Rule, references []manifest.
 		return [][]clue{byReference}
 	}
 	if path := rule.ownerPath(); path != "" {
-		if name := child.Root().At(path).Text(); name != "" {
-			return [][]clue{{{source: path, name: name, stale: true, shared: true}}}
+		switch field := child.Root().At(path); {
+		case field.Text() == "":
+		case redact.IsSecret(field, field.Node()):
+			return [][]clue{{{source: path + ", which is Secret data and so is not read"}}}
+		default:
+			return [][]clue{{{source: path, name: field.Text(), stale: true, shared: true}}}
 		}
 	}
 	ranks := [][]clue{{{source: "an ownerReference"}}}

@@ -10,6 +10,7 @@ import (
 	"github.com/kascade/kascade/internal/labelvalue"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/record"
+	"github.com/kascade/kascade/internal/redact"
 )
 
 // Entry is a label or annotation that a parent asks its targets to have.
@@ -59,6 +60,8 @@ func (p *propagation) entriesAt(from manifest.Field) []Entry {
 		switch why := p.whyNotInherited(field); {
 		case why != "":
 			p.run.Infof(field, "not copied, since %s", why)
+		case redact.IsSecret(field, original):
+			p.run.Errorf(field, "not copied, since it is Secret data; take the %s from a ConfigMap, or list the key in excludeKeys", p.Map)
 		case field.SpellingIsLost():
 			p.run.Errorf(field, manifest.QuoteTheSource)
 		case field.IsCiphertext():

@@ -27,3 +27,16 @@ func hide(node *manifest.Node, secrecy manifest.Secrecy) *manifest.Node {
 		return node
 	}
 }
+
+// IsSecret reports whether a value at a field is a part of a Secret that must not be shown, or holds such a part.
+func IsSecret(field manifest.Field, value *manifest.Node) bool {
+	secrecy, at := field.Object().Secrecy(), field.Object().Root()
+	for _, segment := range field.Path() {
+		if segment.IsKey() {
+			secrecy = secrecy.Entering(at.Node()).Below(segment.Key)
+		}
+		at = at.Follow(manifest.Path{segment})
+	}
+	secrecy = secrecy.Entering(value)
+	return secrecy == manifest.SecretData || secrecy == manifest.SecretValue || len(secrecy.SecretFields(value)) > 0
+}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/redact"
 )
 
 // Set asks for a field of a copy to have a value.
@@ -63,7 +64,7 @@ func (v *View) allow(shown manifest.Field, value, replaced *manifest.Node) (fiel
 		v.run.Errorf(field, "not edited, since the function is a validator; to edit, its spec must embed sdk.Mutation")
 	case slices.Contains(holdsRecords, field.Path().String()):
 		v.run.Errorf(field, "cannot be replaced as a whole; the function must set the keys in it one by one")
-	case isSecret(field, value) || isSecret(field, replaced):
+	case redact.IsSecret(field, value) || redact.IsSecret(field, replaced):
 		v.run.Errorf(field, "not edited, since the record would show Secret data; the function must leave it alone")
 	case manifest.HoldsCiphertext(string(value.JSON())):
 		v.run.Errorf(field, "the value for it is encrypted; decrypt the object that it comes from before rendering")
@@ -71,17 +72,4 @@ func (v *View) allow(shown manifest.Field, value, replaced *manifest.Node) (fiel
 		return field, true
 	}
 	return field, false
-}
-
-// isSecret reports whether a value at a field is a part of a Secret that must not be shown, or holds such a part.
-func isSecret(field manifest.Field, value *manifest.Node) bool {
-	secrecy, at := field.Object().Secrecy(), field.Object().Root()
-	for _, segment := range field.Path() {
-		if segment.IsKey() {
-			secrecy = secrecy.Entering(at.Node()).Below(segment.Key)
-		}
-		at = at.Follow(manifest.Path{segment})
-	}
-	secrecy = secrecy.Entering(value)
-	return secrecy == manifest.SecretData || secrecy == manifest.SecretValue || len(secrecy.SecretFields(value)) > 0
 }
