@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -28,6 +29,9 @@ func (p Program) implyCommand(args []string, stdin io.Reader) []string {
 	// A program may be named after one of its functions, and must still run the others.
 	if _, err := p.Functions.Named(name); err != nil || name == p.Name {
 		name = ""
+	}
+	if name != "" && slices.Equal(rest, []string{"fn"}) {
+		return []string{"fn", name}
 	}
 	if function := cmp.Or(name, p.defaultFunction()); function != "" && (len(rest) == 0 || rest[0] == "--help" || rest[0] == "-h") {
 		return append([]string{"fn", function}, rest...)
