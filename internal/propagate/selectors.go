@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kascade/kascade/internal/kinds"
+	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/propagate/selection"
 )
@@ -54,6 +55,8 @@ func (p *propagation) guardSelectors(at *place, asked, changes []*edit) {
 			continue
 		case o.wouldGain:
 			p.run.Warnf(e.field, "not set to %q, since %s would select this as well as its own; narrow its selector, or exclude this object or the key", e.Value, o.object)
+		case p.run.DefaultNamespace() == "" && (p.run.Namespace(o.object) == "") != (p.run.Namespace(at.object) == ""):
+			p.run.Warnf(e.field, "not set to %q, since a selector of %s may stop matching, and only one of the two has a namespace; %s", e.Value, o.object, krm.GiveANamespace)
 		default:
 			p.run.Warnf(e.field, "not set to %q, since a selector of %s would stop matching; change that selector first, or list the key in excludeKeys", e.Value, o.object)
 		}
@@ -135,7 +138,7 @@ func (p *propagation) brokenBy(at *place, labels selection.Labels, key string, v
 	case at.subject != selection.Pods:
 		return nil
 	default:
-		return p.selectors().BrokenBy(p.scopeOf(at), labels, key, value)
+		return p.selectors().BrokenBy(p.run.Namespace(at.object), labels, key, value)
 	}
 }
 

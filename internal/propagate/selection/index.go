@@ -66,6 +66,8 @@ type Index struct {
 	run    *krm.Run
 	groups map[spelling]*group
 	byKey  map[scopedKey][]*group
+	// namespacesUsing lists, for each label key, the namespaces in which a selector of pods uses it.
+	namespacesUsing map[string][]string
 	// tables are made from byKey on demand, since few keys are ever edited.
 	tables map[scopedKey]table
 	// unedited are the objects as they were when the index was made, and pods is made from them on demand.
@@ -85,7 +87,10 @@ type spelling struct {
 
 // NewIndex reads a run's selectors. Call it before any pod's labels are edited.
 func NewIndex(run *krm.Run) *Index {
-	x := &Index{run: run, groups: map[spelling]*group{}, byKey: map[scopedKey][]*group{}, tables: map[scopedKey]table{}}
+	x := &Index{
+		run: run, groups: map[spelling]*group{}, byKey: map[scopedKey][]*group{},
+		namespacesUsing: map[string][]string{}, tables: map[scopedKey]table{},
+	}
 	for _, object := range run.Objects() {
 		if !object.IsLocalConfig() {
 			x.unedited = append(x.unedited, object.Clone())
@@ -94,6 +99,11 @@ func NewIndex(run *krm.Run) *Index {
 	}
 	for _, g := range x.groups {
 		g.finish()
+	}
+	for at := range x.byKey {
+		if at.Subject == Pods {
+			x.namespacesUsing[at.key] = append(x.namespacesUsing[at.key], at.Namespace)
+		}
 	}
 	return x
 }
@@ -160,9 +170,14 @@ func (x *Index) add(scope Scope, selector kinds.Selector, requirements []kinds.R
 // relyingOn returns the groups that match the labels, and would not if the key had the other value. A nil value means
 // that the key is removed.
 func (x *Index) relyingOn(scope Scope, labels Labels, key string, other *manifest.Node) []*group {
+	return x.relyingIn([]string{scope.Namespace, anyNamespace}, scope.Subject, labels, key, other)
+}
+
+// relyingIn is like relyingOn, for the selectors that look in the given namespaces.
+func (x *Index) relyingIn(namespaces []string, subject Subject, labels Labels, key string, other *manifest.Node) []*group {
 	var found []*group
-	for _, namespace := range [...]string{scope.Namespace, anyNamespace} {
-		at := scopedKey{Scope{scope.Subject, namespace}, key}
+	for _, namespace := range namespaces {
+		at := scopedKey{Scope{subject, namespace}, key}
 		if len(x.byKey[at]) == 0 {
 			continue
 		}
@@ -174,12 +189,19 @@ func (x *Index) relyingOn(scope Scope, labels Labels, key string, other *manifes
 	return found
 }
 
-// BrokenBy returns an object with a selector that matches the labels, and would stop if the key had
+// BrokenBy returns an object with a selector that matches a pod's labels, and would stop if the key had
 // the value. A nil value means that the key is removed. Workloads' own selectors are left out, since a workload
 // loses nothing when it stops matching another workload's pods.
-func (x *Index) BrokenBy(scope Scope, labels Labels, key string, value *manifest.Node) *manifest.Object {
+//
+// It counts every selector that may see the pods. An object with no namespace may land in any, and a Namespace may get
+// the labels that a namespaceSelector needs from outside the input.
+func (x *Index) BrokenBy(namespace string, labels Labels, key string, value *manifest.Node) *manifest.Object {
+	namespaces := []string{namespace, anyNamespace, ""}
+	if namespace == "" {
+		namespaces = x.namespacesUsing[key]
+	}
 	var users []*manifest.Object
-	for _, g := range x.relyingOn(scope, labels, key, value) {
+	for _, g := range x.relyingIn(namespaces, Pods, labels, key, value) {
 		if g.firstClient != nil {
 			users = append(users, g.firstClient)
 		}
