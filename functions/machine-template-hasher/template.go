@@ -43,7 +43,7 @@ func findTemplates(run *krm.Run, round int) []*template {
 		}
 		if t.editable {
 			t.base = baseName(object, object.Get("metadata", "annotations", record.BaseNameAnnotation).Text())
-			// Reading spec.template first gets a spec that is not a map reported as malformed.
+			// The spec is reached through spec.template, so that the run reports an error if the spec is not a map.
 			t.name = hashedName(t.base, object.Get("spec", "template").Parent().Node())
 		}
 		templates = append(templates, t)

@@ -134,7 +134,9 @@ func (l *linker) reportNoOwner(child *manifest.Object, rule Rule, m match) {
 	}
 	if hidden, found := l.hiddenOwner(child); found && (len(m.references) == 0 || m.tried[0].name == hidden.Name) {
 		l.keepLink(child, rule)
-		if !l.run.FromSources() { // from the sources, the link is another step's work
+		// A host such as kustomize starts from the sources. There an existing link is another step's work, so this step
+		// does not warn of it.
+		if !l.run.FromSources() {
 			report.Warnf(at, "%s is not in the input, so the link to it stays; if it is gone for good, set pruneOrphans", hidden)
 		}
 		return

@@ -10,7 +10,8 @@ import (
 )
 
 // SourcesAnnotation lists, on the workload itself, what the checksum covers and what it leaves out on
-// purpose. It tells a source that a selector hides from one that was never in the input.
+// purpose. A later run may not find a source, as when a kpt selector hides it. The list then shows whether an
+// earlier run had that source, in which case the checksum must stay.
 const SourcesAnnotation = krm.AnnotationPrefix + "config-sources"
 
 // Entry is one item of [SourcesAnnotation].

@@ -48,7 +48,8 @@ func TestFixturesWithNoRecords(t *testing.T) {
 	}
 }
 
-// From the sources, no function takes back or warns of what a configured step left in its input.
+// Under a host that starts from the sources, such as kustomize, a record in the input is another step's work. So a
+// step with no config must neither undo that work nor warn of its missing parents.
 func TestFromSourcesAnEmptyStepUndoesNothing(t *testing.T) {
 	for _, function := range mutators.All() {
 		for _, path := range expectedOutputs(t, function) {

@@ -132,7 +132,8 @@ func (p *propagation) yields(e *edit, hasRecord bool) bool {
 		own = p.run.Original(e.field)
 	}
 	if hasRecord && p.OnConflict == Keep && p.run.IsOverruled(e.field) {
-		// The other step may come before this one or after it, so neither the value nor the record may move.
+		// Another step has overwritten this step's value. That step may run before this one or after it, so both its
+		// value and this step's record must stay as they are.
 		p.run.Keep(e.field)
 		own = e.field.Node()
 	}

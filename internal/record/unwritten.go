@@ -13,7 +13,7 @@ func (r *Recorder) Unwritten(object *manifest.Object) *manifest.Object {
 	if len(r.ownWrites(object)) == 0 {
 		return unwritten
 	}
-	// The annotation's text may be behind a record that is held.
+	// While records are held, the annotation's text may be out of date, so the copy gets the record as it is now.
 	recordName{unwritten, r.step.Annotation}.field().SetString(r.load(object).encode())
 	silence := func(manifest.Field, string, ...any) {}
 	_, undoAll := new(Store).Begin(Step{
