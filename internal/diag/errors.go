@@ -44,6 +44,12 @@ func withoutFixOf(err error, text string) (cause, fix string) {
 	return text, ""
 }
 
+// joinedError is what [errors.Join] returns.
+type joinedError interface {
+	error
+	Unwrap() []error
+}
+
 // Join returns diagnostics as one error, or nil if there are none.
 func Join(diagnostics []*Diagnostic) error {
 	errs := make([]error, len(diagnostics))
@@ -61,7 +67,7 @@ func Split(err error) (diagnostics []*Diagnostic) {
 		diagnostics = append(diagnostics, err)
 	case interface{ Diagnostic() *Diagnostic }:
 		diagnostics = append(diagnostics, err.Diagnostic())
-	case interface{ Unwrap() []error }:
+	case joinedError:
 		for _, inner := range err.Unwrap() {
 			diagnostics = append(diagnostics, Split(inner)...)
 		}
