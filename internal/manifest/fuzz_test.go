@@ -43,8 +43,8 @@ func FuzzSplit(f *testing.F) {
 		require.Equal(t, data, edit.Bytes(), "no edit must mean the same bytes")
 
 		objects, err := ParseDocuments("fuzz.yaml", data)
-		// The library reads byte order marks inside a stream as text, and tags may be set by a directive.
 		whole, wholeErr := parseWholeStream(edit.Before)
+		// Unlike split, the library reads a byte order mark inside a stream as text, and ends a line at Unicode's breaks.
 		if err != nil || wholeErr != nil || strings.ContainsAny(edit.Before, byteOrderMark+"\u0085\u2028\u2029") {
 			return
 		}

@@ -5,8 +5,8 @@
 // into another place that shares an anchor. The writer compares an object's tree with the one it
 // was read as, and patches only the text that differs.
 //
-// [Pack] is here because it copies the private fields of nodes, documents and objects, and [Secrecy] because the
-// writer and [Object.SourceLine] must not show a Secret's text, and because [Object.Secrecy] is a released method.
+// [Pack] is in this package because it copies the private fields of nodes, documents and objects.
+// [Secrecy] is here because the writer and [Object.SourceLine] need it to keep a Secret's text hidden.
 package manifest
 
 import (

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/kascade/kascade/internal/diag"
 )
@@ -120,9 +121,5 @@ func (f Field) Follow(path Path) Field {
 }
 
 func ambiguousInPath(r rune) bool {
-	return !isAlphanumeric(r) && r != '-' && r != '_'
-}
-
-func isAlphanumeric(r rune) bool {
-	return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9'
+	return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
 }

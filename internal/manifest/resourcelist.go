@@ -23,7 +23,7 @@ type ResourceList struct {
 	items []*document
 }
 
-// ParseResourceList reads a ResourceList. Messages call the text by the name.
+// ParseResourceList reads a ResourceList. Error messages use name, such as "<stdin>", in place of a file's path.
 func ParseResourceList(name string, data []byte) (*ResourceList, error) {
 	file := open(Input{Path: name, Data: data})
 	if err := file.Err(); err != nil {

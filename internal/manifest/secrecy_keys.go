@@ -7,8 +7,9 @@ var validSecretKey = regexp.MustCompile(`^[-._a-zA-Z0-9]{1,253}$`)
 // HiddenKeys returns the keys of a Secret's data that may themselves be secret text. The arguments are versions of
 // the same map, such as those before and after a change. Anywhere but in [SecretData], no key is hidden.
 //
-// A part of a value can be read as a key. kustomize does that to the further lines of a value in an env file,
-// and YAML to the cd of {password: ab,cd}. Such a key has no value, or only base64's padding, and is hidden.
+// A part of a secret value can be misread as a key. YAML reads {password: ab,cd} as two keys, "password" and "cd".
+// If a value in an env file has several lines, kustomize makes a key of each line after the first.
+// Such a key has no value, or only base64's padding, and is hidden.
 // If any key is invalid, the map has been misread, and all its keys are hidden.
 func (s Secrecy) HiddenKeys(versions ...*Node) map[string]bool {
 	if s != SecretData {

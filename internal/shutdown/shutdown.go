@@ -35,7 +35,7 @@ func Run(program func(context.Context) int, abandoned func(cause error)) int {
 	defer cancel(nil)
 	signals := make(chan os.Signal, 1)
 	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
-		if !signal.Ignored(s) { // as under nohup
+		if !signal.Ignored(s) { // A signal that is already ignored, as SIGHUP is under nohup, stays ignored.
 			signal.Notify(signals, s)
 		}
 	}
