@@ -74,6 +74,28 @@ func TestTheStandInsOfTwoEntryPointsShareNothing(t *testing.T) {
 	config, reader := object("v1 ConfigMap", "conf", "data: {a: b}"), mounting(deployment, "web", "{configMap: {name: conf}}")
 	expect(removed(config)+reader, config+reader, "delete conf on stand-in-cluster [outage]")
 	expect(webWithContainer("<|"+privileged+">"), namespaceAt("baseline"), "restart a on stand-in-cluster [privilege]")
+
+	retains := object("storage.k8s.io/v1 StorageClass", "fast", "reclaimPolicy: Retain")
+	expect(removed(object(claim, "disk", "spec: {storageClassName: fast}")), retains, "delete disk on stand-in-cluster [data-loss]")
+
+	reloads := mounting(deployment, "web, annotations: {reloader.stakater.com/auto: 'true', configmap.reloader.stakater.com/reload: conf}", "")
+	expect(object("v1 ConfigMap", "conf", "data: {a: <b|c>}"), reloads, "update conf on stand-in-cluster")
+
+	chart := added(object("helm.cattle.io/v1 HelmChart", "chart", "spec: {targetNamespace: shop}"))
+	expect(removed(config)+reader, chart, "delete conf on stand-in-cluster [outage]", "create chart on stand-in-cluster")
+
+	etcd := object(statefulSet, "etcd, namespace: shop-c", "spec: {"+newPods+"}")
+	expect(hosted("release: {image: <a|b>}"), etcd, "restart c on stand-in-cluster", "restart etcd on stand-in-cluster")
+}
+
+func TestARenamedEntryPointKeepsItsStandIn(t *testing.T) {
+	class := object("storage.k8s.io/v1 StorageClass", "fast", "reclaimPolicy: Retain")
+	side := func(at shorthand.Side, root string) plan.Side {
+		unit := on("stand-in-cluster", owned("a", flux, sideOf(t, class+removed(object(claim, "disk", "spec: {storageClassName: fast}")), at).Units[0].Objects...))
+		unit.Root = root
+		return tree(unit)
+	}
+	expectPlan(t, side(shorthand.Before, "prod"), side(shorthand.After, "production"), []string{"delete disk on stand-in-cluster"}, "its data stays")
 }
 
 func TestAnObjectMovesBetweenOwners(t *testing.T) {
@@ -94,6 +116,17 @@ func TestTwoOwnersOfOneObject(t *testing.T) {
 	expectPlan(t, both(disk("")), tree(), []string{"delete a", "delete b", "delete disk [data-loss]"})
 	expectPlan(t, both(disk("")), tree(owned("b", argoCD, disk(""))), []string{"delete a", "delete disk [data-loss]"}, "Application b deploys it too")
 	expectPlan(t, both(web("a")), both(web("b")), []string{"restart web"})
+}
+
+func TestTwoOwnersThatWriteDifferentSecretDataAreBothShown(t *testing.T) {
+	both := func(at shorthand.Side, second string) plan.Side {
+		secret := func(value string) *manifest.Object {
+			return sideOf(t, object(secretType, "login", "stringData: {a: <old|"+value+">}"), at).Units[0].Objects[0]
+		}
+		return tree(owned("a", flux, secret("one")), owned("b", flux, secret(second)))
+	}
+	expectPlan(t, both(shorthand.Before, "one"), both(shorthand.After, "one"), []string{"update login"})
+	expectPlan(t, both(shorthand.Before, "two"), both(shorthand.After, "two"), []string{"update login", "update login"})
 }
 
 func TestAFolderThatStaysDoesNotHideADeletion(t *testing.T) {
@@ -129,6 +162,18 @@ func TestOwnersWithTheSameEditAreOneCause(t *testing.T) {
 	require.Len(t, entries, 1)
 	assert.Len(t, entries[0], 40)
 	assert.Equal(t, "Application c1: spec.source.tag changed", entries[0][1].Cause.String())
+}
+
+func TestOwnersWhoseEditsAreHiddenAreSeparateCauses(t *testing.T) {
+	side := func(tag string) plan.Side {
+		release := func(name string) plan.Unit {
+			unit := on(name, owned(name, helm, web(tag)))
+			unit.Owner = parsed(ownerTypes[syncpolicy.FluxHelm], name, "", "values: {extra: ["+nestedSecret(name+tag)+"]}")
+			return unit
+		}
+		return tree(release("east"), release("west"))
+	}
+	assert.Len(t, plan.Compare(side("a"), side("b"), "").Groups, 2)
 }
 
 func TestAnOwnersValuesAreACause(t *testing.T) {

@@ -185,4 +185,21 @@ func TestTheSameEditIsToldOnce(t *testing.T) {
 	assert.Len(t, groups[0].Changes(), 2)
 }
 
+func nestedSecret(password string) string {
+	return "{kind: Secret, metadata: {name: login}, stringData: {password: " + password + "}}"
+}
+
+func TestEditsWithHiddenValuesAreNotCalledTheSame(t *testing.T) {
+	for name, spec := range map[string]func(password string) string{
+		"after a visible field": func(password string) string {
+			return "chart: <v1|v2>, extra: [" + nestedSecret("<old|"+password+">") + "]"
+		},
+		"within a new item": func(password string) string { return "extra: [<|" + nestedSecret(password) + ">]" },
+	} {
+		p := planOf(t, annotated("example.com/v1 Widget", "a", "", spec("one"))+annotated("example.com/v1 Widget", "b", "", spec("two")))
+		require.Len(t, p.Changes, 2, name)
+		assert.Nil(t, p.Changes[0].Cause, name)
+	}
+}
+
 func (e edit) text() string { return annotated(e.typeName, "a", e.annotations, e.spec) }

@@ -1,11 +1,13 @@
 package plan_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan"
 	"github.com/kascade/kascade/internal/plan/effect"
@@ -58,6 +60,8 @@ func TestAPlainFolderHeedsEveryMark(t *testing.T) {
 	}
 	expectPlan(t, folder(""), tree(), []string{deleted})
 	expectPlan(t, folder(fluxKeeps), tree(), []string{orphaned}, "Flux leaves it")
+	expectPlan(t, folder(helmKeeps), tree(), []string{orphaned}, "Helm leaves it")
+	expectPlan(t, folder(argo+"Prune=false"), tree(), []string{orphaned}, "Argo CD leaves it")
 }
 
 func TestANamespaceTakesWhatIsNotPruned(t *testing.T) {
@@ -204,6 +208,47 @@ func TestIgnoredDifferences(t *testing.T) {
 	for group, want := range map[string]string{"": "restart web", "*.example.com": "restart web", "[": "restart web", "app*": "update web unapplied"} {
 		rule := syncpolicy.IgnoreRule{Group: group, Kind: "{Deployment,StatefulSet}", JSONPointers: []string{"/spec"}}
 		expectPlan(t, side(rule, true, "a"), side(rule, true, "b"), []string{want})
+	}
+}
+
+// Each case has an edit to an ignored field, beside an edit that is sent.
+func TestAnIgnoredFieldRaisesNoAlarm(t *testing.T) {
+	const pods, touched = "/spec/template/spec", "a, labels: {v: <a|b>}"
+	config := object("v1 ConfigMap", "conf", "data: {a: b}")
+	for name, c := range map[string]struct{ path, text, ignored, sent string }{
+		"a pod's privilege": {pods + "/containers/0/securityContext", webWithContainer("args: [<a|b>]<|, " + privileged + ">"), "restart a", "restart a [privilege]"},
+		"a container by name": {`.spec.template.spec.containers[] | select(.name == "app") | .securityContext`,
+			webWith("containers: [<|{name: log, image: a}, >{name: app, image: a<|, " + privileged + ">}]"), "restart web", "restart web [privilege]"},
+		"a whole container": {`.spec.template.spec.containers[] | select(.name == "log")`,
+			webWith("containers: [<|{name: log, image: a, " + privileged + "}, >{name: app, image: <a|b>}]"), "restart web", "restart web [privilege]"},
+		"a role's rules":  {"/rules", role("ClusterRole", touched, rule("<get|'*'>", "pods")), "update a", "update a [privilege]"},
+		"a new subject":   {"/subjects", binding("ClusterRoleBinding", touched, "ClusterRole, name: view", "{kind: User, name: <ann|bob>}"), "update a", "update a [privilege]"},
+		"a cloud's role":  {"/metadata/annotations", object("v1 ServiceAccount", touched+"<|, annotations: {eks.amazonaws.com/role-arn: admin}>", ""), "update a", "update a [privilege]"},
+		"a route's hosts": {"/spec/hostnames", objectOf(httpRoute, "spec: {parentRefs: [{name: in}], hostnames: [<a|b>], rules: [{backendRefs: [{name: <a|b>}]}]}"), "update a", "exposure a"},
+		"a policy's pods": {"/spec/podSelector", object(networkPolicy, "deny", "spec: {podSelector: {}}") +
+			object(networkPolicy, touched, "spec: {podSelector: {<matchLabels: {app: web}|>}, ingress: [{}]}"), "update a", "exposure a"},
+		"a load balancer": {"/metadata/annotations", object(service, touched+", annotations: {<"+awsBalancer+"internal: 'true'|>}", "spec: {type: LoadBalancer, ports: [{port: 80}]}"),
+			"update a", "exposure a [outage]"},
+		"a selector": {"/spec/selector", running(deployment, "web", "", "tier: a", "") + object(service, touched, "spec: {selector: {tier: <a|b>}, ports: [{port: 80}]}"),
+			"update a", "update a [outage]"},
+		"a reference": {pods + "/volumes", config + webWith("hostname: <a|b>, volumes: [{name: v, configMap: {name: <conf|other>}}]"), "restart web", "restart web [outage]"},
+		"a key in use": {"/data", object("v1 ConfigMap", touched, "data: {<k|l>: b}") + webWith("volumes: [{name: v, configMap: {name: a, items: [{key: k, path: k}]}}]"),
+			"update a", "update a [outage]"},
+		"reloaded data": {"/data", object("v1 ConfigMap", touched, "data: {k: <b|c>}") + mounting(deployment, "web, annotations: {configmap.reloader.stakater.com/reload: a}", ""),
+			"update a", "restart web, update a"},
+		"a reloaded workload": {pods + "/volumes", object("v1 ConfigMap", "conf", "data: {a: <b|c>}") +
+			mounting(deployment, "web, annotations: {configmap.reloader.stakater.com/reload: conf}", "{name: v, configMap: {name: <conf|other>}}"),
+			"restart web, update conf", "restart web [outage], update conf"},
+	} {
+		for respects, want := range map[bool]string{true: c.ignored, false: c.sent} {
+			side := func(at shorthand.Side) plan.Side {
+				policy, paths := argoCD, []string{c.path}
+				policy.Ignored, policy.RespectsIgnored = []syncpolicy.IgnoreRule{{Group: "*", Kind: "*", JSONPointers: paths, JQPathExpressions: paths}}, respects
+				return tree(owned("app", policy, sideOf(t, c.text, at).Units[0].Objects...))
+			}
+			p := plan.Compare(side(shorthand.Before), side(shorthand.After), "shop")
+			assert.Equal(t, want, strings.Join(describeAll(p, withRisks), ", "), "%s, respected: %t", name, respects)
+		}
 	}
 }
 

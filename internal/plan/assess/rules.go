@@ -19,7 +19,7 @@ func (a *assessment) judge(e *change.Edit) {
 	_, crds := a.CRDsOf(e.Pair)
 	e.Outcomes = controller.Judge(controllers.Edit{
 		ID: e.ID, Before: e.Before, After: e.After, Fields: e.Sent, Clusters: clusters,
-		HasDefinition: len(crds) > 0, MovesAPIVersion: e.Pair.Before.Object.APIVersion() != e.Object.APIVersion(),
+		HasDefinition: len(crds) > 0, MovesAPIVersion: e.Pair.Before.Object.APIVersion() != e.Applied.APIVersion(),
 		Find: func(id manifest.ID) (before, after *manifest.Node) { return a.BothSides(e.Pair.After, id) },
 	})
 }

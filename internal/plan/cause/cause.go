@@ -68,10 +68,11 @@ func (c *Cause) Event() string {
 	}
 }
 
-// Signature is equal for causes that a report shows as one. It leaves out the unit, and the name of an edited owner.
+// Signature is equal for causes that a report shows as one. It leaves out the unit. It also leaves out the name of an
+// edited owner, unless the edit has hidden values, which may differ from owner to owner.
 func (c *Cause) Signature() string {
 	parent := c.Parent
-	if c.IsOwner && len(c.Fields) > 0 {
+	if c.IsOwner && len(c.Fields) > 0 && !fields.AnyMasked(c.Fields) {
 		parent.Name = ""
 	}
 	return strings.Join([]string{parent.Group, parent.String(), string(c.event), strings.Join(c.Functions, ","), fields.Signature(c.Fields)}, "\x00")
@@ -109,7 +110,7 @@ func (t *tracer) traceRepeats() {
 	alike := map[string][]*change.Change{}
 	for _, c := range t.Changes {
 		// Hidden values may differ although they read the same.
-		if decisive := c.Decisive(); t.causes[c] == nil && len(decisive) > 0 && c.Pair.Before.Object != nil && !decisive[0].Hidden {
+		if decisive := c.Decisive(); t.causes[c] == nil && len(decisive) > 0 && c.Pair.Before.Object != nil && !fields.AnyMasked(decisive) {
 			signature := fields.Signature(decisive)
 			alike[signature] = append(alike[signature], c)
 		}

@@ -49,7 +49,7 @@ func addFieldNotes(e *change.Edit) {
 	for _, c := range fieldNotes[e.ID.GroupKind] {
 		// The note on rollingUpdate warns of a refusal under server-side apply. It is not needed if the way of applying is
 		// known, since the API server's code has then accepted the edit in that very way.
-		isAnswered := c.note == staleRollingUpdate && (e.Pair.After.In.Deployer() != "" || e.Pair.After.In.AppliesServerSide(e.Object))
+		isAnswered := c.note == staleRollingUpdate && (e.Pair.After.In.Deployer() != "" || e.Pair.After.In.AppliesServerSide(e.Applied))
 		if !isAnswered && slices.ContainsFunc(e.Sent, c.appliesTo) {
 			e.Note(c.note)
 		}

@@ -19,7 +19,7 @@ func AddIneffectiveFields(e *change.Edit) {
 
 // addIgnoredEdits adds the removals that kubectl apply accepts and does not carry out.
 func addIgnoredEdits(e *change.Edit, before *manifest.Object) {
-	old, written := before.Node(), e.Object.Node()
+	old, written := before.Node(), e.Applied.Node()
 	switch e.ID.GroupKind {
 	case kinds.Service:
 		if address := e.After.Get("spec", "clusterIP"); address.Text() == "None" && written.Get("spec", "clusterIP").Text() == "" &&
@@ -49,7 +49,7 @@ func addIgnoredEdits(e *change.Edit, before *manifest.Object) {
 }
 
 func addIgnoredServiceAccount(e *change.Edit, before *manifest.Object) {
-	earlier, templates := e.Kinds.PodTemplates(before), e.Kinds.PodTemplates(e.Object)
+	earlier, templates := e.Kinds.PodTemplates(before), e.Kinds.PodTemplates(e.Applied)
 	// Only built-in kinds store the account twice, and each of those has one template.
 	if len(earlier) != 1 || len(templates) != 1 {
 		return

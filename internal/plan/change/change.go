@@ -47,6 +47,9 @@ type Change struct {
 
 	// The remaining fields carry what one judge has found to a later one. No report shows them.
 
+	// Applied is the manifest after the change, except that each field which the deployer never writes has its earlier
+	// value. It is nil for an object that leaves Git.
+	Applied *manifest.Object
 	// StartsNoSync is set if the deployer ignores every changed field when it decides whether to sync.
 	StartsNoSync bool
 	// NoSurge is the refusal of a quota that has no room for the extra pod of a rollout, or "".
@@ -57,7 +60,7 @@ type Change struct {
 
 // New returns a change to an object, with no effect yet.
 func New(p *match.Pair) *Change {
-	c := &Change{ID: p.ID, APIVersion: p.Latest().Object.APIVersion(), Cluster: p.Cluster(), Pair: p}
+	c := &Change{ID: p.ID, APIVersion: p.Latest().Object.APIVersion(), Cluster: p.Cluster(), Pair: p, Applied: p.After.Object}
 	if p.Shared {
 		c.Unit = p.Latest().Unit
 	}

@@ -2,7 +2,6 @@ package change
 
 import (
 	"github.com/kascade/kascade/internal/kinds"
-	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan/apply"
 	"github.com/kascade/kascade/internal/plan/fields"
 )
@@ -11,8 +10,6 @@ import (
 type Edit struct {
 	*Change
 	*apply.Update
-	// Object is the manifest after the change.
-	Object *manifest.Object
 	// Sent are the changed fields, less those that the deployer is set to leave alone.
 	Sent  []fields.Change
 	Kinds kinds.Table
@@ -24,5 +21,5 @@ func NewEdit(c *Change, update *apply.Update, table kinds.Table) *Edit {
 	for _, field := range update.Changed {
 		c.Fields = append(c.Fields, Field{Change: field})
 	}
-	return &Edit{Change: c, Update: update, Object: c.Pair.After.Object, Sent: update.Changed, Kinds: table, Row: table.Of(c.ID.GroupKind)}
+	return &Edit{Change: c, Update: update, Sent: update.Changed, Kinds: table, Row: table.Of(c.ID.GroupKind)}
 }

@@ -82,10 +82,14 @@ func (s *Set) IsCarriedOut(p *match.Pair) bool {
 
 // Live returns the manifest that the cluster follows after the change, or nil if the object is gone.
 func (s *Set) Live(p *match.Pair) *manifest.Object {
-	if c := s.ChangeOf(p); c != nil && !c.TakesPlace() {
+	switch c := s.ChangeOf(p); {
+	case c == nil:
+		return p.After.Object
+	case c.TakesPlace():
+		return c.Applied
+	default:
 		return p.Before.Object
 	}
-	return p.After.Object
 }
 
 // ReplicasOf returns the count that a workload's manifest gives, or nil.

@@ -18,7 +18,7 @@ func addHyperShiftUses(p *match.Pair, edited configLookup) {
 				switch config := target.Pair; {
 				case rule.Reads.Key == "":
 					target.Note("HyperShift replaces no machines for new content here; it does for a new name")
-				case p.Stays() && target.keys[rule.Reads.Key] && rule.Reads.Differs(config.Before.Object.Node(), config.After.Object.Node()):
+				case p.Stays() && target.keys[rule.Reads.Key] && rule.Reads.Differs(config.Before.Object.Node(), target.Applied.Node()):
 					target.Rolls = append(target.Rolls, p)
 					target.Outcomes = append(target.Outcomes, controllers.Outcome{Rule: &rule, Changed: changesToKey(target.Decisive(), rule.Reads.Key)})
 				}

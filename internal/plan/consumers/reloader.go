@@ -59,10 +59,13 @@ func (x *Config) Reload() {
 
 func (x *Config) restartByReloader(p *match.Pair, config *ConfigEdit) {
 	c := x.ChangeFor(p)
+	if c.Unapplied {
+		c.Applied = p.Before.Object // The pods restart, but the workload's own edit is still not applied.
+	}
 	c.Effect, c.Unapplied = effect.Restart, false
 	for i := range c.Fields {
 		c.Fields[i].Decisive = false
 	}
 	c.Note("Reloader restarts it, as " + config.Pair.Name() + " changes")
-	restart.CountRollout(c, x.Kinds, p.After.Object.Node())
+	restart.CountRollout(c, x.Kinds, c.Applied.Node())
 }

@@ -36,8 +36,8 @@ func (x *Config) NoteStalePods(around *outage.Surroundings) {
 		}
 	}
 	for _, config := range x.Edits {
-		// The test of keys leaves out generators, such as a Certificate. Many of their Secrets are not meant for pods, so it is
-		// no surprise that no workload uses them.
+		// A generator, such as a Certificate, has no keys and so never gets this note. Many generated Secrets are not meant
+		// for pods, so it is no surprise that no workload uses them.
 		if !config.used && !feedsOwner[config.Change] && len(config.keys) > 0 {
 			config.Note("no workload in the input uses it; any that does will not restart")
 		}

@@ -22,7 +22,7 @@ func (x *Config) doubtUnplaced(workload *match.Pair, targets configTargets) {
 			}
 			for _, edits := range unplaced.byEdit {
 				for _, target := range edits {
-					if target.Doubt == "" && reference.MayBeSame(target.Cluster, workload.Cluster()) && target.affects(use) {
+					if target.Doubt == "" && reference.MayBeSame(target.Pair.ClusterKey(), workload.ClusterKey()) && target.affects(use) {
 						target.used = true
 						target.Doubt = "it has no namespace, and if it lands in " + namespace + ", workloads there read what changes; pass --namespace " + namespace
 					}

@@ -60,7 +60,7 @@ func isHalted(vm *manifest.Node) bool {
 }
 
 var (
-	halts = Condition{"a VM that was not halted is", func(s setting) bool { return !isHalted(s.Before) && isHalted(s.After) }}
+	halts = Condition{"the edit halts the VM", func(s setting) bool { return !isHalted(s.Before) && isHalted(s.After) }}
 	runs  = Condition{"the VM is not halted", func(s setting) bool { return !isHalted(s.After) }}
 
 	notOnARM = unless(instance+".architecture", "arm64")

@@ -103,7 +103,7 @@ func (f *Finder) CheckScaleDown(c *change.Change) {
 	if c.ID.GroupKind != kinds.StatefulSet || !c.Pair.Stays() || !f.WritesReplicas(c) {
 		return
 	}
-	spec := c.Pair.After.Object.Node().Get("spec")
+	spec := c.Applied.Node().Get("spec")
 	was, is := replicasOrOne(c.Pair.Before.Object), replicasOrOne(c.Pair.After.Object)
 	if was != nil && is != nil && *is < *was && spec.Get("volumeClaimTemplates").Len() > 0 &&
 		spec.Get("persistentVolumeClaimRetentionPolicy", "whenScaled").Text() == "Delete" && !f.IsRetained(c.Pair.Before) {

@@ -47,10 +47,10 @@ func replacer(c *change.Change) syncpolicy.Tool {
 // recreator returns the tool that deletes the object and creates it again if its update is refused, or "".
 func recreator(e *change.Edit) syncpolicy.Tool {
 	unit := e.Pair.After.In
-	if unit.Policy != nil && (unit.Policy.Recreates || unit.Policy.ReplacesByForce(e.Object)) {
+	if unit.Policy != nil && (unit.Policy.Recreates || unit.Policy.ReplacesByForce(e.Applied)) {
 		return unit.Policy.Tool
 	}
-	return syncpolicy.RecreatedBy(e.Pair.Before.Object, e.Object, unit.Deployer())
+	return syncpolicy.RecreatedBy(e.Pair.Before.Object, e.Applied, unit.Deployer())
 }
 
 // RefuseForcedApply rejects an object with Force=true that Argo CD applies server-side. That fails even for a new object.
@@ -66,7 +66,7 @@ func RefuseForcedApply(c *change.Change) {
 
 // noteStayingHook replaces the notes on a refused hook. They advise a new name, but what a hook needs is a delete policy.
 func noteStayingHook(e *change.Edit) {
-	if policy := syncpolicy.RenewingPolicy(e.Object, e.Pair.After.In.Deployer()); policy != "" && syncpolicy.HookStays(e.Pair.Before.Object, e.Object) {
+	if policy := syncpolicy.RenewingPolicy(e.Applied, e.Pair.After.In.Deployer()); policy != "" && syncpolicy.HookStays(e.Pair.Before.Object, e.Applied) {
 		e.Notes = []string{"the hook's last run is still in the cluster, and cannot take this edit; add " + policy + " to its delete policy"}
 	}
 }
@@ -90,7 +90,7 @@ func recreate(e *change.Edit, note string, decisive []fields.Change) {
 	case kind == kinds.Pod && e.Impose(effect.Restart, decisive):
 		e.Pods = new(1)
 	case runsPods(kind, e.Row) && e.Impose(effect.Restart, decisive):
-		e.Pods = restart.PodsBeyond(e.Kinds, e.Object, 0)
+		e.Pods = restart.PodsBeyond(e.Kinds, e.Applied, 0)
 	}
 }
 

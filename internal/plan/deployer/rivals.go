@@ -40,7 +40,7 @@ func (x *Deployers) SettleRivals() {
 			}
 			c.Note(rival.OwnerName() + " deploys it too; if it is deleted, that creates it again, but as a new object")
 		}
-		key := outcome{keyOf(c.Pair), removed, fields.Signature(c.AllFields())}
+		key := outcome{keyOf(c.Pair), removed, signatureOf(c)}
 		if told[key] != nil {
 			for _, h := range c.Harms {
 				told[key].Raise(h)
@@ -50,4 +50,14 @@ func (x *Deployers) SettleRivals() {
 		told[key] = c
 		return false
 	})
+}
+
+// signatureOf is equal for two owners' changes to one object if they are the same change. Hidden values all read the same, so
+// an edit that has any is also compared by its manifest.
+func signatureOf(c *change.Change) string {
+	changed := c.AllFields()
+	if fields.AnyMasked(changed) {
+		return fields.Signature(changed) + c.Pair.Latest().Object.Node().Digest()
+	}
+	return fields.Signature(changed)
 }

@@ -41,8 +41,8 @@ func (x *Deployers) whyNotApplied(p *match.Pair) string {
 	return ""
 }
 
-// ApplyIgnoreRules removes from e.Sent the fields that the deployer is set never to write.
-// It reports whether there are any.
+// ApplyIgnoreRules undoes the changes to the fields that the deployer is set never to write, so that later judges see only
+// what is sent. The plan still lists those fields. It reports whether there are any.
 func ApplyIgnoreRules(e *change.Edit) bool {
 	policy := e.Pair.After.In.Policy
 	if policy == nil {
@@ -54,10 +54,16 @@ func ApplyIgnoreRules(e *change.Edit) bool {
 		return false
 	}
 	e.StartsNoSync = len(heeded) == 0
-	if policy.RespectsIgnored {
-		e.Sent, e.Unapplied = heeded, len(heeded) == 0
+	if !policy.RespectsIgnored {
+		return false
 	}
-	return policy.RespectsIgnored
+	for i, field := range e.Fields {
+		e.Fields[i].Ineffective = field.Ineffective || paths.Cover(field.Change, e.Before, e.After)
+	}
+	e.Sent, e.Unapplied, e.After = heeded, len(heeded) == 0, paths.Restore(e.Before, e.After)
+	e.Applied = e.Applied.Clone()
+	e.Applied.Replace(paths.Restore(e.Pair.Before.Object.Node(), e.Applied.Node()))
+	return true
 }
 
 // NoteWaiting tells which changes are not applied when they are merged.

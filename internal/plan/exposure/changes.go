@@ -17,7 +17,7 @@ func AssessEdit(e *change.Edit) {
 		assessServiceExposure(e)
 	} else if isJudged(e.ID.GroupKind) {
 		if changed := fields.Where(e.Sent, func(c fields.Change) bool { return c.Under("spec") || isGuard(c.Key()) }); len(changed) > 0 {
-			expose(e.Change, opened(e.ID, e.Pair.Before.Object.Node(), e.Object.Node()), changed)
+			expose(e.Change, opened(e.ID, e.Pair.Before.Object.Node(), e.Applied.Node()), changed)
 		}
 	}
 }
@@ -40,14 +40,14 @@ func WeighPolicies(set *change.Set) {
 	}
 	type namespace struct{ unit, name string }
 	earlier, later := map[namespace][]*manifest.Node{}, map[namespace][]*manifest.Node{}
-	add := func(policies map[namespace][]*manifest.Node, p *match.Pair, d match.Definition) {
-		if key := (namespace{d.AppliedWith, p.ID.Namespace}); d.Object != nil && !p.Local && p.ID.GroupKind == kinds.NetworkPolicy {
-			policies[key] = append(policies[key], d.Object.Node())
+	add := func(policies map[namespace][]*manifest.Node, p *match.Pair, unit string, policy *manifest.Object) {
+		if key := (namespace{unit, p.ID.Namespace}); policy != nil && !p.Local && p.ID.GroupKind == kinds.NetworkPolicy {
+			policies[key] = append(policies[key], policy.Node())
 		}
 	}
 	for _, p := range set.Pairs {
-		add(earlier, p, p.Before)
-		add(later, p, p.After)
+		add(earlier, p, p.Before.AppliedWith, p.Before.Object)
+		add(later, p, p.Latest().AppliedWith, set.Live(p))
 	}
 	for _, c := range set.Changes {
 		switch d := c.Pair.Latest(); {
@@ -64,7 +64,7 @@ func WeighPolicies(set *change.Set) {
 
 // weighWiderSelector finds an edited NetworkPolicy whose rules come to reach pods that other policies had shut off.
 func weighWiderSelector(c *change.Change, earlier []*manifest.Node) {
-	before, after := c.Pair.Before.Object.Node(), c.Pair.After.Object.Node()
+	before, after := c.Pair.Before.Object.Node(), c.Applied.Node()
 	if coversSelector(podsOf(before), podsOf(after)) {
 		return
 	}

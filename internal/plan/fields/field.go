@@ -95,7 +95,13 @@ func Under(changes []Change, patterns ...string) []Change {
 	return Where(changes, func(c Change) bool { return c.Under(patterns...) })
 }
 
-// Signature is the same for lists of changes that read the same.
+// AnyMasked reports whether Secret data is hidden in any of the changes, at any depth of their values.
+func AnyMasked(changes []Change) bool {
+	isMask := func(value *manifest.Node) bool { return value == Mask }
+	return slices.ContainsFunc(changes, func(c Change) bool { return c.Before.Any(isMask) || c.After.Any(isMask) })
+}
+
+// Signature is the same for lists of changes that read the same. If [AnyMasked] holds, their values may still differ.
 func Signature(changes []Change) string {
 	var text []byte
 	for _, c := range changes {

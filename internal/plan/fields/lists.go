@@ -58,6 +58,19 @@ func (w *walk) compareNamed(at location, before, after *manifest.Node, oldNames,
 	}
 }
 
+// EarlierItem returns the earlier version of the item at an index of a list, or nil if the item is new. It pairs the items by
+// name if they all have one, and otherwise by position.
+func EarlierItem(before, after *manifest.Node, index int) *manifest.Node {
+	oldNames, oldNamed := indexByName(before)
+	if _, newNamed := indexByName(after); !oldNamed || !newNamed {
+		return before.Item(index)
+	}
+	if oldIndex, stays := oldNames[nameOf(after.Item(index))]; stays {
+		return before.Item(oldIndex)
+	}
+	return nil
+}
+
 // indexByName reports whether every item has a name of its own.
 func indexByName(list *manifest.Node) (indexes map[string]int, named bool) {
 	indexes = make(map[string]int, list.Len())

@@ -19,7 +19,7 @@ func assessDestruction(e *change.Edit) {
 		// Adding, removing or moving an item of a list of templates counts as well.
 		path, _, _ := strings.Cut(place.Path, "[]")
 		if loss := place.Destroys(e.After); loss != "" && e.Decide(effect.ReplaceMachines, fields.Under(e.Sent, path)) {
-			e.Machines = rolling.SpecReplicas(e.Object)
+			e.Machines = rolling.SpecReplicas(e.Applied)
 			e.Raise(effect.Harm{
 				Risk: effect.DataLoss, Cause: "any change to " + path[strings.LastIndex(path, ".")+1:] + " deletes " + loss,
 				Remedy: "set updateStrategy to opportunistic, so that the VMs that run keep their disks",

@@ -15,7 +15,7 @@ import (
 // Assess gives an edit the effect replace-machines if its own machines, or those of a ClusterClass, are replaced.
 func (f *Fleet) Assess(e *change.Edit) {
 	own := e.Outcomes.Of(controllers.ReplacesMachines)
-	if replaceMachines(e, own.Fields(), rolling.SpecReplicas(e.Object)) {
+	if replaceMachines(e, own.Fields(), rolling.SpecReplicas(e.Applied)) {
 		e.Tell(own)
 	}
 	switch byClass := e.Outcomes.Of(controllers.ReplacesClassMachines); {

@@ -15,7 +15,8 @@ type Address struct {
 	ID   manifest.ID
 }
 
-// spot is the key of an object in a cluster. Setting root or unit narrows it to one entry point or one unit.
+// spot is the key of an object in a cluster, which is given by its [Unit.ClusterKey]. Setting root or unit narrows the spot to
+// one entry point or one unit.
 type spot struct {
 	cluster, root, unit string
 	id                  manifest.ID
@@ -46,14 +47,24 @@ func newIndex(before, after Side, pairs []*Pair, s scopes) *Index {
 		if p.ID.GroupKind == kinds.CustomResourceDefinition {
 			x.definitions[kinds.DefinedKind(d.Object)] = p.ID
 		}
-		offer(x.inCluster, spot{cluster: p.Cluster(), id: p.ID}, p)
-		if p.Shared {
-			offer(x.nearby, spot{cluster: p.Cluster(), unit: d.Unit, id: p.ID}, p)
-			offer(x.nearby, spot{cluster: p.Cluster(), root: d.In.Root, id: p.ID}, p)
+		x.place(p, d)
+		// A renamed entry point gives its made-up clusters new keys, and a deleted object still looks under the old key.
+		if was := p.Before.In; was != nil && was.Cluster == d.In.Cluster && was.ClusterKey() != d.In.ClusterKey() {
+			x.place(p, p.Before)
 		}
 	}
 	x.findDeployments()
 	return x
+}
+
+// place stores a pair under the cluster, unit and entry point of one of its definitions.
+func (x *Index) place(p *Pair, d Definition) {
+	cluster := d.In.ClusterKey()
+	offer(x.inCluster, spot{cluster: cluster, id: p.ID}, p)
+	if p.Shared {
+		offer(x.nearby, spot{cluster: cluster, unit: d.Unit, id: p.ID}, p)
+		offer(x.nearby, spot{cluster: cluster, root: d.In.Root, id: p.ID}, p)
+	}
 }
 
 // offer stores a pair for a spot unless the spot has one. An ordinary object does replace a hook of the same name, since it
@@ -76,7 +87,7 @@ func (x *Index) Resolve(from Definition, id manifest.ID) manifest.ID {
 // that have no known deployer. If several units define the object, it takes the nearest definition.
 func (x *Index) Find(from Definition, id manifest.ID) *Pair {
 	id = x.Resolve(from, id)
-	if p := x.findIn(from.In.Cluster, from, id); p != nil || from.In.Cluster == "" {
+	if p := x.findIn(from.In.ClusterKey(), from, id); p != nil || from.In.Cluster == "" {
 		return p
 	}
 	if p := x.findIn("", from, id); p != nil && p.Latest().In.Owner == nil {

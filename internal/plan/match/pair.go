@@ -71,6 +71,9 @@ func (p *Pair) Earlier() *manifest.Object { return p.Before.Object }
 // Cluster returns the name of the object's cluster, or "" if nothing names it.
 func (p *Pair) Cluster() string { return p.Latest().In.Cluster }
 
+// ClusterKey returns the [Unit.ClusterKey] of the object's cluster.
+func (p *Pair) ClusterKey() string { return p.Latest().In.ClusterKey() }
+
 // Stays reports whether the object is applied both before and after the change.
 func (p *Pair) Stays() bool { return !p.Local && p.Before.Object != nil && p.After.Object != nil }
 

@@ -87,6 +87,15 @@ func destinationOf(cluster, root string) Destination {
 // Destination returns the cluster that the unit goes to.
 func (u *Unit) Destination() Destination { return destinationOf(u.Cluster, u.Root) }
 
+// ClusterKey identifies the unit's cluster, or is "" if nothing names it. It differs from Cluster only for a made-up name,
+// which stands for a different cluster under each entry point. It is not for messages.
+func (u *Unit) ClusterKey() string {
+	if to := u.Destination(); to.cluster != "" && to.root != "" {
+		return to.cluster + "\x00" + to.root
+	}
+	return u.Cluster
+}
+
 // HasKnownCluster reports whether the unit's cluster has a name, or follows from a deployer under an entry point.
 func (u *Unit) HasKnownCluster() bool { return u.Cluster != "" || u.Root != "" && u.Owner != nil }
 

@@ -24,7 +24,7 @@ func (s *Surroundings) blindSpotAt(p *match.Pair, namespace string, onlyChanged 
 		s.blindSpots = s.findBlindSpots()
 	}
 	for _, spot := range s.blindSpots {
-		if (spot.changed || !onlyChanged) && reference.MayBeSame(spot.cluster, p.Cluster()) && reference.MayBeSame(spot.namespace, namespace) {
+		if (spot.changed || !onlyChanged) && reference.MayBeSame(spot.cluster, p.ClusterKey()) && reference.MayBeSame(spot.namespace, namespace) {
 			return spot.name
 		}
 	}
@@ -35,17 +35,17 @@ func (s *Surroundings) findBlindSpots() []blindSpot {
 	spots, followed := []blindSpot{}, s.FollowedInstallers()
 	for i := range s.After.Units {
 		if unit := &s.After.Units[i]; unit.Unbuilt {
-			spots = append(spots, blindSpot{unit.OwnerName(), unit.Cluster, unit.Namespace, !unit.Untouched})
+			spots = append(spots, blindSpot{unit.OwnerName(), unit.ClusterKey(), unit.Namespace, !unit.Untouched})
 		} else if unit.Partial {
 			for _, namespace := range namespacesOf(unit) {
-				spots = append(spots, blindSpot{"a part that was left out", unit.Cluster, namespace, unit.PartDiffers})
+				spots = append(spots, blindSpot{"a part that was left out", unit.ClusterKey(), namespace, unit.PartDiffers})
 			}
 		}
 	}
 	for _, p := range s.Pairs {
 		installer := s.Kinds.Of(p.ID.GroupKind).Installs
 		if installer != nil && !followed[p] && !p.Local && isBuilt(p.After.Object) {
-			spots = append(spots, blindSpot{p.Name(), p.Cluster(), installer.NamespaceOf(p.After.Object, p.ID.Namespace), s.ChangeOf(p) != nil})
+			spots = append(spots, blindSpot{p.Name(), p.ClusterKey(), installer.NamespaceOf(p.After.Object, p.ID.Namespace), s.ChangeOf(p) != nil})
 		}
 	}
 	return spots

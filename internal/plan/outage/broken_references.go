@@ -34,7 +34,7 @@ func (s *Surroundings) checkLostTargets(c *change.Change) {
 	}
 	var remaining []supply
 	if p.After.Object != nil {
-		remaining = reference.SuppliesOf(s.Kinds, memberOf(p, p.After.Object))
+		remaining = reference.SuppliesOf(s.Kinds, memberOf(p, c.Applied))
 	}
 	for _, old := range reference.SuppliesOf(s.Kinds, memberOf(p, p.Before.Object)) {
 		at := slices.IndexFunc(remaining, func(now supply) bool { return now.ID == old.ID })

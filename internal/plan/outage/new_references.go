@@ -39,7 +39,7 @@ func (s *Surroundings) newLinks(p *match.Pair) (fresh, earlier []link) {
 	if p.Before.Object != nil {
 		earlier = reference.LinksOf(s.Kinds, memberOf(p, p.Before.Object))
 	}
-	return slices.DeleteFunc(reference.LinksOf(s.Kinds, memberOf(p, p.After.Object)), func(l link) bool {
+	return slices.DeleteFunc(reference.LinksOf(s.Kinds, memberOf(p, s.Live(p))), func(l link) bool {
 		isOld := slices.ContainsFunc(earlier, func(old link) bool { return old.Target == l.Target && old.Part == l.Part })
 		return isOld || !s.isInForce(l) || s.wasSupplied(l)
 	}), earlier

@@ -62,8 +62,8 @@ func (s *Surroundings) autoscalerOf(graph *reference.Graph[*match.Pair], workloa
 	return nil
 }
 
-// staysAtZero reports whether a workload is scaled to 0, and nothing makes pods from its template all the same, as KEDA or an
-// Argo Rollout would.
+// staysAtZero reports whether a workload is scaled to 0 and will get no pods. It is false if KEDA can scale the workload up,
+// or if an Argo Rollout makes pods from its template.
 func (s *Surroundings) staysAtZero(graph func() *reference.Graph[*match.Pair], p *match.Pair, workload *manifest.Object) bool {
 	count := s.ReplicasOf(workload)
 	return count != nil && *count == 0 && len(s.rollouts[p]) == 0 && !s.autoscalerOf(graph(), p).wakes()
@@ -100,7 +100,7 @@ func (s *Surroundings) checkReplicas(c *change.Change) {
 	if p.After.Object == nil {
 		return
 	}
-	if scaler := readAutoscaler(p, p.After.Object); scaler != nil {
+	if scaler := readAutoscaler(p, c.Applied); scaler != nil {
 		s.checkBounds(c, scaler)
 		return
 	}
@@ -158,7 +158,7 @@ func (s *Surroundings) checkRemovedCount(c *change.Change, from int, wasScaled, 
 
 // checkBounds finds an autoscaler whose new maximum is far below what its workload is known to have.
 func (s *Surroundings) checkBounds(c *change.Change, scaler *autoscaler) {
-	for _, l := range reference.LinksOf(s.Kinds, memberOf(c.Pair, c.Pair.After.Object)) {
+	for _, l := range reference.LinksOf(s.Kinds, memberOf(c.Pair, c.Applied)) {
 		for _, target := range s.before().Supplies(l.Target) {
 			workload := target.From.Site
 			if !workload.Stays() || !s.areTogether(c.Pair, workload) {

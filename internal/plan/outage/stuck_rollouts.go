@@ -67,7 +67,7 @@ func (s *Surroundings) findClash(p *match.Pair) *clash {
 	if p.ID.GroupKind != kinds.Deployment && p.ID.GroupKind != kinds.DaemonSet || !p.Stays() {
 		return nil
 	}
-	earlier, later := s.Kinds.PodTemplates(p.Before.Object), s.Kinds.PodTemplates(p.After.Object)
+	earlier, later := s.Kinds.PodTemplates(p.Before.Object), s.Kinds.PodTemplates(s.Live(p))
 	if len(earlier) == 0 || len(later) == 0 {
 		return nil
 	}
@@ -76,7 +76,7 @@ func (s *Surroundings) findClash(p *match.Pair) *clash {
 	if found == nil {
 		found = s.clashOverNodes(p, old, fresh)
 	}
-	if found == nil || len(s.runningBefore(p)) == 0 || !s.surgesFirst(p, p.After.Object) {
+	if found == nil || len(s.runningBefore(p)) == 0 || !s.surgesFirst(p, s.Live(p)) {
 		return nil
 	}
 	return found
@@ -169,7 +169,7 @@ func (s *Surroundings) isAttached(claim *match.Pair) bool {
 
 // checkSurge finds a rollout that keeps every old pod until a new one is ready, while a quota has no room for both.
 func (s *Surroundings) checkSurge(c *change.Change) {
-	if c.NoSurge != "" && !c.Recreated && c.ID.GroupKind == kinds.Deployment && s.surgesFirst(c.Pair, c.Pair.After.Object) {
+	if c.NoSurge != "" && !c.Recreated && c.ID.GroupKind == kinds.Deployment && s.surgesFirst(c.Pair, c.Applied) {
 		c.Raise(effect.Harm{
 			Risk: effect.Outage, Remedy: "raise the quota, or set maxUnavailable to 1",
 			Cause: "its rollout stops no old pod until a new one is ready, and a ResourceQuota has no room for both, so it hangs: " + c.NoSurge,

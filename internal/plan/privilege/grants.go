@@ -236,7 +236,7 @@ func scopeOf(binding *match.Pair, c *change.Change) string {
 
 // weighRole tells of the rights that a role gives to holders who are not in the input. A new role has no holders, unless it is aggregated.
 func weighRole(c *change.Change, isBound bool) {
-	before, after := match.NodeOf(c.Pair.Before.Object), c.Pair.After.Object.Node()
+	before, after := match.NodeOf(c.Pair.Before.Object), c.Applied.Node()
 	holders, held := "whoever is bound to it", rightsIn(before)
 	if names := standardAggregates(after); len(names) > 0 && c.ID.GroupKind == kinds.ClusterRole {
 		holders = "whoever has the role " + strings.Join(names, " or ")

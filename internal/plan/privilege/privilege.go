@@ -27,13 +27,13 @@ func Find(set *change.Set) {
 			continue
 		}
 		touchesRBAC = touchesRBAC || isRole(kind) || isBinding(kind)
-		for _, gain := range gainsBySetting(kind, match.NodeOf(c.Pair.Before.Object), c.Pair.After.Object.Node()) {
+		for _, gain := range gainsBySetting(kind, match.NodeOf(c.Pair.Before.Object), c.Applied.Node()) {
 			c.Raise(gain)
 		}
 		if !set.Kinds.IsWorkload(kind) {
 			continue
 		}
-		before, after := podSpecs(set, c.Pair.Before.Object), podSpecs(set, c.Pair.After.Object)
+		before, after := podSpecs(set, c.Pair.Before.Object), podSpecs(set, c.Applied)
 		for i := range min(len(before), len(after)) {
 			if was, is := accountIn(before[i], c.ID.Namespace), accountIn(after[i], c.ID.Namespace); was != is {
 				allGrants().weighAccounts(c, was, is)

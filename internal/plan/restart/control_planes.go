@@ -12,7 +12,7 @@ func AssessControlPlanes(set *change.Set) {
 	restarting := map[place]bool{}
 	for _, c := range set.Changes {
 		if c.Effect == effect.Restart {
-			restarting[place{c.Cluster, c.ID.Namespace}] = true
+			restarting[place{c.Pair.ClusterKey(), c.ID.Namespace}] = true
 		}
 	}
 	for _, c := range set.Changes {
@@ -42,7 +42,7 @@ func restartControlPlane(c *change.Change, restarting map[place]bool) {
 		// A pause with a date ends with no further change to Git, and may be over already.
 		c.Note("it is paused until " + until + ", so nothing restarts before then")
 	}
-	if !restarting[place{c.Cluster, hypershift.ControlPlaneNamespace(c.ID)}] {
+	if !restarting[place{c.Pair.ClusterKey(), hypershift.ControlPlaneNamespace(c.ID)}] {
 		c.DecideLate(effect.Restart, rules.Fields())
 	}
 }

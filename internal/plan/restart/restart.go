@@ -27,7 +27,7 @@ var takesEffectLater = map[kinds.OnEdit]string{
 // labels or annotations. The templates of both sides count, since one may have been removed.
 func PodChanges(e *change.Edit) (changed []fields.Change, metadataOnly bool) {
 	var parts, metadata []manifest.Path
-	for _, template := range slices.Concat(e.Kinds.PodTemplates(e.Object), e.Kinds.PodTemplates(e.Pair.Before.Object)) {
+	for _, template := range slices.Concat(e.Kinds.PodTemplates(e.Applied), e.Kinds.PodTemplates(e.Pair.Before.Object)) {
 		for _, part := range template.Parts() {
 			parts = append(parts, part.Path())
 		}
@@ -48,7 +48,7 @@ func Assess(e *change.Edit, rollouts Rollouts) {
 }
 
 func assessTemplates(e *change.Edit) {
-	if len(e.Kinds.PodTemplates(e.Object)) == 0 {
+	if len(e.Kinds.PodTemplates(e.Applied)) == 0 {
 		return
 	}
 	changed, metadataOnly := PodChanges(e)
@@ -113,7 +113,7 @@ func changesAmount(c fields.Change) bool {
 // CountRollout sets how many pods restart for a workload's new template, and adds notes on what its strategy does with them.
 func CountRollout(c *change.Change, table kinds.Table, workload *manifest.Node) {
 	partition := partitionOf(table.Of(c.ID.GroupKind), workload)
-	c.Pods = PodsBeyond(table, c.Pair.After.Object, partition)
+	c.Pods = PodsBeyond(table, c.Applied, partition)
 	if partition > 0 {
 		c.Note("pods below its partition keep the old template")
 	}
@@ -136,7 +136,7 @@ func PodsBeyond(table kinds.Table, workload *manifest.Object, keptReplicas int) 
 func assessRestartRules(e *change.Edit) {
 	restarts := e.Outcomes.Of(controllers.Restarts)
 	if len(restarts) > 0 && e.Decide(effect.Restart, append(restarts.Fields(), e.Decisive()...)) {
-		e.Pods = PodsBeyond(e.Kinds, e.Object, 0)
+		e.Pods = PodsBeyond(e.Kinds, e.Applied, 0)
 		e.Tell(restarts)
 	}
 }
