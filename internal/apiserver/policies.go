@@ -60,12 +60,14 @@ func GovernedNamespace(policy manifest.ID) string {
 
 // ReachOf returns the namespace in which a policy can refuse objects, or "" if it can in all of them.
 // It reports false for an object that refuses nothing, or whose namespace is not known.
-func ReachOf(object Placed) (namespace string, reaches bool) {
+// hasAdmissionPolicy says whether the cluster has a ValidatingAdmissionPolicy. Such a policy may select Namespaces by
+// any label, or read any of their fields, so every Namespace then counts.
+func ReachOf(object Placed, hasAdmissionPolicy bool) (namespace string, reaches bool) {
 	kind := object.GroupKind()
 	namespace = GovernedNamespace(manifest.ID{GroupKind: kind, Namespace: object.Namespace, Name: object.Name()})
 	if kind == kinds.Namespace {
 		level := object.Label(security.EnforceLevelLabel)
-		return namespace, level != "" && level != string(security.LevelPrivileged)
+		return namespace, hasAdmissionPolicy || level != "" && level != string(security.LevelPrivileged)
 	}
 	return namespace, namespace != "" || IsAdmissionPolicy(kind)
 }

@@ -90,9 +90,10 @@ func (a *Checker) findParameters() map[*manifest.Object]bool {
 // unchanged member stays if a policy is edited, or if it shares a quota with a changed member.
 func (a *Checker) narrow(z *zone) bool {
 	hasQuota := false
+	hasAdmissionPolicy := slices.ContainsFunc(z.policies, func(p *match.Pair) bool { return apiserver.IsAdmissionPolicy(p.ID.GroupKind) })
 	for _, p := range z.policies {
 		hasQuota = hasQuota || apiserver.IsQuota(p.ID.GroupKind)
-		if _, reaches := apiserver.ReachOf(apiserver.Placed{Object: p.Latest().Object, Namespace: p.ID.Namespace}); reaches && a.IsCarriedOut(p) {
+		if _, reaches := apiserver.ReachOf(apiserver.Placed{Object: p.Latest().Object, Namespace: p.ID.Namespace}, hasAdmissionPolicy); reaches && a.IsCarriedOut(p) {
 			z.edited = append(z.edited, a.ChangeOf(p))
 		}
 	}
@@ -229,11 +230,15 @@ func (a *Checker) tellRefusedObject(z *zone, p *match.Pair, problem apiserver.Pr
 }
 
 // editedFor returns the change to a policy that may have caused a problem, or nil. It prefers a policy that the problem's
-// message names.
+// message names. Failing that, it prefers any other policy to a Namespace, which is often edited for other reasons.
 func (z *zone) editedFor(problem apiserver.Problem) *change.Change {
-	for _, isNamed := range []bool{true, false} {
+	for _, fits := range []func(*change.Change) bool{
+		func(c *change.Change) bool { return strings.Contains(problem.Message, " "+c.ID.Name) },
+		func(c *change.Change) bool { return c.ID.GroupKind != kinds.Namespace },
+		func(*change.Change) bool { return true },
+	} {
 		for _, c := range z.edited {
-			if apiserver.MayCause(c.ID.GroupKind, problem.Cause) && (!isNamed || strings.Contains(problem.Message, " "+c.ID.Name)) {
+			if apiserver.MayCause(c.ID.GroupKind, problem.Cause) && fits(c) {
 				return c
 			}
 		}

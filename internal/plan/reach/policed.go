@@ -35,11 +35,12 @@ func (x *policed) add(n *graph.Node, namespace string, changed []*manifest.Objec
 	x.mutex.Lock()
 	defer x.mutex.Unlock()
 	namespaces := map[string]bool{}
+	hasAdmissionPolicy := slices.ContainsFunc(policies, func(p apiserver.Placed) bool { return apiserver.IsAdmissionPolicy(p.GroupKind()) })
 	for _, object := range apiserver.Place(changed, namespace) {
 		if namespaces[object.Namespace] = true; kinds.IsCRD(object.Object) {
 			x.kinds[kinds.DefinedKind(object.Object)] = true
 		}
-		if reach, reaches := apiserver.ReachOf(object); reaches {
+		if reach, reaches := apiserver.ReachOf(object, hasAdmissionPolicy); reaches {
 			x.zones[zoneFor(n, reach)] = true
 		}
 	}
