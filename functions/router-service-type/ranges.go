@@ -68,7 +68,8 @@ func (r router) mayAllow(blocks manifest.Field) bool {
 			r.run.Errorf(block, "%q is not a CIDR block; write it as in 192.0.2.0/24", block.Text())
 			ok = false
 		} else if len(ranges) > 0 && !r.spec.DropSourceRanges && !cidr.Covers(allowed, prefix) {
-			r.run.Errorf(list, "%s allows %s, which would widen this allow-list; make the two agree, or set dropSourceRanges", r.parent, prefix)
+			r.run.Because(reason.WouldWiden).Errorf(list,
+				"%s allows %s, which would widen this allow-list; make the two agree, or set dropSourceRanges", r.parent, prefix)
 			ok = false
 		}
 	}

@@ -26,3 +26,20 @@ func halves(block netip.Prefix) (lower, upper netip.Prefix) {
 	middle, _ := netip.AddrFromSlice(address)
 	return netip.PrefixFrom(block.Addr(), bits+1), netip.PrefixFrom(middle, bits+1)
 }
+
+// IsWithin reports whether some ranges of addresses together hold another. Text that is no range is held only by itself.
+func IsWithin(narrow string, ranges ...string) bool {
+	prefixes := make([]netip.Prefix, len(ranges))
+	for i, text := range ranges {
+		prefixes[i] = parseRange(text)
+	}
+	return slices.Contains(ranges, narrow) || Covers(prefixes, parseRange(narrow))
+}
+
+func parseRange(text string) netip.Prefix {
+	if address, err := netip.ParseAddr(text); err == nil {
+		return netip.PrefixFrom(address, address.BitLen())
+	}
+	prefix, _ := netip.ParsePrefix(text) // Text that is no range gives an invalid prefix.
+	return prefix
+}

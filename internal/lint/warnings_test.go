@@ -59,11 +59,12 @@ func TestAServiceForAnOperatorsPods(t *testing.T) {
 	database := object("postgresql.cnpg.io/v1 Cluster", "shop/orders", "")
 	prometheus := object("monitoring.coreos.com/v1 Prometheus", "shop/main", "")
 	checkScenes(t, []scene{
-		{"by the operator's domain", []string{cart, database, service("cnpg.io/podRole: instance, role: primary")}, ""},
+		{"by the operator's domain", []string{cart, object("db.example.com/v1 Store", "shop/orders", ""), service("example.com/role: primary")}, ""},
+		{"by the keys that a known operator adds", []string{cart, database, service("cnpg.io/podRole: instance, role: primary")}, ""},
 		{"by name", []string{cart, object("rabbitmq.com/v1beta1 RabbitmqCluster", "shop/bus", ""), service("app.kubernetes.io/name: bus")}, ""},
 		{"by name and suffix", []string{cart, object("flagger.app/v1beta1 Canary", "shop/cart", ""), service("app: cart-primary")}, ""},
 		{"by kind", []string{cart, object("example.com/v1 MetricsAgent", "shop/main", ""), service("app: metrics-agent")}, ""},
-		{"by a label in the spec", []string{other, object("apps.kruise.io/v1alpha1 CloneSet", "shop/web", cartPods), service("app: cart")}, ""},
+		{"by a label in the spec", []string{other, object("example.com/v1 Farm", "shop/web", cartPods), service("app: cart")}, ""},
 		{"a typo beside an operand", []string{cart, database, service("app: crat")}, warning},
 		{"an operand in another namespace", []string{cart, strings.Replace(database, "shop", "till", 1), service("cnpg.io/cluster: orders")}, warning},
 		{"a name that a template has too", []string{cart, object("flagger.app/v1beta1 Canary", "shop/cart", ""), service("app: cart, tier: web")}, warning},
@@ -106,12 +107,13 @@ func TestABudgetOrAffinityThatSelectsNothing(t *testing.T) {
 	placed := func(side, term string) string {
 		return object("v1 Pod", "shop/placed", "affinity: {"+side+": {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone, "+term+"}]}}")
 	}
+	till := object("apps/v1 Deployment", "shop/till", strings.ReplaceAll(cartPods, "cart", "till"))
 	const nearTill = "labelSelector: {matchLabels: {app: till}}"
 	checkScenes(t, []scene{
 		{"a budget for every pod", []string{cart, budget("")}, ""},
 		{"a budget with one value that matches", []string{cart, budget("{key: app, operator: In, values: [till, cart]}")}, ""},
 		{"a budget that excludes every pod", []string{cart, budget("{key: app, operator: DoesNotExist}")}, "pdb-selects-nothing"},
-		{"a budget that excludes one pod twice", []string{cart, other, budget("{key: app, operator: NotIn, values: [cart, cart]}")}, ""},
+		{"a budget that excludes one pod twice", []string{cart, till, budget("{key: app, operator: NotIn, values: [cart, cart]}")}, ""},
 		{"a broken budget is reported once", []string{cart, budget("{key: app, operator: In}")}, "selector-syntax"},
 		{"a budget with no selector", []string{cart, object("policy/v1 PodDisruptionBudget", "shop/cart", "minAvailable: 1")}, "pdb-selects-nothing"},
 		{"an affinity with no selector", []string{cart, placed("podAffinity", "")}, "affinity-selects-nothing"},
@@ -139,6 +141,9 @@ func TestAHostedClustersRoutersAndChildren(t *testing.T) {
 		{"blocks that a LoadBalancer lacks", []string{cluster("AWS", blocks), router(public, balancer)}, "unenforced-cidr-blocks"},
 		{"blocks that it has", []string{cluster("AWS", blocks), router(public, balancer+", loadBalancerSourceRanges: [192.0.2.0/24]")}, ""},
 		{"a narrower list", []string{cluster("AWS", blocks), router(public, balancer+", loadBalancerSourceRanges: [192.0.2.7/32]")}, ""},
+		{"the blocks in two halves", []string{cluster("AWS", blocks), router(public, balancer+", loadBalancerSourceRanges: [192.0.2.0/25, 192.0.2.128/25]")}, ""},
+		{"the blocks and a host in them", []string{cluster("AWS", blocks), router(public, balancer+", loadBalancerSourceRanges: [192.0.2.0/24, 192.0.2.7/32]")}, ""},
+		{"a list of other addresses", []string{cluster("AWS", blocks), router(public, balancer+", loadBalancerSourceRanges: [10.0.0.0/8]")}, "unenforced-cidr-blocks"},
 		{"a wider list", []string{cluster("AWS", blocks), router(public, balancer+", loadBalancerSourceRanges: [0.0.0.0/0]")}, "unenforced-cidr-blocks"},
 		{"blocks on a router that is not exposed", []string{cluster("AWS", blocks), router(public, "")}, ""},
 		{"a public private-router", []string{cluster("AWS", ""), router(private, balancer)}, "public-private-router"},

@@ -10,6 +10,8 @@ const (
 	PendingLoadBalancer krm.Reason = "pending-load-balancer"
 	// UnenforcedCIDRs is a list of allowed CIDR blocks that a NodePort router cannot enforce.
 	UnenforcedCIDRs krm.Reason = "unenforced-cidrs"
+	// WouldWiden is an allowed CIDR block that a router's own list of source ranges does not hold.
+	WouldWiden krm.Reason = "would-widen"
 )
 
 // The reasons of owner-linker.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	routerservicetype "github.com/kascade/kascade/functions/router-service-type"
-	"k8s.io/apimachinery/pkg/util/sets"
 
+	cidrs "github.com/kascade/kascade/internal/cidr"
 	"github.com/kascade/kascade/internal/hypershift"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/krm"
@@ -41,16 +41,25 @@ var unenforcedCIDRs = &Rule{
 			if change.Field.Last().Key == "loadBalancerSourceRanges" && change.Field.Exists() &&
 				hasType(change, loadBalancer) && !allowsOnly(routers.original(change), change.Field.Texts()) {
 				r.withFix("run router-service-type, which sets loadBalancerSourceRanges").
-					addf(routers.field(change), "the load balancer admits addresses outside the cluster's allowedCIDRBlocks")
+					addf(routers.field(change), admitsOthers)
+			}
+		}
+		// The function leaves a list alone if the blocks would widen it. That list may still admit addresses outside them.
+		for _, refusal := range routers.because(reason.WouldWiden) {
+			blocks := u.fleet().Of(refusal.Field.Object()).AllowedCIDRBlocks().Node().Texts()
+			if hasType(refusal, loadBalancer) && !allowsOnly(routers.original(refusal), blocks) {
+				r.withFix("remove the ranges that are outside them, or add those to allowedCIDRBlocks").addf(routers.field(refusal), admitsOthers)
 			}
 		}
 	},
 }
 
-// allowsOnly reports whether a Service has an allow-list of its own that holds nothing but the blocks.
+const admitsOthers = "the load balancer admits addresses outside the cluster's allowedCIDRBlocks"
+
+// allowsOnly reports whether a Service has an allow-list of its own, and every address on it is in one of the blocks.
 func allowsOnly(service *manifest.Object, blocks []string) bool {
 	ranges := loadbalancer.SourceRanges(service.Node())
-	return len(ranges) > 0 && sets.New(blocks...).HasAll(ranges...)
+	return len(ranges) > 0 && !slices.ContainsFunc(ranges, func(text string) bool { return !cidrs.IsWithin(text, blocks...) })
 }
 
 var publicPrivateRouter = &Rule{

@@ -3,10 +3,8 @@
 package exposure
 
 import (
-	"net/netip"
 	"slices"
 
-	"github.com/kascade/kascade/internal/cidr"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 )
@@ -37,23 +35,6 @@ func uncovered[T any](earlier, later []T, covers func(wide, narrow T) bool) []T 
 	return slices.DeleteFunc(slices.Clone(later), func(narrow T) bool {
 		return slices.ContainsFunc(earlier, func(wide T) bool { return covers(wide, narrow) })
 	})
-}
-
-// isWithin reports whether some ranges of addresses together hold another. Text that is no range is held only by itself.
-func isWithin(narrow string, ranges ...string) bool {
-	prefixes := make([]netip.Prefix, len(ranges))
-	for i, text := range ranges {
-		prefixes[i] = parseRange(text)
-	}
-	return slices.Contains(ranges, narrow) || cidr.Covers(prefixes, parseRange(narrow))
-}
-
-func parseRange(text string) netip.Prefix {
-	if address, err := netip.ParseAddr(text); err == nil {
-		return netip.PrefixFrom(address, address.BitLen())
-	}
-	prefix, _ := netip.ParsePrefix(text) // Text that is no range gives an invalid prefix.
-	return prefix
 }
 
 // itemsOf returns the items of a list, or a single nil item if the list is empty. In routes and policies an empty list

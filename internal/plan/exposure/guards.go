@@ -3,6 +3,7 @@ package exposure
 import (
 	"slices"
 
+	"github.com/kascade/kascade/internal/cidr"
 	"github.com/kascade/kascade/internal/loadbalancer"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/phrase"
@@ -49,7 +50,7 @@ func isGuard(key string) bool {
 
 func droppedGuards(before, after *manifest.Node) (notes []string) {
 	was, is := valuesOf(before, allowLists), valuesOf(after, allowLists)
-	added := slices.DeleteFunc(slices.Clone(is), func(text string) bool { return isWithin(text, was...) })
+	added := slices.DeleteFunc(slices.Clone(is), func(text string) bool { return cidr.IsWithin(text, was...) })
 	if len(was) > 0 && len(added) > 0 {
 		notes = append(notes, "its allow list gains "+phrase.ListSome(added))
 	} else if len(was) > 0 && len(is) == 0 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kascade/kascade/internal/cidr"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/phrase"
 	"github.com/kascade/kascade/internal/reference"
@@ -112,7 +113,7 @@ func newFlows(earlier, later []flow) []flow {
 				blocks = append(blocks, block.Get("cidr").Text())
 			}
 		}
-		return f.peer.Get("ipBlock") != nil && isWithin(f.peer.Get("ipBlock", "cidr").Text(), blocks...)
+		return f.peer.Get("ipBlock") != nil && cidr.IsWithin(f.peer.Get("ipBlock", "cidr").Text(), blocks...)
 	})
 }
 
@@ -161,12 +162,12 @@ func coversBlock(wide, narrow *manifest.Node) bool {
 	inner := narrow.Get("cidr").Text()
 	for _, item := range wide.Get("except").Items() {
 		hole := item.Text()
-		isKept := slices.ContainsFunc(itemsOf(narrow.Get("except")), func(kept *manifest.Node) bool { return isWithin(hole, kept.Text()) })
-		if !isKept && (isWithin(inner, hole) || isWithin(hole, inner)) {
+		isKept := slices.ContainsFunc(itemsOf(narrow.Get("except")), func(kept *manifest.Node) bool { return cidr.IsWithin(hole, kept.Text()) })
+		if !isKept && (cidr.IsWithin(inner, hole) || cidr.IsWithin(hole, inner)) {
 			return false
 		}
 	}
-	return isWithin(inner, wide.Get("cidr").Text())
+	return cidr.IsWithin(inner, wide.Get("cidr").Text())
 }
 
 func peerName(peer *manifest.Node) string {
