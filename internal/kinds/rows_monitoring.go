@@ -8,8 +8,9 @@ var (
 	openTelemetry   = project("open-telemetry/opentelemetry-operator", "v0.158.0", "config/crd/bases/opentelemetry.io_%s.yaml")
 )
 
-// prometheusRow returns the row of a kind whose pods the Prometheus operator labels with the name.
-// Its many other pod fields are among the rules in internal/plan/controllers.
+// prometheusRow returns the row of a kind of the Prometheus operator. name is the value that the operator gives
+// the pods' app.kubernetes.io/name label, such as "thanos-ruler".
+// The kind's many other pod fields are among the rules in internal/plan/controllers.
 func prometheusRow(kindName, file, name string) Row {
 	return Row{
 		Kind: kind(monitoringGroup, kindName), Source: prometheus(file), Workload: true,

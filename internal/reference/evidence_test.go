@@ -55,7 +55,7 @@ func TestAFaultNeedsEvidence(t *testing.T) {
 		"nothing like it":      {config("limits") + mounts("settings"), ""},
 		"optional":             {config("setings") + mounts("settings, optional: true"), ""},
 		"the like one is used": {config("setings") + pod("{configMap: {name: settings}}, {configMap: {name: setings, optional: true}}"), ""},
-		"another number":       {config("shard-1") + mounts("shard-2"), ""},
+		"another number":       {config("shard1") + mounts("shard2"), ""},
 		"another short word":   {config("db-ro") + mounts("db-rw"), ""},
 		"a variable":           {config("settings") + pod("{configMap: {name: settings, items: [{key: '${KEY}'}]}}"), ""},
 		"filled in later":      {config("settings, labels: {config.openshift.io/inject-trusted-cabundle: 'true'}") + key, ""},

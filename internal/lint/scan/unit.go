@@ -17,8 +17,9 @@ import (
 )
 
 // addUnit builds a unit, and adds its findings. A deployed unit whose build fails gets only a note, since the cause
-// may lie in what only the cluster knows. The result is false if the caller should check the folders that such a unit names
-// instead. That does not help if the build lacks a program or the network, or if no other unit deploys this one.
+// may lie in what only the cluster knows. addUnit then returns false, and the caller checks the unit's source folders
+// by themselves. It returns true all the same if the build only lacks a program or the network, or if no other unit
+// deploys this one, since checking the folders would then show nothing more.
 func (d *discovered) addUnit(o *Outcome, same []*graph.Node, policy lint.Policy) (isSettled bool) {
 	unit := same[0]
 	built := unit.Build()
