@@ -13,22 +13,19 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 )
 
 const thing = "apiVersion: example.com/v1\nkind: Thing\nmetadata: {name: a}\nspec:\n  text: some text\n"
 
-// numbered repeats a format count times. In the format, %[1]d is the number of the copy, and %[2]d is that number plus one.
+// numbered repeats a format count times. In the format, %[1]d is the number of the copy.
 func numbered(count int, format string) string {
 	var text strings.Builder
 	for i := range count {
-		fmt.Fprintf(&text, format, i, i+1)
+		fmt.Fprintf(&text, format, i)
 	}
 	return text.String()
-}
-
-func aliasTower(levels int) string {
-	return thing + "  a0: &a0 x\n" + numbered(levels, "  a%[2]d: &a%[2]d ["+strings.Repeat("*a%[1]d,", 9)+"]\n")
 }
 
 func longAliases(length, times int) string {
@@ -68,16 +65,17 @@ func TestEachLimitEndsTheRunUnderAMemoryCap(t *testing.T) {
 		t.Skip("only Linux enforces the cap, and the race detector maps more than it allows")
 	}
 	const perDocument, inAll, memory = "10 values or 200 bytes for each byte", "one million values or 32 MiB in all", "256 MiB plus"
+	tower := thing + "  a: " + shorthand.AliasTower(6) + "\n"
 	every, renderOnly := []string{"render in", "lint in", "plan before in"}, []string{"render in"}
 	for name, c := range map[string]struct {
 		files    remotetest.Files
 		limit    string
 		commands []string
 	}{
-		"nested aliases":          {manyFiles(1, aliasTower(6)), perDocument, every},
+		"nested aliases":          {manyFiles(1, tower), perDocument, every},
 		"aliases of a long text":  {manyFiles(1, longAliases(100_000, 10_000)), perDocument, every},
 		"aliases in many files":   {manyFiles(40, longAliases(10_000, 190)), inAll, every},
-		"aliases under kustomize": {kustomizing(aliasTower(6), ""), perDocument, every},
+		"aliases under kustomize": {kustomizing(tower, ""), perDocument, every},
 		"nesting":                 {manyFiles(1, thing+"  a: "+strings.Repeat("[", 100_000)), "500 levels", every},
 		"a diamond of bases":      {diamond(30), "10000 bases", every},
 		"replacements": {kustomizing(thing, "replacements:\n"+numbered(40, "- source: {kind: Thing, fieldPath: spec}\n"+

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"text/template"
+
+	"github.com/kascade/kascade/internal/fixture/testgit"
 )
 
 // apps is the number of applications in the base. Each has four objects.
@@ -51,10 +53,10 @@ func (o overlays) write() (err error) {
 	for path, text := range files {
 		err = errors.Join(err, writeFile(filepath.Join(o.before, path), []byte(text)), writeFile(filepath.Join(o.after, path), []byte(text)))
 	}
-	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "--no-gpg-sign", "--message", "Add the overlays"}} {
-		git := []string{"git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"}
-		_, gitErr := job{label: "git", args: append(git, args...), dir: o.after}.run(nil)
-		err = errors.Join(err, gitErr)
+	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "--message", "Add the overlays"}} {
+		if output, gitErr := testgit.Command(o.after, args...).CombinedOutput(); gitErr != nil {
+			return fmt.Errorf("git %s: %w\n%s", args[0], errors.Join(err, gitErr), output)
+		}
 	}
 	changed := folders[1] + "/kustomization.yaml"
 	return errors.Join(err,

@@ -12,6 +12,7 @@ import (
 	"github.com/kascade/kascade/e2e/internal/objects"
 	"github.com/kascade/kascade/e2e/internal/tools"
 	"github.com/kascade/kascade/internal/fixture/testfile"
+	"github.com/kascade/kascade/internal/fixture/testgit"
 )
 
 // repository has two branches. "change" adds the ConfigMap "cart", and is checked out.
@@ -29,7 +30,7 @@ func configMap(name string) string {
 func newRepository(t *testing.T) *repository {
 	t.Helper()
 	r := &repository{t: t, dir: t.TempDir()}
-	r.git("init", "--initial-branch=main")
+	testgit.Init(t, r.dir)
 	r.commit("old.yaml", configMap("Old-Fault"))
 	r.branching = r.git("rev-parse", "HEAD")
 	r.commit("later.yaml", configMap("later"))
@@ -40,14 +41,13 @@ func newRepository(t *testing.T) *repository {
 
 func (r *repository) git(args ...string) string {
 	r.t.Helper()
-	return tools.Git(r.t, r.dir, args...)
+	return testgit.Run(r.t, r.dir, args...)
 }
 
 func (r *repository) commit(file, text string) {
 	r.t.Helper()
 	testfile.Write(r.t, filepath.Join(r.dir, file), text)
-	r.git("add", "--force", file)
-	r.git("commit", "--message", file)
+	testgit.Commit(r.t, r.dir, "--force", file)
 }
 
 // checkout clones a branch. It first merges the change into a new branch "merge", as GitHub and GitLab do.

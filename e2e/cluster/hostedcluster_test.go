@@ -12,8 +12,8 @@ import (
 	"github.com/kascade/kascade/e2e/internal/crds"
 	"github.com/kascade/kascade/e2e/internal/manual"
 	"github.com/kascade/kascade/e2e/internal/objects"
-	"github.com/kascade/kascade/e2e/internal/tools"
 	"github.com/kascade/kascade/internal/fixture/testfile"
+	"github.com/kascade/kascade/internal/fixture/testgit"
 )
 
 // The examples on rulesPage show only the fields that a rule is about, so the test fills in the rest from a whole HostedCluster.
@@ -28,7 +28,7 @@ func TestHyperShiftAcceptsEveryShippedHostedCluster(t *testing.T) {
 	}
 	whole := hostedClustersIn(t, "fixtures/demo/clusters/edge.yaml")[0].Get("spec").(map[string]any)
 
-	files := tools.Git(t, testfile.Root(), "grep", "-lw", "kind: HostedCluster", "--", "*.md", "pipelines", "fixtures/demo")
+	files := testgit.Run(t, testfile.Root(), "grep", "-lw", "kind: HostedCluster", "--", "*.md", "pipelines", "fixtures/demo")
 	for _, file := range strings.Fields(files) {
 		t.Run(file, func(t *testing.T) {
 			for _, cluster := range hostedClustersIn(t, file) {

@@ -14,6 +14,7 @@ import (
 	"github.com/kascade/kascade/e2e/internal/manual"
 	"github.com/kascade/kascade/e2e/internal/tools"
 	"github.com/kascade/kascade/internal/fixture/testfile"
+	"github.com/kascade/kascade/internal/fixture/testgit"
 )
 
 var (
@@ -31,7 +32,6 @@ var (
 func TestConsoleExamplesShowRealOutput(t *testing.T) {
 	const clone = `cp -R "$ROOT/Kptfile" "$ROOT/.krmignore" "$ROOT/fixtures" "$ROOT/pipelines" .
 		if [ -d "$EXTRA" ]; then cp -R "$EXTRA/." .; fi
-		git init && git add . && git -c user.name=test -c user.email=test@example.com commit -m demo
 		mkdir bin && ln -s "$KASCADE" bin/kascade`
 
 	tested := 0
@@ -47,6 +47,8 @@ func TestConsoleExamplesShowRealOutput(t *testing.T) {
 			extra := testfile.Root("e2e", "docs", "testdata", strings.TrimSuffix(page, ".md"))
 			tools.Command{Path: "sh", Args: []string{"-ec", clone}}.In(dir).
 				WithEnv("ROOT="+testfile.Root(), "EXTRA="+extra, "KASCADE="+tools.Kascade.Path(t)).MustRun(t)
+			testgit.Init(t, dir)
+			testgit.Commit(t, dir, ".", ":!bin")
 
 			got := tools.Command{Path: "sh", Args: []string{"-c", script}}.In(dir).WithOnPath(t, tools.Kascade).Run(t)
 

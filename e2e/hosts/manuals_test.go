@@ -83,9 +83,7 @@ func setUpsFor(page string, config objects.Object) []setUp {
 
 func kustomizeWithPlugins(t *testing.T, dir string, _ ...string) outcome {
 	t.Helper()
-	home := t.TempDir()
-	tools.Kascade.Command(t, "install", "kustomize-plugins", home).MustRun(t)
-	result := tools.Kustomize.Command(t, "build", "--enable-alpha-plugins").WithEnv("KUSTOMIZE_PLUGIN_HOME=" + home).In(dir).Run(t)
+	result := tools.BuildWithPlugins(t).In(dir).Run(t)
 	return outcome{Result: result, objects: objects.Parse(t, result.Stdout)}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/kascade/kascade/e2e/internal/objects"
 	"github.com/kascade/kascade/e2e/internal/tools"
 	"github.com/kascade/kascade/internal/fixture/testfile"
+	"github.com/kascade/kascade/internal/fixture/testgit"
 )
 
 const fluxWorkflow = ".github/workflows/render.yaml"
@@ -21,7 +22,7 @@ const fluxWorkflow = ".github/workflows/render.yaml"
 func clone(t *testing.T, origin string) string {
 	t.Helper()
 	dir := t.TempDir()
-	tools.Git(t, dir, "clone", origin, ".")
+	testgit.Run(t, dir, "clone", origin, ".")
 	return dir
 }
 
@@ -35,7 +36,7 @@ func runWorkflow(t *testing.T, origin string) (last tools.Result) {
 			Render struct{ Steps []struct{ Run string } }
 		}
 	}](t, testfile.Read(t, dir, fluxWorkflow))
-	shell := tools.Command{Path: "bash", Dir: dir}.WithEnv(withImages(t).Env...).WithEnv(tools.PlainGit...).WithEnv("RUNNER_TEMP=" + t.TempDir())
+	shell := tools.Command{Path: "bash", Dir: dir}.WithEnv(withImages(t).Env...).WithEnv(testgit.NoSettings...).WithEnv("RUNNER_TEMP=" + t.TempDir())
 	for name, value := range workflow.Env {
 		shell = shell.WithEnv(name + "=" + strings.Replace(value, exampleRegistry, localRegistry, 1))
 	}
@@ -63,12 +64,11 @@ func TestFluxWorkflowIsValid(t *testing.T) {
 
 func TestFluxWorkflowCommitsTheResult(t *testing.T) {
 	origin, work := t.TempDir(), testfile.CopyOf(t, "pipelines", "flux")
-	tools.Git(t, origin, "init", "--bare", "--initial-branch=main")
-	tools.Git(t, work, "init", "--initial-branch=main")
+	testgit.Run(t, origin, "init", "--bare", "--initial-branch=main")
+	testgit.Init(t, work)
 	push := func() {
-		tools.Git(t, work, "add", "--all")
-		tools.Git(t, work, "commit", "--message=Edit the source")
-		tools.Git(t, work, "push", origin, "main")
+		testgit.Commit(t, work, "--all")
+		testgit.Run(t, work, "push", origin, "main")
 	}
 	requireRendered := func(count int) {
 		result := runWorkflow(t, origin)
@@ -77,9 +77,9 @@ func TestFluxWorkflowCommitsTheResult(t *testing.T) {
 		objects.RequireEqual(t, render(t, work, "source"), got)
 		require.Len(t, got, count)
 		require.Equal(t, "web", teamOf(got.Find(t, "Deployment web/web")))
-		tools.Git(t, work, "pull", "--ff-only", origin, "main")
+		testgit.Run(t, work, "pull", "--ff-only", origin, "main")
 	}
-	head := func() string { return tools.Git(t, origin, "rev-parse", "HEAD") }
+	head := func() string { return testgit.Run(t, origin, "rev-parse", "HEAD") }
 
 	push()
 	requireRendered(2)

@@ -24,9 +24,7 @@ func TestKustomizeRunsContainers(t *testing.T) {
 }
 
 func TestKustomizeRunsLegacyPlugins(t *testing.T) {
-	home := t.TempDir()
-	tools.Kascade.Command(t, "install", "kustomize-plugins", home).MustRun(t)
-	build := tools.Kustomize.Command(t, "build", "--enable-alpha-plugins").WithEnv("KUSTOMIZE_PLUGIN_HOME=" + home)
+	build := tools.BuildWithPlugins(t)
 
 	// The exec overlay has a prefix and a generated ConfigMap, and needs only to lose its annotation.
 	dir := filepath.Join(testfile.CopyOf(t, "pipelines", "kustomize"), "exec")

@@ -11,6 +11,7 @@ import (
 	"github.com/kascade/kascade/e2e/internal/containers"
 	"github.com/kascade/kascade/e2e/internal/tools"
 	"github.com/kascade/kascade/internal/fixture/testfile"
+	"github.com/kascade/kascade/internal/fixture/testgit"
 )
 
 const (
@@ -24,7 +25,7 @@ func publish(t *testing.T) []string {
 	t.Helper()
 	repository := t.TempDir()
 	git := func(args ...string) {
-		tools.Git(t, testfile.Root(), append([]string{"--git-dir", repository}, args...)...)
+		testgit.Run(t, testfile.Root(), append([]string{"--git-dir", repository}, args...)...)
 	}
 	git("init", "--bare")
 	git("--work-tree=.", "add", "--all")

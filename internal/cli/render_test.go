@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/manifest"
 )
@@ -156,17 +157,10 @@ func TestAnOutputFolderMayBeCheckedOutWithCRLF(t *testing.T) {
 
 func TestInputPastALimitIsRefused(t *testing.T) {
 	const head = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n"
-	tenTimes := func(name, of string) string {
-		return name + ": &" + name + " [" + strings.Repeat(of+", ", 10) + "]\n"
-	}
-	aliases := tenTimes("a", "x")
-	for name := 'b'; name <= 'g'; name++ {
-		aliases += tenTimes(string(name), "*"+string(name-1))
-	}
 	for limit, text := range map[string]string{
 		"32 MiB":     "# " + strings.Repeat("x", manifest.MaxDocumentBytes),
 		"500 levels": "a: " + strings.Repeat("[", 500) + strings.Repeat("]", 500),
-		"10 values":  aliases,
+		"10 values":  "a: " + shorthand.AliasTower(7),
 		"2 GiB":      "",
 	} {
 		t.Run(limit, func(t *testing.T) {

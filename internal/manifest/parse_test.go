@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -10,6 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 )
 
 const configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n"
@@ -48,14 +49,10 @@ func TestReading(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n"
-	for i := 1; i < 10; i++ {
-		bomb += "a" + strconv.Itoa(i) + ": &a" + strconv.Itoa(i) + " [" + strings.Repeat("*a"+strconv.Itoa(i-1)+", ", 10) + "]\n"
-	}
 	nested := func(levels int) string { return strings.Repeat("[", levels) + strings.Repeat("]", levels) }
 	for name, c := range map[string]struct{ text, message string }{
 		"size":                   {configMap + "# " + strings.Repeat("x", MaxDocumentBytes), tooLarge},
-		"aliases":                {configMap + bomb, tooMany},
+		"aliases":                {configMap + "a: " + shorthand.AliasTower(10), tooMany},
 		"depth":                  {configMap + "a: " + nested(MaxDepth), tooDeep},
 		"depth past the library": {configMap + "a: " + nested(20_000), tooDeep},
 		"depth through an alias": {configMap + "a: &a " + nested(MaxDepth-1) + "\nb: [*a]", tooDeep},

@@ -62,7 +62,7 @@ func group(changes []*Change) []*Group {
 			groups = append(groups, byCause[shown])
 		}
 		salient := c.Salient()
-		if c.Cause != nil && (c.Cause.Parent == c.ID || !c.Cause.HasParent()) {
+		if c.Cause != nil && c.IsEditedItself() {
 			salient = slices.DeleteFunc(salient, func(f fields.Change) bool { return said[shown][signature(f)] })
 		}
 		key := batchKey{shown, fmt.Sprintf("%s %t %q %q %s", c.Effect, c.MetadataOnly, harmWords(c.Harms), c.Notes, fields.Signature(salient))}

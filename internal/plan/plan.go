@@ -69,6 +69,11 @@ type Change struct {
 	Cause *cause.Cause
 }
 
+// IsEditedItself reports whether the edit is in this object. It is false for a change that follows from an edit to another object.
+func (c *Change) IsEditedItself() bool {
+	return c.Cause == nil || !c.Cause.HasParent() || c.Cause.Parent == c.ID
+}
+
 // Compare makes the plan. Objects that name no namespace land in the given one.
 func Compare(before, after Side, namespace string) *Plan {
 	before.spellKeysAsSent()

@@ -146,11 +146,6 @@ func totals(changes []*plan.Change, paint func(effect.Effect, string) string) st
 	return strings.Join(parts, ", ")
 }
 
-// isEditedItself is false for a change that follows from an edit to another object.
-func isEditedItself(c *plan.Change) bool {
-	return c.Cause == nil || !c.Cause.HasParent() || c.Cause.Parent == c.ID
-}
-
 // atLeast returns "at least " if the count of unchanged objects is incomplete, and "" if not.
 func (p Plan) atLeast() string {
 	if p.Uncounted {

@@ -189,7 +189,7 @@ func (d detail) writeBatch(out io.Writer, b *plan.Batch) {
 
 func (d detail) object(entry plan.Entry, remark string) string {
 	text := joinWords(" ", codeSpan(entryName(entry)), bracketed(remark))
-	if c := entry[0]; isEditedItself(c) && c.Position.File != "" {
+	if c := entry[0]; c.IsEditedItself() && c.Position.File != "" {
 		text += " " + cmp.Or(wasAt(entry), "at") + " " + codeSpan(c.Position.String()) + elsewhere(entry)
 	}
 	return joinWords(": ", text, placesOf(entry).list(d.objects, codeSpan))

@@ -97,7 +97,7 @@ func (t textPlan) batch(depth int, b *plan.Batch) {
 // change follows from an edit to another object, since the edit is then not at that place.
 func (t textPlan) object(entry plan.Entry, remark string) string {
 	text := joinWords(" ", terminal.Escape(entryName(entry)), bracketed(remark))
-	if !isEditedItself(entry[0]) && !t.Verbose {
+	if !entry[0].IsEditedItself() && !t.Verbose {
 		return text
 	}
 	return joinWords("  ", text, t.Style.Dim(joinWords(" ", wasAt(entry), terminal.Escape(entry[0].Position.String()))+elsewhere(entry)))

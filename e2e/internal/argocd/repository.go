@@ -3,7 +3,7 @@ package argocd
 import (
 	"testing"
 
-	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/testgit"
 )
 
 // Repository is a Git repository that Argo CD can read. Its branch is main.
@@ -16,7 +16,7 @@ type Repository struct {
 func NewRepository(t testing.TB, dir string) Repository {
 	t.Helper()
 	r := Repository{Dir: dir}
-	tools.Git(t, r.Dir, "init", "--initial-branch=main")
+	testgit.Init(t, r.Dir)
 	r.Commit(t)
 	return r
 }
@@ -27,12 +27,11 @@ func (r Repository) URL() string { return "file://" + r.Dir }
 // Commit commits every change in the work tree.
 func (r Repository) Commit(t testing.TB) {
 	t.Helper()
-	tools.Git(t, r.Dir, "add", "--all")
-	tools.Git(t, r.Dir, "commit", "--message=Change")
+	testgit.Commit(t, r.Dir, "--all")
 }
 
 // Head returns the ID of the latest commit.
 func (r Repository) Head(t testing.TB) string {
 	t.Helper()
-	return tools.Git(t, r.Dir, "rev-parse", "HEAD")
+	return testgit.Run(t, r.Dir, "rev-parse", "HEAD")
 }

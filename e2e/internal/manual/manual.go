@@ -8,14 +8,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/e2e/internal/tools"
 	"github.com/kascade/kascade/internal/fixture/testfile"
+	"github.com/kascade/kascade/internal/fixture/testgit"
 )
 
 // Pages lists every Markdown file of the repository, by its path from the root.
 func Pages(t testing.TB) []string {
 	t.Helper()
-	pages := strings.Fields(tools.Git(t, testfile.Root(), "ls-files", "*.md"))
+	pages := strings.Fields(testgit.Run(t, testfile.Root(), "ls-files", "*.md"))
 	require.NotEmpty(t, pages)
 	return pages
 }

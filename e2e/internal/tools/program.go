@@ -98,3 +98,11 @@ func (c Command) WithOnPath(t testing.TB, programs ...Program) Command {
 func (c Command) WithHelmHome(dir string) Command {
 	return c.WithEnv("HELM_DATA_HOME="+dir, "HELM_CONFIG_HOME="+dir, "HELM_CACHE_HOME="+dir, "HELM_PLUGINS="+filepath.Join(dir, "plugins"))
 }
+
+// BuildWithPlugins installs kascade's functions as kustomize's legacy plugins, and prepares a kustomize build that can run them.
+func BuildWithPlugins(t testing.TB) Command {
+	t.Helper()
+	home := t.TempDir()
+	Kascade.Command(t, "install", "kustomize-plugins", home).MustRun(t)
+	return Kustomize.Command(t, "build", "--enable-alpha-plugins").WithEnv("KUSTOMIZE_PLUGIN_HOME=" + home)
+}

@@ -4,14 +4,13 @@ import (
 	"io"
 	"net/http"
 	"net/http/cgi"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/kascade/kascade/internal/fixture/testgit"
 )
 
 // GitServer is git's own HTTP server.
@@ -49,26 +48,19 @@ type Repository struct {
 // NewRepository makes an empty repository, whose branch is main.
 func NewRepository(t *testing.T, dir string) Repository {
 	t.Helper()
-	require.NoError(t, os.MkdirAll(dir, 0o755))
-	r := Repository{t: t, Dir: dir}
-	r.Git("init", "--initial-branch=main")
-	return r
+	testgit.Init(t, dir)
+	return Repository{t: t, Dir: dir}
 }
 
 // Git runs git in the repository, and returns what it prints.
 func (r Repository) Git(args ...string) string {
 	r.t.Helper()
-	out, err := exec.CommandContext(r.t.Context(), "git",
-		slices.Concat([]string{"-C", r.Dir, "-c", "user.name=Test", "-c", "user.email=test@example.com"}, args)...).CombinedOutput()
-	require.NoError(r.t, err, "%s", out)
-	return strings.TrimSpace(string(out))
+	return testgit.Run(r.t, r.Dir, args...)
 }
 
 // Commit writes files and commits them, with whatever has been staged. It returns the commit.
 func (r Repository) Commit(files Files) string {
 	r.t.Helper()
 	files.WriteTo(r.t, r.Dir)
-	r.Git("add", "--ignore-removal", ".")
-	r.Git("commit", "--message=Change")
-	return r.Git("rev-parse", "HEAD")
+	return testgit.Commit(r.t, r.Dir, "--ignore-removal", ".")
 }
