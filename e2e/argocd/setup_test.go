@@ -1,4 +1,5 @@
-// Package argocd_test syncs the set-ups in pipelines/argocd with a real Argo CD.
+// Package argocd_test tests kascade against a real Argo CD. It syncs the set-ups in pipelines/argocd, and checks that
+// kascade units and kascade plan predict what Argo CD deploys.
 package argocd_test
 
 import (
@@ -18,7 +19,7 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// The shipped files have these in place of what only the user can know or only the image has.
+// The shipped files name an example repository, and the program's path in the image. The tests replace both with their own.
 const (
 	exampleRepository = "https://git.example.com/platform/deploy.git"
 	programInImage    = "/usr/local/bin/kascade"

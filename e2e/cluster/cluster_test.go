@@ -1,4 +1,5 @@
-// Package cluster_test applies the demo fleet to a real API server, with the real Deployment controller.
+// Package cluster_test gives the shipped examples to a real API server: the demo fleet, with the real Deployment controller
+// running, and every HostedCluster in the manuals and set-ups.
 package cluster_test
 
 import (

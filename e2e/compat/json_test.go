@@ -29,7 +29,8 @@ func TestJSONOutputs(t *testing.T) {
 }
 
 var (
-	// valuesHeld are the keys whose values are not prose. A SARIF fingerprint that moves reopens an alert.
+	// valuesHeld are the keys whose values must not change, since programs act on them. For example, GitHub reopens an alert
+	// whose SARIF fingerprint changes.
 	valuesHeld = []string{"rule", "ruleId", "severity", "level", "effect", "function", "field", "path", "kascade/v1", "columnKind"}
 	// usersData are the keys that hold parts of the input.
 	usersData = []string{"items", "functionConfig", "before", "after"}

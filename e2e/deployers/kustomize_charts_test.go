@@ -12,7 +12,7 @@ import (
 	"github.com/kascade/kascade/internal/fixture/scenario"
 )
 
-// kascade gets no flag, and has no helm program.
+// kustomize needs --enable-helm and the helm program for these charts. kascade must give the same objects without that flag.
 func TestChartsInKustomizationsEqualKustomizeBuild(t *testing.T) {
 	dir := scenario.Unpack(t, "testdata/kustomize-charts.txtar")
 	cases, err := os.ReadDir(filepath.Join(dir, "cases"))

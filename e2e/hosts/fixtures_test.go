@@ -24,7 +24,8 @@ var respellings = map[string]*strings.Replacer{
 }
 
 // allowedFromSources are the cases that are errors under kpt but pass under kustomize, which builds from the sources each time.
-// There, two steps of one id cannot undo each other, and a value that looks hashed may be the work of a base's step.
+// Under kustomize no step undoes an earlier run, so two steps may share an id. A value that already looks hashed is allowed
+// too, since a step in a base may have written it.
 var allowedFromSources = map[string]bool{
 	"kustomize/pipeline/same-id":                                    true,
 	"kustomize/affinity-label-sanitizer/collision-with-valid-value": true,

@@ -47,7 +47,7 @@ func TestManuals(t *testing.T) {
 	}
 }
 
-// A part of a config cannot be pasted, and TestManuals would not find it.
+// A manual must print each config from its apiVersion on. A reader cannot paste a fragment, and TestManuals would skip it.
 func TestManualsPrintWholeConfigs(t *testing.T) {
 	t.Parallel()
 	startsPartWay := regexp.MustCompile(`^(#.*\n)*(spec|kind):`)

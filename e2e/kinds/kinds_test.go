@@ -15,7 +15,7 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// projects has the folder of CRDs in each module. The versions are those that the rows name.
+// projects has the folder of CRDs in each module. The versions are the ones that the table of kinds cites.
 var projects = map[crds.Module]string{
 	"github.com/cloudnative-pg/cloudnative-pg@v1.30.0":           "config/crd/bases",
 	"github.com/kedacore/keda/v2@v2.20.2":                        "config/crd/bases",
@@ -87,7 +87,7 @@ func requireStoredWhole(t *testing.T, server *apiserver.Server, object objects.O
 	require.True(t, response.OK(), response.Message())
 	const written = `"team":"blue"`
 	labels := strings.Count(objects.JSON(t, object), written)
-	// A monitor only selects, so it has no template to label.
+	// A PodMonitor or ServiceMonitor has no pod template, so the render writes no label to it.
 	require.Equal(t, strings.HasSuffix(object.Text("kind"), "Monitor"), labels == 0, "the render wrote %d labels", labels)
 	assert.Equal(t, labels, strings.Count(string(response.Body), written), "labels were lost")
 

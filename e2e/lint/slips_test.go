@@ -40,7 +40,7 @@ func TestSlipsInAnyField(t *testing.T) {
 	assert.Greater(t, min(refused, len(made)-refused), len(made)/10, "the slips must test both verdicts")
 }
 
-// manifestOf moves a Service to the namespace that is cleared after each.
+// manifestOf returns an object as JSON. It first moves a Service to serviceNamespace, which is emptied after each Service is judged.
 func manifestOf(t *testing.T, object slips.Object) string {
 	t.Helper()
 	if metadata, isMap := object["metadata"].(slips.Object); isMap && object["kind"] == "Service" {

@@ -26,7 +26,8 @@ func TestKustomizeRunsContainers(t *testing.T) {
 func TestKustomizeRunsLegacyPlugins(t *testing.T) {
 	build := tools.BuildWithPlugins(t)
 
-	// The exec overlay has a prefix and a generated ConfigMap, and needs only to lose its annotation.
+	// The test reuses the exec overlay, which has a name prefix and a generated ConfigMap. With the function annotation
+	// removed from its config, kustomize looks for a legacy plugin.
 	dir := filepath.Join(testfile.CopyOf(t, "pipelines", "kustomize"), "exec")
 	want, config := render(t, dir), filepath.Join(dir, "kascade.yaml")
 	steps := objects.Read(t, config)[0]

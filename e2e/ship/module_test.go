@@ -38,7 +38,8 @@ func publish(t *testing.T) []string {
 	return []string{
 		"GOPRIVATE=" + module, "GIT_ALLOW_PROTOCOL=file",
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + repository + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
-		// A module cache of its own keeps the made-up tag out of the real one, which serves the other modules.
+		// A temporary module cache keeps the made-up tag out of this machine's cache. The machine's cache acts as a proxy,
+		// so the other modules are not downloaded again.
 		"GOMODCACHE=" + t.TempDir(), "GOSUMDB=off",
 		"GOPROXY=file://" + filepath.Join(setting("GOMODCACHE"), "cache", "download") + "," + setting("GOPROXY"),
 		// With -trimpath, the build cache serves a module wherever it is unpacked.

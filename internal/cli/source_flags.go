@@ -20,7 +20,7 @@ import (
 // loadRestrictors are spelled as kustomize spells them. The first is the default.
 var loadRestrictors = []string{kustomize.RootOnly, kustomize.Unrestricted}
 
-// sourceFlags are the flags by which render, lint and plan turn paths into objects.
+// sourceFlags are the flags by which a command turns paths into objects.
 type sourceFlags struct {
 	bound   source.Options
 	project project.Flags

@@ -12,7 +12,8 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// remoteInstall is what pipelines/argocd/install names in place of a file, and a test cannot reach.
+// remoteInstall is the address from which pipelines/argocd/install gets Argo CD. The tests may have no network, so they
+// replace it with a local file.
 const remoteInstall = "https://raw.githubusercontent.com/argoproj/argo-cd/stable/manifests/install.yaml"
 
 // Installation is Argo CD's manifests with one of the Components in pipelines/argocd.

@@ -24,7 +24,7 @@ func Pages(t testing.TB) []string {
 type Block struct {
 	// Language is the word after the opening fence.
 	Language string
-	// Line is that of the first line of Text.
+	// Line is the number of the page's line on which Text starts.
 	Line int
 	Text string
 }
