@@ -7,6 +7,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"text/template"
@@ -126,46 +127,71 @@ type search struct {
 	negated map[string]bool
 }
 
-// walk searches a list of nodes. dot is the text of the enclosing with and range actions, which decide what . refers to.
-func (s *search) walk(list *parse.ListNode, dot string) {
+// walk searches a list of nodes. around has the text of the enclosing if, with and range actions, which decide whether the
+// list is reached and what . refers to.
+func (s *search) walk(list *parse.ListNode, around string) {
 	if list == nil {
 		return
 	}
 	for _, node := range list.Nodes {
 		switch node := node.(type) {
 		case *parse.ActionNode:
-			if s.asks(node.Pipe) {
-				s.add(dot, node.String())
+			if s.asks(node.Pipe, around) {
+				s.add(around, node.String())
 			}
 		case *parse.TemplateNode:
-			if node.Pipe != nil && s.asks(node.Pipe) {
-				s.add(dot, node.String())
+			if node.Pipe != nil && s.asks(node.Pipe, around) {
+				s.add(around, node.String())
 			}
 		case *parse.IfNode:
-			s.branch(&node.BranchNode, dot, dot)
+			s.branch(&node.BranchNode, around, s.condition(node.Pipe))
 		case *parse.WithNode:
-			s.branch(&node.BranchNode, dot, dot+" "+node.Pipe.String())
+			s.branch(&node.BranchNode, around, node.Pipe.String())
 		case *parse.RangeNode:
-			s.branch(&node.BranchNode, dot, dot+" "+node.Pipe.String())
+			s.branch(&node.BranchNode, around, node.Pipe.String())
 		}
 	}
 }
 
-// branch searches an if, with or range. dot is as for walk, and inner replaces it in the first branch.
-func (s *search) branch(node *parse.BranchNode, dot, inner string) {
+// branch searches an if, with or range. around is as for walk, and head is what the action adds to it for the first branch.
+func (s *search) branch(node *parse.BranchNode, around, head string) {
 	switch {
 	case s.isSwitchedOff(node.Pipe):
-	case !s.asks(node.Pipe):
-		s.walk(node.List, inner)
+	case !s.asks(node.Pipe, around):
+		s.walk(node.List, around+" "+head)
+		around += " unless " + s.condition(node.Pipe)
 	case s.negates(node.Pipe.String()): // either branch may be the one that was not taken
-		s.add(dot, node.String())
+		s.add(around, node.String())
 		s.markAssigned(node)
 		return
 	default:
-		s.add(dot, node.Pipe.String()+" "+node.List.String())
+		s.add(around, node.Pipe.String()+" "+node.List.String())
 		s.markAssigned(node)
 	}
-	s.walk(node.ElseList, dot)
+	s.walk(node.ElseList, around)
+}
+
+// condition returns the text of a condition. A value that is only tested for being true, as in {{ if not .Values.ingress }},
+// is replaced by true or false. An edit to that value then changes the digest only if it changes the outcome of the test.
+func (s *search) condition(node parse.Node) string {
+	switch node := node.(type) {
+	case *parse.PipeNode:
+		arguments := node.Cmds[0].Args
+		if len(node.Cmds) > 1 || len(arguments) > 1 && !slices.Contains([]string{"and", "or", "not"}, arguments[0].String()) {
+			break
+		}
+		parts := make([]string, len(arguments))
+		for i, argument := range arguments {
+			parts[i] = s.condition(argument)
+		}
+		return "(" + strings.Join(parts, " ") + ")"
+	case *parse.FieldNode, *parse.VariableNode:
+		if paths := valuesIn(node.String()); len(paths) > 0 {
+			isTrue, _ := s.truth(paths[0])
+			return strconv.FormatBool(isTrue)
+		}
+	}
+	return node.String()
 }
 
 // markAssigned notes the variables that get a value in a branch which depends on an answer, as they now depend on it too.
@@ -176,14 +202,19 @@ func (s *search) markAssigned(node *parse.BranchNode) {
 	}
 }
 
-// asks reports whether a pipeline depends on an answer, and notes the variables that it declares.
-func (s *search) asks(pipe *parse.PipeNode) bool {
+// asks reports whether a pipeline depends on an answer, and notes the variables that it declares or assigns. around is as
+// for walk.
+func (s *search) asks(pipe *parse.PipeNode, around string) bool {
 	text := pipe.String()
 	reason := s.reasonIn(text)
 	asks := reason != "" || usesAny(text, s.answers)
 	for _, variable := range pipe.Decl {
-		name := variable.Ident[0]
-		s.declared[name], s.answers[name], s.negated[name] = text, asks, asks && s.negates(text)
+		name, definition := variable.Ident[0], text
+		if pipe.IsAssign {
+			// The assignment may be in a branch that is not taken, so the variable may still hold its earlier value.
+			definition = s.declared[name] + "\n" + around + " " + text
+		}
+		s.declared[name], s.answers[name], s.negated[name] = definition, asks, asks && s.negates(text)
 	}
 	if s.reason == "" {
 		s.reason = reason
@@ -200,8 +231,8 @@ func usesAny(pipeline string, variables map[string]bool) bool {
 	return slices.ContainsFunc(variableName.FindAllString(pipeline, -1), func(name string) bool { return variables[name] })
 }
 
-func (s *search) add(dot, text string) {
-	s.found = append(s.found, withDefinitions(dot+"\n"+text, variableName, s.declared))
+func (s *search) add(around, text string) {
+	s.found = append(s.found, withDefinitions(around+"\n"+text, variableName, s.declared))
 }
 
 // withDefinitions returns a text, followed by the definition of each name that it uses, and of the names that those
@@ -230,11 +261,17 @@ func (s *search) isSwitchedOff(condition parse.Node) bool {
 		if len(paths) == 0 {
 			return false
 		}
-		value, isSet := s.value(paths[0])
-		isTrue, _ := template.IsTrue(value)
+		isTrue, isSet := s.truth(paths[0])
 		return isSet && !isTrue
 	}
 	return false
+}
+
+// truth reports whether a template takes the value at a path for true, and whether that value is set.
+func (s *search) truth(path []string) (isTrue, isSet bool) {
+	value, isSet := s.value(path)
+	isTrue, _ = template.IsTrue(value)
+	return isTrue, isSet
 }
 
 // value returns the value at a path. It also looks in the charts above, since a library's templates see the values of their caller.

@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"maps"
 	"strings"
 	"testing"
 
@@ -84,6 +85,41 @@ func TestADigestCoversWhatAPartUsesIndirectly(t *testing.T) {
 	}
 	for from, to := range map[string]string{"unused": "spare", "replicas: 1": "replicas: 2"} {
 		assert.Equal(t, before, digests(t, strings.Replace(files, from, to, 1)), to)
+	}
+}
+
+func TestADigestCoversWhatDecidesWhetherAPartIsReached(t *testing.T) {
+	const part = `{{ if .Capabilities.APIVersions.Has "example.com/v1" }}route{{ end }}`
+	for _, c := range []struct {
+		template, before, after string
+		moves                   bool
+	}{
+		{`{{ if .Values.a }}` + part + `{{ end }}`, "{}", "{a: true}", true},
+		{`{{ if not .Values.a }}` + part + `{{ end }}`, "{a: true}", "{a: false}", true},
+		{`{{ if .Values.a }}{{ else }}` + part + `{{ end }}`, "{a: true}", "{a: false}", true},
+		{`{{ with .Values.a }}{{ else }}` + part + `{{ end }}`, "{a: x}", "{}", true},
+		{`{{ if eq .Values.a "x" }}` + part + `{{ end }}`, "{a: x}", "{a: z}", true},
+		{`{{ if or .Values.a .Values.b }}` + part + `{{ end }}`, "{a: false, b: false}", "{a: false, b: true}", true},
+		{`{{ $a := .Values.a }}{{ if $a }}` + part + `{{ end }}`, "{a: false}", "{a: true}", true},
+		{`{{ if .Values.a }}` + part + `{{ end }}`, "{a: {size: 1}}", "{a: {size: 2}}", false},
+		{`{{ if and .Values.a (not $.Values.b) }}` + part + `{{ end }}`, "{a: 1}", "{a: 2, b: false}", false},
+		{`{{ if eq .Values.a "x" }}{{ end }}` + part, "{a: x}", "{a: z}", false},
+	} {
+		files := inTemplate + c.template + "\n-- app/values.yaml --\n"
+		assert.Equal(t, c.moves, !maps.Equal(digests(t, files+c.before), digests(t, files+c.after)), "%s with %s", c.template, c.after)
+	}
+}
+
+func TestAVariableThatIsAssignedAgainKeepsItsEarlierValue(t *testing.T) {
+	const asks = `{{ if .Capabilities.APIVersions.Has "example.com/v1" }}{{ $port }}{{ end }}`
+	for _, template := range []string{
+		`{{ $found := lookup "v1" "Secret" "shop" "db" }}{{ if .Values.fresh }}{{ $found = dict }}{{ end }}{{ if $found }}EDIT{{ end }}`,
+		`{{ $new := .Release.IsInstall }}{{ if .Values.fresh }}{{ $new = true }}{{ end }}{{ if $new }}{{ else }}EDIT{{ end }}`,
+		`{{ $port := "EDIT" }}{{ if .Values.tls }}{{ $port = "https" }}{{ end }}` + asks,
+		`{{ $port := "http" }}{{ if eq .Release.Name "EDIT" }}{{ $port = "https" }}{{ end }}` + asks,
+	} {
+		files := inTemplate + template
+		assert.NotEqual(t, digests(t, files), digests(t, strings.Replace(files, "EDIT", "other", 1)), template)
 	}
 }
 
