@@ -22,8 +22,8 @@ type refusal struct {
 
 func (r *refusal) Error() string { return "refused" }
 
-// refusalFuncs replace Helm's fail and required. When Helm's own fail, its error names only the outermost template, and not
-// the helper that made the call.
+// refusalFuncs replace Helm's fail and required. With Helm's versions of those two functions, the error names only the
+// outermost template, and not the helper that made the call.
 func refusalFuncs() template.FuncMap {
 	return template.FuncMap{
 		"fail": func(message string) (string, error) { return "", &refusal{message: message} },

@@ -17,7 +17,8 @@ import (
 
 // Result is a generated Application, or a generator that could not be worked out.
 type Result struct {
-	// Application is nil for a generator that could not be worked out. Messages about it point at its ApplicationSet.
+	// Application is nil if the generator could not be worked out. Messages about an Application point at its
+	// ApplicationSet.
 	Application *manifest.Object
 	// Unknown has a Reason if what is deployed cannot be told.
 	Unknown deploy.Unknown
