@@ -16,23 +16,24 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Builder finds and builds the units of one tree of files. Several goroutines may build at once.
+// Builder finds the units in one tree of files, and builds them. See [Unit]. Several goroutines may build at once.
 type Builder struct {
 	Options
 	files *workspace.Workspace
 	index *kustomize.Index
 	// override is the pipeline that Options.Pipeline names, or nil.
 	override *steps
-	// unread holds the resolved paths that are no input, although they may lie in it: the output, the cache and the
-	// pipeline.
+	// unread holds the resolved paths that are never read as manifests, even if they lie in an input folder. They are the
+	// output folder, the cache and the files of Options.Pipeline.
 	unread map[string]bool
-	// confinements has a reader for each folder that deployers build in: the repository, or a checkout in the cache.
+	// confinements has one reader for each folder that a Flux or Argo CD build must stay inside. That folder is the
+	// repository, or a checkout in the cache.
 	confinements memo.Map[string, *confinement]
 	// ResolvedTop returns the top of the repository.
 	ResolvedTop func() string
 }
 
-// NewBuilder returns a builder. The error is for a pipeline that cannot be read.
+// NewBuilder returns a builder. It returns an error if [Options.Pipeline] cannot be read.
 func NewBuilder(options Options) (*Builder, error) {
 	if options.Progress == nil {
 		options.Progress = silent{}
@@ -48,25 +49,28 @@ func NewBuilder(options Options) (*Builder, error) {
 	return b, b.readOverride()
 }
 
-// Workspace returns what the builder reads through.
+// Workspace returns the workspace through which the builder reads files.
 func (b *Builder) Workspace() *workspace.Workspace { return b.files }
 
-// KeepBuild remembers the next build of a kustomization, so that a deployer of the same folder need not build it again.
+// KeepBuild makes the builder remember the next build of a kustomization. A Flux or Argo CD object that deploys the same
+// folder can then reuse the result.
 func (b *Builder) KeepBuild(unit Unit) {
 	if unit.Kind == Kustomization {
 		b.index.Keep(unit.Dir)
 	}
 }
 
-// ServeIfWorker returns at once, unless this process is one of a builder's workers. Call it first in
-// main, and in TestMain. The catalog is the one that builders have.
+// ServeIfWorker runs jobs and exits if this process was started as a worker. Otherwise it returns at once. Call it first
+// in main, and in TestMain. catalog must return the same functions as [Options.Catalog].
 func ServeIfWorker(catalog func() krm.Catalog) {
 	worker.ServeIfAsked(kustomize.Handler(catalog), helm.Handler(), appset.Handler(), jsonnet.Handler())
 }
 
-// Evaluate gives what lint and plan look at: the result of the unit's mutators, or plain manifests
-// as they are. It goes on past steps that fail, and past files that it lists as Unreadable. The
-// error is for wrong usage or config, and comes beside an outcome that has only Inputs.
+// Evaluate builds a unit for lint and plan. It runs the unit's mutators, and no validators. Plain manifests get no default
+// pipeline. A step that fails does not stop the build, and a file that cannot be read is listed in [Outcome.Unreadable].
+//
+// An error means that the usage or a config is wrong, or that the unit cannot be built. The outcome then has only Inputs,
+// Impure and Omitted.
 func (b *Builder) Evaluate(ctx context.Context, unit Unit) (*Outcome, error) {
 	outcome, err := b.build(ctx, unit, false)
 	if err != nil {
@@ -75,8 +79,9 @@ func (b *Builder) Evaluate(ctx context.Context, unit Unit) (*Outcome, error) {
 	return outcome, nil
 }
 
-// build builds a unit. With strict set, as for Render, it also runs the validators, and the default pipeline for plain
-// manifests. It then stops after a step that fails, as kpt does, and input that cannot be read is an error.
+// build builds a unit. Render sets strict, and Evaluate does not. A strict build also runs the validators, and runs the
+// default pipeline on plain manifests. It stops after a step that fails, as kpt does, and returns an error for input that
+// cannot be read.
 func (b *Builder) build(ctx context.Context, unit Unit, strict bool) (*Outcome, error) {
 	r := b.newRendering(unit, strict)
 	var err error

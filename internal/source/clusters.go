@@ -7,7 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/source/deploy"
 )
 
-// ClusterNamed returns what the user has declared about a cluster. One that is not declared gets the default settings.
+// ClusterNamed returns what the user has declared about a cluster. A cluster that is not declared gets the default
+// settings.
 func (b *Builder) ClusterNamed(name string) deploy.Cluster {
 	if at := slices.IndexFunc(b.Clusters, func(c deploy.Cluster) bool { return c.Name == name }); at >= 0 {
 		return b.Clusters[at]
@@ -17,8 +18,9 @@ func (b *Builder) ClusterNamed(name string) deploy.Cluster {
 	return cluster
 }
 
-// DeclaredClusterOf returns the declared cluster that has the name of a folder on a path, or "". The path has
-// slashes, and starts at the top of the repository.
+// DeclaredClusterOf returns the declared cluster whose name is one of the folders in dir, or "". For example,
+// apps/prod/web gives "prod" if the user has declared that cluster. dir has slashes, and starts at the top of the
+// repository.
 func (b *Builder) DeclaredClusterOf(dir string) string {
 	for _, cluster := range b.Clusters {
 		if slices.Contains(strings.Split(dir, "/"), cluster.Name) {

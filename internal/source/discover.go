@@ -10,10 +10,12 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Discover returns the units that the paths hold, in order; no paths mean the current folder.
-// The plain manifests under one folder are one unit, and so are all the files that are named one
-// by one, standard input among them. A folder with no manifests gives no unit.
-// A path that cannot be read is a [diag.Diagnostic], which comes beside the units of the others.
+// Discover returns the units under the paths, in order, and notes about what it skipped. With no paths it searches the
+// current folder. The plain manifests under one named folder form one unit. All the files that are named directly,
+// including standard input, form another. A folder with no manifests gives no unit.
+//
+// If a path cannot be read, the error holds a [diag.Diagnostic] for it, and the units of the other paths are still
+// returned.
 func (b *Builder) Discover(paths []string) ([]Unit, []diag.Diagnostic, error) {
 	d := &discovery{Builder: b, seen: map[string]bool{}, searched: map[string]bool{}, tooling: map[string]bool{}}
 	var errs []error
@@ -36,8 +38,8 @@ type discovery struct {
 	named *Unit
 	// seen holds the resolved folders that are units already.
 	seen map[string]bool
-	// tooling has the files that kustomizations use as patches or configs. searched has the folders whose kustomization
-	// has been read to find those.
+	// tooling has the files that kustomizations use as patches or configs. searched has the folders that have already been
+	// checked for a kustomization that names such files.
 	tooling, searched map[string]bool
 }
 
@@ -77,7 +79,8 @@ func (d *discovery) skipsPatch(file inputFile) bool {
 	return d.tooling[file.resolved]
 }
 
-// clean shortens a path, unless a ".." after a link would then lead elsewhere.
+// clean is like [filepath.Clean]. It returns the resolved path instead if cleaning would change the meaning, as for
+// "link/..", or for "./-", which would become standard input.
 func (d *discovery) clean(path string) string {
 	short := filepath.Clean(path)
 	if short == workspace.Stdin || short != path && d.files.Resolve(short) != d.files.Resolve(path) {
@@ -113,7 +116,7 @@ func (d *discovery) addFolder(path string) error {
 	return nil
 }
 
-// addChosenFiles makes a unit of the files that [Options.PlainFiles] lists, except those of the pipeline.
+// addChosenFiles makes a unit of the files that [Options.PlainFiles] lists. It leaves out the files of [Options.Pipeline].
 func (d *discovery) addChosenFiles(folder *workspace.Folder) error {
 	entries, err := d.PlainFiles(folder)
 	if err != nil {
@@ -128,7 +131,7 @@ func (d *discovery) addChosenFiles(folder *workspace.Folder) error {
 	return nil
 }
 
-// addUnit returns a unit for a folder, and lists it unless it is listed already.
+// addUnit returns a new unit for a folder. It adds the unit to d.units unless the folder already has a unit there.
 func (d *discovery) addUnit(kind Kind, folder *workspace.Folder, nested bool) *Unit {
 	unit := &Unit{Kind: kind, Name: d.files.Name(folder.Path), Dir: folder.Path, nested: nested}
 	if !d.seen[folder.Resolved] {

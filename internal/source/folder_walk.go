@@ -11,14 +11,14 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// folderWalk is what lies under a plain folder.
+// folderWalk collects what is found under a plain folder, which is a folder with no Kptfile or kustomization of its own.
 type folderWalk struct {
 	root string
 	// loose are the files that are in no package's or kustomization's folder.
 	loose []inputFile
-	// beside are the files in a kustomization's folder.
+	// beside are the files in or under a kustomization's folder, whether or not the kustomization lists them.
 	beside []inputFile
-	// folders have a Kptfile or a kustomization.
+	// folders are the folders that have a Kptfile or a kustomization.
 	folders []*workspace.Folder
 	faults  []*diag.Diagnostic
 }
@@ -62,7 +62,8 @@ func (d *discovery) walk(s *folderWalk, folder *workspace.Folder, inKustomizatio
 	}
 }
 
-// walkBesideChart finds the kustomizations and packages in those folders of a chart that are not Helm's own.
+// walkBesideChart finds the kustomizations and packages in a chart's subfolders. It skips Helm's own folders: templates,
+// charts and crds.
 func (d *discovery) walkBesideChart(s *folderWalk, chart *workspace.Folder) {
 	for _, child := range chart.Children {
 		if !d.FollowDeployers || !child.IsFolder || child.IsLink || child.IsHidden() || d.excludes(child) ||
@@ -77,7 +78,8 @@ func (d *discovery) walkBesideChart(s *folderWalk, chart *workspace.Folder) {
 	}
 }
 
-// isChart tells a chart from a folder of manifests of which one happens to have the name Chart.yaml.
+// isChart reports whether a folder is a Helm chart. A Chart.yaml alone does not prove that, since a Kubernetes manifest
+// may have the same name.
 func (d *discovery) isChart(folder *workspace.Folder) bool {
 	if !helm.IsChart(folder) {
 		return false
@@ -85,7 +87,8 @@ func (d *discovery) isChart(folder *workspace.Folder) bool {
 	if folder.HasFile("values.yaml") || hasFolder(folder, "templates", "charts") {
 		return true
 	}
-	documents, _ := readDocuments(d.files, entryOf(filepath.Join(folder.Path, helm.ChartFile))) // if it cannot be read, it counts as a manifest, whose fault is reported
+	// A Chart.yaml that cannot be read counts as a manifest, so its error is reported when the manifests are loaded.
+	documents, _ := readDocuments(d.files, entryOf(filepath.Join(folder.Path, helm.ChartFile)))
 	return len(documents) == 1 && documents[0].GroupKind().Kind == ""
 }
 

@@ -9,7 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// GivenCRDs are the CRDs that the user says the clusters have, by cluster. Those under "" are in every cluster.
+// GivenCRDs holds the CRDs that the user says are installed, keyed by cluster name. The CRDs under the key "" are in every
+// cluster.
 type GivenCRDs map[string][]*manifest.Object
 
 // In returns the CRDs of one cluster.
@@ -51,7 +52,8 @@ func ReadCRDs(files *workspace.Workspace, path string) (crds []*manifest.Object,
 	return crds, diag.Join(faults)
 }
 
-// manifestsUnder includes the files that Git ignores, since CRDs are often downloaded and not committed.
+// manifestsUnder lists the manifest files under a folder. It includes the files that Git ignores, since CRDs are often
+// downloaded and not committed.
 func manifestsUnder(files *workspace.Workspace, dir string) (entries []workspace.Entry, fault *diag.Diagnostic) {
 	folder, fault := files.Open(dir)
 	if fault != nil {

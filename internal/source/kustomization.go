@@ -11,7 +11,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// renderKustomization builds the unit, and runs the pipeline of a Kptfile beside it over the result.
+// renderKustomization builds a kustomization. If its folder also has a Kptfile, the Kptfile's pipeline then runs over the
+// result.
 func (r *rendering) renderKustomization(ctx context.Context) error {
 	pipeline, err := r.pipelineAfterBuild()
 	if err != nil {
@@ -19,7 +20,8 @@ func (r *rendering) renderKustomization(ctx context.Context) error {
 	}
 	r.progress.Start("building "+r.unit.Name, 0)
 	index := r.index
-	if r.unit.isLenient { // with no load restrictions, only this keeps it inside the repository
+	if r.unit.isLenient {
+		// A lenient unit has no load restrictions, so its index must keep the build inside the repository.
 		index = r.confinedTo(deploy.Checkout{IsLocal: true}).index
 	}
 	built, err := index.Build(ctx, r.Workers, r.unit.Dir, r.kustomizeOptions())
@@ -34,7 +36,8 @@ func (r *rendering) renderKustomization(ctx context.Context) error {
 	r.absorb(built)
 	r.recorder.AddAll(built.Inputs)
 	if err != nil {
-		// kustomize stops at the first fault, and would have read more without it.
+		// kustomize stops at the first error, so a failed build has not read all of its files. The predicted inputs are
+		// recorded too, so that a change to any of those files is noticed.
 		predicted, _ := r.index.Predict(r.unit.Dir, r.kustomizeOptions())
 		r.recorder.AddAll(predicted)
 		return err
@@ -45,8 +48,9 @@ func (r *rendering) renderKustomization(ctx context.Context) error {
 
 const noteUnrestricted = "it loads files outside its folder, which Flux allows; kustomize and Argo CD need --load-restrictor " + kustomize.Unrestricted
 
-// hasUnknownBuilder reports whether the kustomization was found by searching a folder, with no --load-restrictor given.
-// Nothing then says whether Flux builds it, which has no load restrictions, or kustomize, which has.
+// hasUnknownBuilder reports whether lint or plan found the kustomization by searching a folder, and the user gave no
+// --load-restrictor. Either Flux or kustomize may then be the tool that builds it. Flux lets a kustomization load files
+// outside its folder, and kustomize does not.
 func (r *rendering) hasUnknownBuilder() bool {
 	return r.unit.nested && r.FollowDeployers && !r.strict && r.LoadRestrictor == ""
 }
@@ -54,7 +58,8 @@ func (r *rendering) hasUnknownBuilder() bool {
 // absorb adds the results, notes and omitted parts of a kustomize build to the rendering.
 func (r *rendering) absorb(built kustomize.Built) {
 	if r.unit.Kind == Deployed {
-		// Check now, since the deployer may go on to edit the objects in ways that no checksum could have covered.
+		// Stale checksums are looked for now. Flux or Argo CD may edit the objects after the build, and no checksum could
+		// have covered those edits.
 		checksum.WarnOfStale(built.Session, built.Objects)
 	}
 	session := r.runner.Session
@@ -81,8 +86,9 @@ func (r *rendering) kustomizeOptions() kustomize.Options {
 	return options
 }
 
-// kubeVersion returns the version that the unit's charts see. A kustomization gets that of the declared cluster that its
-// path names, since its real cluster is known only after the build. A deployer's recipe gives its own version.
+// kubeVersion returns the Kubernetes version that the unit's Helm charts are rendered for. A kustomization's real cluster
+// is known only after the build, so its path decides: apps/prod gets the version of the declared cluster "prod". Any other
+// unit gets the default version, which its Flux or Argo CD settings may override.
 func (b *Builder) kubeVersion(unit Unit) string {
 	if unit.Kind != Kustomization || len(b.Clusters) == 0 {
 		return b.DefaultCluster.KubernetesVersion
@@ -91,7 +97,8 @@ func (b *Builder) kubeVersion(unit Unit) string {
 	return b.ClusterNamed(b.DeclaredClusterOf(dir)).KubernetesVersion
 }
 
-// KubeVersionOfCharts returns the declared version that a kustomization's charts see. It is "" for a unit with no such chart.
+// KubeVersionOfCharts returns the declared Kubernetes version that a kustomization's Helm charts are rendered for. It
+// returns "" if no version is declared, or if the unit is not a kustomization with charts.
 func (b *Builder) KubeVersionOfCharts(unit Unit) string {
 	if version := b.kubeVersion(unit); version != "" && unit.Kind == Kustomization && b.index.HasCharts(unit.Dir) {
 		return version

@@ -19,9 +19,9 @@ const (
 	nothingPipedIn = "no Kubernetes objects came in; check the command that feeds kascade"
 )
 
-// load reads the sources into r.sources. For Render, any that cannot be read is an error.
+// load reads the files into r.sources. In a strict build, which Render runs, a file that cannot be read is an error.
 func (r *rendering) load(ctx context.Context, sources []inputFile) error {
-	// A file that was reached by several names, as through a link, is read under the first.
+	// A file may be found under several names, as through a link. It is read once, under the first name.
 	r.sources = distinct.By(slices.Clone(sources), func(s inputFile) string { return s.resolved })
 	entries := make([]workspace.Entry, len(r.sources))
 	for i, source := range r.sources {
@@ -48,7 +48,8 @@ func (r *rendering) load(ctx context.Context, sources []inputFile) error {
 	return nil
 }
 
-// loadUntil gives up when the context ends, since a read from a pipe cannot be called off.
+// loadUntil reads the files, and returns early if the context ends. It reads in a goroutine, since a read from a pipe
+// cannot be cancelled.
 func (r *rendering) loadUntil(ctx context.Context, entries []workspace.Entry) ([]*manifest.File, error) {
 	var files []*manifest.File
 	done := make(chan error, 1)
@@ -65,7 +66,7 @@ func (r *rendering) loadUntil(ctx context.Context, entries []workspace.Entry) ([
 	}
 }
 
-// judge decides whether a file that is not a sound manifest is an error, or is skipped with a note.
+// judge decides whether a file that is not a valid manifest is an error, or is skipped with a note.
 func (r *rendering) judge(s *inputFile) {
 	fail := func(format string, args ...any) {
 		r.unreadable = append(r.unreadable, r.files.Errorf(s.Path, format, args...))

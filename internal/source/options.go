@@ -21,15 +21,17 @@ const Default = deploy.DefaultPipeline
 
 // Options are the same for every unit of a run.
 type Options struct {
-	// Catalog holds the functions that run in process. Its "pipeline", with no config, is the default pipeline.
+	// Catalog holds the functions that run in this process. The default pipeline is the catalog's "pipeline" function, run
+	// with no settings.
 	Catalog krm.Catalog
-	// Pipeline is a file or [Default], and replaces the Kptfile's or the default pipeline.
+	// Pipeline is the path of a pipeline file, or [Default]. If it is set, it replaces the pipeline that each unit would
+	// otherwise run.
 	Pipeline string
-	// Namespace is where objects without one will land. It is not written into them.
+	// Namespace is the namespace that objects are applied to if they name none. It is not written into the objects.
 	Namespace string
 	// FromSources sets [krm.Session.FromSources] for every unit. It is always set for kustomizations and Helm's output.
 	FromSources bool
-	// NoRecords leaves the functions' records out of the objects.
+	// NoRecords leaves out the annotations in which functions record what they have written. See package record.
 	NoRecords bool
 
 	AllowExec, AllowRemote, EnableHelm bool
@@ -38,33 +40,36 @@ type Options struct {
 	// ExecTimeout limits each step that is another program, and each run of helm.
 	ExecTimeout time.Duration
 
-	// Partial leaves out what needs a program or the network that no flag allows, and goes on.
+	// Partial lets a build go on without the parts that need a program or the network, if no flag allows those. The parts
+	// are listed in [Outcome.Omitted].
 	Partial bool
 
-	// FollowDeployers is set for lint and plan. Discovery then gives units for charts too.
+	// FollowDeployers is set for lint and plan, which follow Flux and Argo CD objects to what they deploy. Discovery then
+	// also gives units for Helm charts.
 	FollowDeployers bool
 	Repository      Repository
-	// Cache may be nil.
+	// Cache holds the remote charts and repositories that have been fetched. It may be nil.
 	Cache Cache
-	// CacheDir, if set, is not taken for input even if it lies in it.
+	// CacheDir, if set, is the cache's folder. It is not searched for manifests, even if it lies in an input folder.
 	CacheDir string
 	// OpenBase, if set, takes the place of Cache for the remote bases and files of kustomizations.
 	OpenBase func(remote.Ref) (dir string, err error)
-	// Clusters and Roots are those that the user has declared. DefaultCluster has what holds for any other cluster.
+	// Clusters and Roots are the clusters and roots that the user has declared. DefaultCluster has the settings for any
+	// cluster that is not declared.
 	Clusters       []deploy.Cluster
 	DefaultCluster deploy.Cluster
 	Roots          []Root
-	// KubernetesVersion, if set, outranks that of every cluster.
+	// KubernetesVersion, if set, overrides the Kubernetes version of every cluster.
 	KubernetesVersion string
 	CRDs              GivenCRDs
 	// ServerSide is set if server-side apply is used where no deployer says how to apply.
 	ServerSide bool
-	// OnlyClusters, if there are any, are the clusters to look at.
+	// OnlyClusters, if it is not empty, limits the run to the units that go to these clusters.
 	OnlyClusters []string
 	// Exclude, if set, reports whether discovery is to leave out a resolved path.
 	Exclude func(path string, isFolder bool) bool
 
-	// Files holds the input. The default is the disk.
+	// Files is the file system that the input is read from. The default is the disk.
 	Files workspace.FS
 	// Workers build the kustomizations.
 	Workers *worker.Pool
@@ -72,19 +77,20 @@ type Options struct {
 	Parsed *kustomize.Parsed
 	// Confine, if set, is the folder outside which no file is read.
 	Confine string
-	// TrustPipeline exempts the Pipeline file from Confine and NamesFrom: it is the user's own, and not the repository's.
+	// TrustPipeline exempts the Pipeline file from Confine and NamesFrom. Set it if the file comes from the user, and not
+	// from the repository that is being built.
 	TrustPipeline bool
-	// NamesFrom, if set, is the folder from which messages and objects name their files.
+	// NamesFrom, if set, is the folder that the file names in messages and objects are relative to.
 	NamesFrom string
 	// PlainFiles, if set, chooses the files of a folder that has no Kptfile or kustomization.
 	PlainFiles func(*workspace.Folder) ([]workspace.Entry, error)
-	// OutputDir, if set, is not read even if it lies in the input.
+	// OutputDir, if set, is not searched for manifests, even if it lies in an input folder.
 	OutputDir string
 	// ForEdit tells [Render] that the caller wants [Outcome.SourceFiles], and not objects to apply.
 	ForEdit bool
 
 	Stdin io.Reader
-	// Progress may be nil.
+	// Progress is told how far the work has come. It may be nil.
 	Progress workspace.Progress
 }
 

@@ -19,12 +19,12 @@ const (
 	noteUnusedPatch = "skipped, as it is a patch that no kustomization here uses"
 )
 
-// MayBeDeployed reports whether a note is on a file that was passed over, and that may yet reach a cluster by some other way.
+// MayBeDeployed reports whether a note is about a skipped file that another tool may still deploy, such as a template.
 func MayBeDeployed(note diag.Diagnostic) bool {
 	return slices.Contains([]string{noteTemplate, noteValues, noteTestData, noteUnusedPatch, noteKustomizeInput}, note.Message)
 }
 
-// IsOnStrayFile reports whether a note only says that no unit takes objects from a file or Component.
+// IsOnStrayFile reports whether a note only says that no unit takes objects from some file, linked folder or Component.
 func IsOnStrayFile(note diag.Diagnostic) bool {
 	return MayBeDeployed(note) || slices.Contains([]string{noteToolConfig, noteForeign, noteEmpty, noteUnlisted, noteComponent, noteLinkedFolder}, note.Message)
 }
@@ -35,8 +35,9 @@ func IsOnUnlistedFile(note diag.Diagnostic) bool { return note.Message == noteUn
 // IsOnTemplate reports whether a note is on a template that was passed over.
 func IsOnTemplate(note diag.Diagnostic) bool { return note.Message == noteTemplate }
 
-// reasonToPassOver returns the note for a loose file that is meant for another tool, or "" for any other file. render
-// passes over no file that may hold objects, since a deployer would prune what is missing from its output.
+// reasonToPassOver returns the note for a file that is meant for another tool, or "" if the file is to be read. A file
+// that the user named, or that is in a kpt package, is always read. A strict build, which Render runs, skips no file that
+// may hold objects, since Flux or Argo CD would prune what is missing from the output.
 func (r *rendering) reasonToPassOver(s *inputFile) string {
 	switch {
 	case s.Named || s.owner != nil:
@@ -63,12 +64,14 @@ var (
 	valuesFile = regexp.MustCompile(`(?i)(?:^|[-._/])values(?:[-._][^/]+|/[^/]+)?\.ya?ml$`)
 	// testFile matches the file that makes a folder a test of Kyverno, Chainsaw or kuttl.
 	testFile = regexp.MustCompile(`^(?:kyverno-test|chainsaw-test|\d+-(?:assert|errors))\.ya?ml$`)
-	// toolVersion matches the apiVersions of tools whose configs have a spec, and of Talos, which has no group.
-	// It also matches a version number such as ksonnet's 0.1.0, since no API's version starts with a digit.
+	// toolVersion matches apiVersions that mark a file as a tool's config even if the file has a spec, such as
+	// k3d.io/v1alpha5. It also matches Talos's bare v1alpha1, and a number such as ksonnet's 0.1.0. No Kubernetes API
+	// version starts with a digit.
 	toolVersion = regexp.MustCompile(`^(?:(?:kuttl\.dev|k3d\.io|(?:cli|chainsaw)\.kyverno\.io|kbld\.k14s\.io|vendir\.k14s\.io)/.*|v1alpha1|\d[\d.]*)$`)
 )
 
-// IsNamedLikeValues reports whether a path with slashes is one that Helm values usually have.
+// IsNamedLikeValues reports whether a path with slashes looks like a Helm values file, as values-prod.yaml and
+// values/prod.yaml do.
 func IsNamedLikeValues(path string) bool { return valuesFile.MatchString(path) }
 
 func holdsTest(folder *workspace.Folder) bool {
@@ -112,7 +115,7 @@ func (r *rendering) isUnusedPatch(s *inputFile) bool {
 	}
 	patched := map[manifest.ID]bool{}
 	for _, path := range s.patches {
-		// A patch that cannot be read is for its kustomization's build to report.
+		// Errors are ignored here, since the kustomization's own build reports a patch that cannot be read.
 		data, _ := r.files.Read(workspace.Entry{Path: path})
 		patches, _ := new(manifest.Lenient).ParseDocuments(path, data)
 		for _, patch := range patches {

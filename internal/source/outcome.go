@@ -12,14 +12,14 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Outcome is what a pipeline left.
+// Outcome is the result of building one unit or, from [Render], several.
 type Outcome struct {
 	// Objects are ready to apply, in input order.
 	Objects []*manifest.Object
-	// Local are the objects that are never applied: local config, Kptfiles and function configs.
-	// They can still be parents.
+	// Local are the objects that are never applied: local config, Kptfiles and function configs. A function may still copy
+	// values from them to other objects.
 	Local []*manifest.Object
-	// Results are what the functions reported, and Functions names those that ran, in order.
+	// Results are what the functions reported. Functions names the functions that ran, in order.
 	Results   []krm.Result
 	Functions []string
 	Notes     []diag.Diagnostic
@@ -28,11 +28,12 @@ type Outcome struct {
 	// Unreadable lists the files and documents that could not be read.
 	Unreadable []*diag.Diagnostic
 
-	// Omitted has the parts that were left out, as they need what kascade may not or cannot get.
+	// Omitted has the parts that were left out of the build, such as a remote base that is not in the cache, or a program
+	// that no flag allows.
 	Omitted []*diag.Unavailable
-	// Inputs is what the build read, or looked for.
+	// Inputs lists the files and folders that the build read, and the files that it looked for and did not find.
 	Inputs []workspace.Input
-	// Impure is set if the build ran a program or used the network, so that Inputs is not all that it depends on.
+	// Impure is set if the build ran a program or used the network. The result may then depend on more than Inputs.
 	Impure bool
 
 	read     int // the number of objects before any step ran
@@ -61,7 +62,8 @@ func appendMissing(list, names []string) []string {
 	return list
 }
 
-// Without returns the outcome of plain manifests less what comes from some files, given by name.
+// Without returns a copy of the outcome without the objects, results, notes and errors that come from some files. It is
+// meant for plain manifests. The keys of files are names as [manifest.Object.File] returns them.
 func (o *Outcome) Without(files map[string]bool) *Outcome {
 	isDropped := func(object *manifest.Object) bool { return object != nil && files[object.File()] }
 	rest := *o
@@ -92,14 +94,16 @@ func (r *rendering) outcome() *Outcome {
 	return outcome
 }
 
-// withoutBookkeeping returns the object without the annotations that tools keep for themselves. It edits a copy, since an
-// edit in place must keep them.
+// withoutBookkeeping returns the object without the annotations that tools keep for themselves. It edits a copy, since the
+// original may be written back to its file, where the annotations must stay.
 func (r *rendering) withoutBookkeeping(object *manifest.Object) *manifest.Object {
 	isDropped := func(key string) bool {
 		switch key {
-		case "config.kubernetes.io/origin": // in a build's output only if its buildMetadata asks
+		case "config.kubernetes.io/origin":
+			// kustomize writes this annotation only if buildMetadata asks for it, so it stays in the output of a build.
 			return r.unit.Kind != Kustomization && r.unit.Kind != Deployed
-		case "postrenderer.helm.sh/postrender-filename": // Helm wants it back from a post-renderer
+		case "postrenderer.helm.sh/postrender-filename":
+			// Helm needs this annotation back from a post-renderer, so it stays on objects from standard input.
 			return object.File() != r.stdinName()
 		}
 		return manifest.IsBookkeeping(key)

@@ -12,7 +12,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// readOverride reads the pipeline that the options name. Its files are no part of the input, even if they lie in it.
+// readOverride reads the pipeline that [Options.Pipeline] names. The pipeline's files are never read as manifests, even if
+// they lie in an input folder.
 func (b *Builder) readOverride() (err error) {
 	switch b.Pipeline {
 	case "":
@@ -68,7 +69,7 @@ func readDocuments(files *workspace.Workspace, entry workspace.Entry) ([]*manife
 	return manifest.ParseDocuments(files.Name(entry.Path), data)
 }
 
-// readConfig reads a step's configPath that is not among the unit's own files.
+// readConfig reads the file that a step's configPath names, when that file is not among the unit's own files.
 func readConfig(files *workspace.Workspace, f kpt.Function, path string) (*manifest.Object, error) {
 	documents, err := readDocuments(files, workspace.Entry{Path: path})
 	if err != nil {
@@ -84,7 +85,7 @@ func soleConfig(f kpt.Function, objects []*manifest.Object) (*manifest.Object, e
 	return objects[0], nil
 }
 
-// HasSamePipeline reports whether two builders replace the units' pipelines with the same steps, or both with none.
+// HasSamePipeline reports whether [Options.Pipeline] gives two builders the same mutators, or is set for neither.
 func (b *Builder) HasSamePipeline(other *Builder) bool {
 	if b.override == nil || other.override == nil {
 		return b.override == other.override

@@ -11,8 +11,9 @@ import (
 
 const noteOutput = "skipped, as render --output made it from the manifests beside it"
 
-// dropOwnOutput leaves out an output folder that lies among its own sources, where it would define
-// every object twice. One that was made from something else is input like any other.
+// dropOwnOutput leaves out a folder that `render --output` wrote, if the manifests that it was made from are in the input
+// too. Every object would otherwise be defined twice. An output folder that was made from other manifests is read as
+// usual.
 func (r *rendering) dropOwnOutput() {
 	folders := map[string][]*manifest.Object{}
 	for _, s := range r.sources {
@@ -38,8 +39,8 @@ func (r *rendering) dropOwnOutput() {
 	r.sources = slices.DeleteFunc(r.sources, func(s inputFile) bool { return folders[s.outputFolder()] != nil })
 }
 
-// mostlyAmong reports whether more than half of the objects have one of the IDs. Asking for all would fail on a stale or
-// renamed object, and asking for one would be fooled by a shared Namespace.
+// mostlyAmong reports whether more than half of the objects have one of the IDs. Requiring every object to match would
+// fail on one stale or renamed object. Requiring a single match would be fooled by a shared Namespace.
 func mostlyAmong(objects []*manifest.Object, ids map[manifest.ID]bool) bool {
 	shared := 0
 	for _, object := range objects {
@@ -50,7 +51,8 @@ func mostlyAmong(objects []*manifest.Object, ids map[manifest.ID]bool) bool {
 	return 2*shared > len(objects)
 }
 
-// outputFolder returns the output folder in which a walk found the file, or "".
+// outputFolder returns the folder that `render --output` wrote the file into. It returns "" if the file is not such
+// output, or if the user named the file directly.
 func (s inputFile) outputFolder() string {
 	if s.Named || !s.file.StartsWith(workspace.OutputMark) {
 		return ""

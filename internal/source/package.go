@@ -30,7 +30,8 @@ func (p *kptPackage) family() []*kptPackage {
 	return family
 }
 
-// gather appends the objects of the package and of those under it, the package's own first.
+// gather moves the objects of the package and of its subpackages to the end of a list. The package's own objects come
+// first.
 func (p *kptPackage) gather(objects []*manifest.Object) []*manifest.Object {
 	objects, p.objects = append(objects, p.objects...), nil
 	for _, child := range p.children {
@@ -62,7 +63,7 @@ func (r *rendering) renderPackage(ctx context.Context) error {
 	return r.runOnAll(ctx, r.override)
 }
 
-// readPipelines gives each package its steps, which are none if another pipeline replaces them.
+// readPipelines reads and checks the steps of each package. If [Options.Pipeline] is set, the packages get no steps.
 func (r *rendering) readPipelines(packages []*kptPackage) error {
 	errs, pipelines := make([]error, len(packages)), make([]*steps, len(packages))
 	for i, p := range packages {
@@ -82,7 +83,8 @@ func (r *rendering) readPipeline(p *kptPackage) (err error) {
 	var objects []*manifest.Object
 	if source := r.byName[name]; source != nil {
 		objects, err = source.file.Objects, source.file.Err()
-	} else { // .krmignore hides it, or a link has given it another name
+	} else {
+		// The Kptfile was not loaded under this name. Either .krmignore hides it, or it was loaded through a link.
 		objects, err = readDocuments(r.files, entryOf(p.kptfilePath()))
 	}
 	if err != nil {
@@ -96,7 +98,8 @@ func (r *rendering) readPipeline(p *kptPackage) (err error) {
 	return err
 }
 
-// configAt returns the very object that is in the package, so that a step sees what earlier ones made of its config.
+// configAt returns the config that a step's configPath names. It returns the package's own object and not a copy, so that
+// the step sees the edits that earlier steps have made to its config.
 func (r *rendering) configAt(p *kptPackage, f kpt.Function) (*manifest.Object, error) {
 	path := filepath.Join(p.dir, f.ConfigPath)
 	name := r.files.Name(path)
@@ -124,7 +127,8 @@ func (r *rendering) renderBottomUp(ctx context.Context, p *kptPackage) ([]*manif
 	return r.runSteps(ctx, p.steps, p.dir, append(objects, p.objects...))
 }
 
-// renderTopDown runs each package's pipeline over everything under it, before those of its subpackages.
+// renderTopDown runs each package's pipeline over all the objects under the package, and then runs the pipelines of its
+// subpackages.
 func (r *rendering) renderTopDown(ctx context.Context, root *kptPackage) ([]*manifest.Object, error) {
 	var done []*manifest.Object
 	for _, p := range root.family() {

@@ -20,8 +20,8 @@ const (
 	noteKustomizeInput = "skipped, as it is input to a kustomization, which is not built inside a Kptfile's package"
 )
 
-// packageWalk finds a package's files and subpackages by kpt's rules: hidden folders are read,
-// each package has its own .krmignore, and none can hide a subpackage.
+// packageWalk finds a package's files and subpackages by kpt's rules. Hidden folders are read. Each package has its own
+// .krmignore, and a .krmignore cannot hide a subpackage.
 type packageWalk struct {
 	*rendering
 	root           string
@@ -93,7 +93,8 @@ func (w *packageWalk) descend(child workspace.Child, at place) {
 	}
 }
 
-// ignoreRules uses the library that kpt uses, whose patterns differ from Git's in small ways.
+// ignoreRules reads a package's .krmignore. It uses the same library as kpt, since that library's patterns differ from
+// Git's in small ways.
 func (w *packageWalk) ignoreRules(folder *workspace.Folder) gitignore.IgnoreMatcher {
 	var rules []byte
 	if folder.HasFile(ignoreFile) {
@@ -107,7 +108,7 @@ func (w *packageWalk) ignoreRules(folder *workspace.Folder) gitignore.IgnoreMatc
 			w.unreadable = append(w.unreadable, fault)
 		}
 		for line := range bytes.Lines([]byte(text)) {
-			// The library panics on a pattern with no name in it.
+			// The library panics on a pattern with no name in it, such as "!" or "/".
 			if len(bytes.Trim(line, "!/ \r\n")) > 0 {
 				rules = append(rules, line...)
 			}

@@ -15,7 +15,8 @@ const PartialHint = "  to leave out what needs a program or the network, and go 
 // SuggestPartial adds [PartialHint] to an error.
 func SuggestPartial(err error) error { return fmt.Errorf("%w\n%s", err, PartialHint) }
 
-// skips reports whether --partial leaves out the step that gave an error, and if so notes the step as omitted.
+// skips reports whether the error means that a step cannot run, and the build may go on without that step, as under
+// --partial. If so, it records the step as omitted.
 func (r *rendering) skips(err error) bool {
 	part, ok := errors.AsType[*diag.Unavailable](err)
 	if !ok || !r.Partial && !r.unit.isLenient {
@@ -25,8 +26,8 @@ func (r *rendering) skips(err error) bool {
 	return true
 }
 
-// concludeRender adds a note for each step that a render has skipped. To an error that --partial would avoid, it adds that
-// hint.
+// concludeRender adds a note to the outcome for each step that was skipped. It returns err, with [PartialHint] added if
+// --partial would avoid the error.
 func concludeRender(outcome *Outcome, err error) error {
 	for _, part := range outcome.Omitted {
 		note := part.Diagnostic
@@ -43,14 +44,16 @@ func (r *rendering) hasSkipped(t task) bool {
 	return len(r.omitted) > 0 && errors.As(r.runner.Check(t.Declaration), new(*diag.Unavailable))
 }
 
-// dependOnFilesOfPrograms records what a package's exec steps may read: its folder, the files on the command line, and the
-// files above the folder that the step or its config names. Container steps read no files.
+// dependOnFilesOfPrograms records as inputs the files that a package's exec steps may read. Those are the package's
+// folder, the files on the command line, and any file above the folder that the step or its config names. Container steps
+// read no files.
 func (r *rendering) dependOnFilesOfPrograms(p *kptPackage) {
 	if r.override != nil {
 		return
 	}
 	for _, t := range p.steps.mutators {
-		if own, _ := r.runner.Function(t.Declaration); own != nil || t.Exec == nil { // check reports a wrong step
+		if own, _ := r.runner.Function(t.Declaration); own != nil || t.Exec == nil {
+			// The error from Function is ignored, since [rendering.check] reports a step that is declared wrongly.
 			continue
 		}
 		r.recorder.Add(workspace.Subtree, p.dir)

@@ -34,7 +34,8 @@ func addTooling(tooling map[string]bool, folder *kustomize.Folder) {
 	}
 }
 
-// learnToolingAbove notes the patches of the kustomizations in a resolved folder and above it, up to the top of the repository.
+// learnToolingAbove adds to d.tooling the patches and configs that kustomizations use. It looks in a resolved folder and
+// in each folder above, up to the top of the repository.
 func (d *discovery) learnToolingAbove(dir string) {
 	for ; !d.searched[dir]; dir = filepath.Dir(dir) {
 		d.searched[dir] = true
@@ -45,7 +46,8 @@ func (d *discovery) learnToolingAbove(dir string) {
 	}
 }
 
-// addNested adds the units among the folders of a walk, and returns the paths that their kustomizations name.
+// addNested adds a unit for each package that a walk has found, and for each kustomization that no other one uses. It
+// returns the paths that the kustomizations name.
 func (d *discovery) addNested(s *folderWalk) (used map[string]bool) {
 	used = map[string]bool{}
 	parallel.Each(len(s.folders), func(i int) { d.index.Of(s.folders[i].Resolved) })
@@ -70,7 +72,8 @@ func (d *discovery) addNested(s *folderWalk) (used map[string]bool) {
 		case used[folder.Resolved] && reached[folder.Resolved]:
 		case d.index.Of(folder.Resolved).IsComponent && !used[folder.Resolved]:
 			d.note(folder.Path, noteComponent)
-		default: // the top of a tree, or part of a cycle, which its build will report
+		default:
+			// Either no other kustomization uses this one, or it is part of a cycle. Its build reports a cycle.
 			d.addUnit(Kustomization, folder, true)
 			reach(folder.Resolved, refs, reached)
 		}

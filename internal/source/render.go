@@ -12,10 +12,12 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Render runs the pipelines of the paths, and returns what they give as one outcome. Plain
-// manifests are taken together, so a parent under one path reaches children under another.
-// The error is for wrong usage, wrong config, and input that is unreadable or empty; the outcome
-// may then be nil, or have notes that explain it.
+// Render builds the units under the paths, runs their pipelines, and returns one outcome for all of them. The plain
+// manifests of all paths form one unit, so a function can copy values from an object under one path to objects under
+// another.
+//
+// An error means wrong usage, a wrong config, or input that is unreadable or empty. The outcome is then nil, or has notes
+// that explain the error.
 func Render(ctx context.Context, paths []string, options Options) (*Outcome, error) {
 	b, err := NewBuilder(options)
 	if err != nil {
@@ -56,7 +58,7 @@ func refuseOverlap(rendered []*rendering) error {
 	units := map[string]*Unit{}
 	for _, r := range rendered {
 		for _, s := range r.sources {
-			// A link is not followed, since two packages may share a file and each make their own of it.
+			// Links are not followed here. Two packages may link to one file, and each may render it in its own way.
 			path := workspace.Absolute(s.Path)
 			if other := units[path]; other != nil && s.file != nil && slices.ContainsFunc(s.file.Objects, krm.IsApplied) {
 				return r.files.Errorf(s.Path, "the file is part of both %s and %s; name only one of them", other.Name, r.unit.Name)
@@ -67,7 +69,8 @@ func refuseOverlap(rendered []*rendering) error {
 	return nil
 }
 
-// refuseEmpty keeps an empty result from looking like a good one, on which a GitOps tool would prune everything.
+// refuseEmpty returns an error if a render gave no objects. A GitOps tool would take an empty result for a good one, and
+// prune everything.
 func refuseEmpty(outcome *Outcome, input string, forEdit bool) error {
 	switch {
 	case krm.Failed(outcome.Results) || len(outcome.Objects) > 0 || forEdit && len(outcome.Local) > 0:

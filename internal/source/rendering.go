@@ -30,7 +30,7 @@ type rendering struct {
 	byName  map[string]*inputFile
 	objects []*manifest.Object
 	read    int
-	// configs has the files that steps name in configPath. Their objects are never applied.
+	// configs has the files that steps name in configPath. The objects in those files are never applied.
 	configs    map[string]bool
 	notes      []diag.Diagnostic
 	unreadable []*diag.Diagnostic
@@ -47,7 +47,8 @@ func (b *Builder) newRendering(unit Unit, strict bool) *rendering {
 		},
 	}
 	if unit.hasSiblings {
-		r.progress = silent{} // the work list counts whole units
+		// [Work] reports progress in whole units, so a unit that is one of several reports none of its own.
+		r.progress = silent{}
 	}
 	return r
 }

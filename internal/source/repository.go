@@ -14,23 +14,24 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Repository is the one that the input is in, as deployers name it.
+// Repository describes the repository that holds the input. It is used to tell whether the URL and path in a Flux or Argo
+// CD object lead to files here.
 type Repository struct {
-	// Top is its top folder. No deployer reads outside it.
+	// Top is the repository's top folder. No Flux or Argo CD build reads outside it.
 	Top string
-	// Folders are tried in turn as the start of a deployer's path that does not exist under Top. They serve a repository
-	// that is kept inside another, such as an example.
+	// Folders are other places where the path in a Flux or Argo CD object may start. They are tried in turn if the path
+	// does not exist under Top. This supports a repository that is kept inside another, such as examples/demo.
 	Folders []string
-	// Declared are the addresses that the user gave for this repository. If there are none, Git's remotes are used,
-	// and any other address counts too if its path exists here.
+	// Declared are the URLs that the user gave for this repository. If there are none, the URLs of Git's remotes are used.
+	// Any other URL is then also taken to mean this repository, if the path that comes with it exists here.
 	Declared []string
 	remotes  func() []string
 	// IsAssumed is set if neither Git nor a config file says where the top is.
 	IsAssumed bool
 }
 
-// NewRepository returns the repository with a resolved top folder, for a run on some paths in it.
-// With no top, the first path's folder stands for one.
+// NewRepository returns the repository for a run on some paths. top is its resolved top folder. If top is "", the folder
+// of the first path is assumed to be the top.
 func NewRepository(files workspace.FS, top string, paths []string, remotes func() []string) Repository {
 	paths, isAssumed := workspace.OrHere(paths), top == ""
 	if isAssumed {
@@ -59,9 +60,11 @@ func (r Repository) URLs() []string {
 }
 
 var (
-	// urlNoise is what differs between the spellings of one repository: scheme, user, port and suffix.
+	// urlNoise captures the host and path of a repository's URL. It drops the scheme, user, port and ".git", which differ
+	// between spellings of the same URL.
 	urlNoise = regexp.MustCompile(`^(?:[a-z+]+://)?(?:[^/@]+@)?([^/:]+)(?::\d+/|[:/])/*(.*?)(?:\.git)?/*$`)
-	// pinned matches a commit, a release's tag or a range of those. Anything else is taken for a branch.
+	// pinned matches a commit ID, a release tag such as v1.2.3, or a version range such as >=1.2. Any other revision is
+	// taken for a branch.
 	pinned = regexp.MustCompile(`^(?:[0-9a-f]{7,64}|refs/tags/.*|v?\d+\.[\dx*]+(?:[-.+].*)?|.*[-/@]v?\d+\.\d+\.\d+.*|[<>=~^*].*)$`)
 )
 
@@ -72,7 +75,8 @@ func canonicalURL(url string) string {
 	return canonicalURLs.Get(url, func() string { return urlNoise.ReplaceAllString(strings.ToLower(strings.TrimSpace(url)), "$1/$2") })
 }
 
-// find returns where a location is in the repository. If that rests on a guess, assumption tells the user so.
+// find returns the folder in this repository that a location refers to. If the answer is a guess, assumption is a message
+// that tells the user about the guess.
 func (r Repository) find(files workspace.FS, location deploy.Location) (checkout deploy.Checkout, assumption string, found bool) {
 	inside := deploy.CleanPath(location.Path)
 	checkout = deploy.Checkout{Root: r.Top, Dir: filepath.Join(r.Top, inside), IsLocal: true}
@@ -90,8 +94,8 @@ func (r Repository) find(files workspace.FS, location deploy.Location) (checkout
 	case location.Kind == remote.Chart || location.Kind == remote.Git && pinned.MatchString(location.Version):
 		return deploy.Checkout{}, "", false
 	case location.Kind == remote.Git && !location.IsOnDefaultBranch():
-		// Another branch may hold quite different files, so it counts as this checkout only if its path is a subfolder
-		// here.
+		// Another branch may hold quite different files. It is taken to be this checkout only if the location's path is a
+		// subfolder that exists here.
 		if !exists || inside == "." || r.Declared != nil && !isOurs {
 			return deploy.Checkout{}, "", false
 		}
@@ -101,19 +105,19 @@ func (r Repository) find(files workspace.FS, location deploy.Location) (checkout
 	case r.Declared != nil || !exists:
 		return deploy.Checkout{}, "", false
 	case inside == "." && (len(r.URLs()) > 0 || location.Kind != remote.Git):
-		// Every repository has a top folder, so finding that here says nothing about which repository is meant.
+		// The path "." exists in every repository, so it does not show that the URL means this one.
 		return deploy.Checkout{}, "", false
 	}
 	return checkout, fmt.Sprintf("%s is taken to be this repository, as its path is here", remote.WithoutCredentials(location.URL)), true
 }
 
-// hasAbove reports whether the top of the repository was assumed too low: a location's folder is not under it, but is
-// under one of the two folders above it.
+// hasAbove reports whether the assumed top of the repository seems to be too deep. That is the case if a location's folder
+// is missing under Top, but exists under Top's parent or grandparent.
 func (r Repository) hasAbove(files workspace.FS, location deploy.Location) bool {
 	inside := deploy.CleanPath(location.Path)
 	if !r.IsAssumed || inside == "." || workspace.IsFolder(files, filepath.Join(r.Top, inside)) {
 		return false
 	}
-	// A top that is too low is most often clusters/NAME.
+	// Two levels are enough for the usual case, in which the user has named clusters/NAME.
 	return workspace.IsFolder(files, filepath.Join(r.Top, "..", inside)) || workspace.IsFolder(files, filepath.Join(r.Top, "..", "..", inside))
 }

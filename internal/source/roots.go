@@ -15,18 +15,20 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Root is a folder that something outside Git installs.
+// Root is a folder that no Flux or Argo CD object in the repository deploys, such as a chart that CI installs. The user
+// declares roots in the config file. Discovery also makes one for each chart that it finds.
 type Root struct {
 	// Path has slashes, and starts at the top of the repository.
 	Path               string
 	Cluster, Namespace string
-	// ReleaseName and ValueFiles are for a chart. The files' paths start at its folder.
+	// ReleaseName and ValueFiles are used only for a chart. The paths in ValueFiles start at the chart's folder.
 	ReleaseName       string
 	ValueFiles        []string
 	KubernetesVersion string
 }
 
-// RootOf returns the root that a unit is built from, if the unit is a guessed chart or a declared root.
+// RootOf returns the root that a unit is built from. It reports false unless the unit is a declared root, or a chart with
+// [Unit.IsGuess] set.
 func RootOf(unit Unit) (root Root, ok bool) {
 	if unit.Deployment != nil {
 		root, ok = unit.Deployment.Recipe.(Root)
@@ -65,8 +67,8 @@ func releaseNameOf(chart string) string {
 // environmentValues matches the files in a chart that hold the values of one environment.
 var environmentValues = regexp.MustCompile(`^(values[-._].+|.+[-._]values)\.ya?ml$`)
 
-// addChart adds a unit for a chart's defaults, and one for each other values file beside them.
-// They count only where nothing deploys the chart.
+// addChart adds one unit for a chart with its default values, and one for each other values file in the chart's folder,
+// such as values-prod.yaml. These units are guesses. Package graph drops them if something deploys the chart.
 func (d *discovery) addChart(folder *workspace.Folder) {
 	inside, found := workspace.Within(d.ResolvedTop(), folder.Resolved)
 	if !d.FollowDeployers || !found {

@@ -8,8 +8,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// SourceFiles returns each file that was read, or that a step asked for, with the objects that it
-// is to hold, local config included. It is for an outcome of [Render] with ForEdit set.
+// SourceFiles returns each file that was read, and each new file that a step has put an object in. Each file comes with
+// the objects that it should now hold, including local config. Call it on an outcome of [Render] with ForEdit set.
 func (o *Outcome) SourceFiles() []workspace.SourceFile {
 	var files []workspace.SourceFile
 	for _, r := range o.rendered {
@@ -42,9 +42,9 @@ func (b *Builder) refuseEdit(unit Unit) error {
 	return b.files.Errorf(unit.Dir, "a kustomization's result is built, and has no source files to edit; use --output DIR, or print it")
 }
 
-// newSource is a file that a step asked for, by putting an object in it.
+// newSource describes a new file that a step has put an object in.
 func (r *rendering) newSource(name string) inputFile {
-	// A step is given no name that is not under the unit's folder.
+	// Rel cannot fail here, since a step's new file is always under the unit's folder.
 	path, _ := filepath.Rel(r.files.Name(r.unit.Dir), name)
 	path = filepath.Join(r.unit.Dir, path)
 	return inputFile{Entry: entryOf(path), resolved: r.files.Resolve(path), root: r.files.Resolve(r.unit.Dir), file: &manifest.File{Path: name}}

@@ -21,7 +21,8 @@ type Sources struct {
 	isAboveTop  bool
 }
 
-// NewSources returns the sources that deployers may name.
+// NewSources returns a [Sources] that has read nothing yet. Flux and Argo CD objects find their repositories and charts
+// through it.
 func (b *Builder) NewSources() *Sources {
 	return &Sources{builder: b, recorder: workspace.Record(b.files.Files())}
 }
@@ -48,10 +49,11 @@ func (s *Sources) Checkout(location deploy.Location) (deploy.Checkout, error) {
 	return checkout, nil
 }
 
-// Files reads inside a checkout.
+// Files returns a workspace that can read only inside a checkout.
 func (s *Sources) Files(checkout deploy.Checkout) *workspace.Workspace {
 	files := s.builder.confinedTo(checkout).files
-	if !checkout.IsLocal { // the cache never changes, so it is no input
+	if !checkout.IsLocal {
+		// Files in the cache never change, so they are not recorded as inputs.
 		return files.Over(files.FS)
 	}
 	return files.Over(s.recorder)
@@ -60,7 +62,7 @@ func (s *Sources) Files(checkout deploy.Checkout) *workspace.Workspace {
 // Workers returns the pool for jobs that need limits.
 func (s *Sources) Workers() *worker.Pool { return s.builder.Workers }
 
-// confinement reads and builds inside one folder.
+// confinement holds the readers and builders that cannot leave one folder.
 type confinement struct {
 	files  *workspace.Workspace
 	index  *kustomize.Index
@@ -74,7 +76,8 @@ func (b *Builder) confinedTo(checkout deploy.Checkout) *confinement {
 	}
 	return b.confinements.Get(top, func() *confinement {
 		files := &workspace.Workspace{FS: b.files.FS, Confine: top, NamesFrom: b.NamesFrom}
-		if !checkout.IsLocal { // the cache is read from the disk, since it may lie in the repository and yet be in no commit
+		if !checkout.IsLocal {
+			// The cache is read from the disk, since a Git revision does not hold it even if it lies in the repository.
 			files.FS, files.NamesFrom = workspace.Disk{}, ""
 		}
 		c := &confinement{files, b.index, &helm.Renderer{Workers: b.Workers, Files: files, Open: b.openRemote}}

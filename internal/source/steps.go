@@ -12,10 +12,10 @@ import (
 	"github.com/kascade/kascade/internal/step"
 )
 
-// steps is a pipeline.
+// steps holds the steps of one pipeline.
 type steps struct{ mutators, validators []task }
 
-// task is a step, and the part of the objects that it is to see.
+// task is one step of a pipeline. scope has the selectors that choose which objects the step gets.
 type task struct {
 	step.Declaration
 	scope kpt.Function
@@ -28,7 +28,7 @@ func defaultSteps() *steps {
 	return &steps{mutators: []task{{Declaration: step.Declaration{Config: config}}}}
 }
 
-// stepsOf returns a Kptfile's pipeline. The function gives the config that a step's configPath names.
+// stepsOf returns a Kptfile's pipeline. It calls configAt to get the config that a step's configPath names.
 func stepsOf(file *kpt.Kptfile, configAt func(kpt.Function) (*manifest.Object, error)) (*steps, error) {
 	var errs []error
 	tasksOf := func(functions []kpt.Function) []task {
@@ -57,7 +57,7 @@ func (r *rendering) runOnAll(ctx context.Context, pipeline *steps) (err error) {
 	return err
 }
 
-// check finds every step that cannot run, before any does.
+// check returns an error for each step that cannot run. It is called before any step runs.
 func (r *rendering) check(pipelines ...*steps) error {
 	var errs []error
 	count := 0
@@ -69,7 +69,8 @@ func (r *rendering) check(pipelines ...*steps) error {
 				continue
 			}
 			count++
-			// Another program may yet complete a config, as a setter does.
+			// With --allow-exec, an error in a config is not final yet. An earlier step, such as a setter, may still fill
+			// the config in.
 			if _, inConfig := errors.AsType[*krm.ConfigError](err); !inConfig || !r.AllowExec {
 				errs = append(errs, err)
 			}
@@ -89,8 +90,8 @@ func (r *rendering) validatorsOf(pipeline *steps) []task {
 	return nil
 }
 
-// noteValidators adds a note for each validator that lint and plan skip. kascade's own need none, since lint has their
-// rules.
+// noteValidators adds a note for each validator that lint and plan skip. kascade's own validators get no note, since lint
+// runs the same checks as rules.
 func (r *rendering) noteValidators(pipeline *steps) {
 	for _, task := range pipeline.validators {
 		if own, _ := r.runner.Function(task.Declaration); own == nil && !r.strict { // render reports a step that is declared wrongly
@@ -124,7 +125,8 @@ func (r *rendering) runSteps(ctx context.Context, pipeline *steps, dir string, o
 	return objects, nil
 }
 
-// validate runs a step whose edits are thrown away, and so must not be reported as made.
+// validate runs a validator on copies of the objects. Its edits are thrown away, so the results that report an edit are
+// dropped too.
 func (r *rendering) validate(ctx context.Context, task task, dir string, copies []*manifest.Object) error {
 	session := r.runner.Session
 	before := len(session.Results)
@@ -168,8 +170,8 @@ func (r *rendering) pathInPackage(object *manifest.Object) string {
 	return filepath.ToSlash(path)
 }
 
-// merge puts a step's output back among the objects that it did not see, as kpt does: survivors
-// keep their places, and new objects go last.
+// merge combines a step's output with the objects that the step was not given, as kpt does. Objects that the step kept
+// stay in their places, and new objects go last.
 func merge(all, selected, output []*manifest.Object, narrowed bool) []*manifest.Object {
 	if !narrowed {
 		return output

@@ -15,23 +15,27 @@ import (
 
 // Survey is what can be known of a unit without building it.
 type Survey struct {
-	// Inputs are those that a build would report, and perhaps more. Complete is set if the result depends on nothing else.
+	// Inputs lists every input that a build would report, and perhaps more. Complete is set if the build's result depends
+	// on nothing but Inputs.
 	Inputs   []workspace.Input
 	Complete bool
 	// Assumptions are the guesses that were made about which repository an address means.
 	Assumptions []string
-	// Err says why the unit cannot be built, and Omitted which parts would be left out, as far as shows without a build.
+	// Err says why the unit cannot be built. Omitted lists the parts that a build would leave out. Both cover only what
+	// can be seen without a build.
 	Err     error
 	Omitted []*diag.Unavailable
 	// IsAboveTop is set if a folder that the unit names is found only above the assumed top of the repository.
 	IsAboveTop bool
-	// ValuesFiles are the paths of the files that its charts take values from, other than their own.
+	// ValuesFiles are the paths of the files that the unit's charts take values from, other than a chart's own
+	// values.yaml.
 	ValuesFiles []string
-	// Outline tells which objects the unit would give. It does its work at the first call.
+	// Outline predicts which objects the unit would give. The prediction is made at the first call, and then reused.
 	Outline func() kustomize.Outline
 
 	parts []func() kustomize.Outline
-	// charts has, for each chart, a test for whether its files hold a text.
+	// charts has one function for each of the unit's charts. The function reports whether the chart's files contain a
+	// text.
 	charts []func(text string) bool
 }
 
@@ -43,8 +47,8 @@ func (s *Survey) addCharts(mentions []func(text string) bool, valuesFiles []stri
 	s.charts, s.ValuesFiles = append(s.charts, mentions...), append(s.ValuesFiles, valuesFiles...)
 }
 
-// Survey finds out what it can about a unit without building it. For plain manifests and kpt packages it finds nothing,
-// since building them costs no more.
+// Survey finds out what it can about a unit without building it. For plain manifests and kpt packages it returns an empty
+// survey that is not Complete, since a survey of those would cost as much as a build.
 func (b *Builder) Survey(ctx context.Context, unit Unit) *Survey {
 	s, r := &Survey{Complete: true}, b.newRendering(unit, false)
 	pipeline := b.override
@@ -62,8 +66,8 @@ func (b *Builder) Survey(ctx context.Context, unit Unit) *Survey {
 		s.addCharts(b.index.Charts(unit.Dir))
 	case Deployed:
 		t := r.newTools(s)
-		// With these tools the recipe only notes what it would read. If it fails, so would a build, after reading the same
-		// files.
+		// In a survey, the tools only record what kustomize and Helm would read. If the recipe fails here, a real build
+		// would fail too, after reading the same files.
 		objects, err := unit.Deployment.Recipe.Build(ctx, t)
 		s.Assumptions, s.Err, s.Omitted, s.IsAboveTop = t.Assumptions, err, r.omitted, t.isAboveTop
 		s.add(!r.impure, func() kustomize.Outline { return outlineOf(objects) })
@@ -90,7 +94,8 @@ func hasText(node *manifest.Node, text string) bool {
 	return node.Any(func(value *manifest.Node) bool { return value.Text() == text || value.Get(text) != nil })
 }
 
-// join merges the outlines of the unit's parts, and allows for its namespace and its pipeline.
+// join merges the outlines of the unit's parts. It fills in the unit's namespace, and marks the objects that the pipeline
+// may rename.
 func (s *Survey) join(namespace string, pipeline *steps) (whole kustomize.Outline) {
 	var mentions []func(string) bool
 	for _, part := range s.parts {
@@ -120,14 +125,16 @@ func (s *Survey) MayHold(kind manifest.GroupKind) bool {
 	return slices.ContainsFunc(s.Outline().Objects, func(sketch kustomize.Sketch) bool { return sketch.GroupKind == kind }) || s.ChartsMayHold(kind)
 }
 
-// ChartsMayHold reports whether one of the unit's charts may give an object of a kind, and also contains all of the texts.
+// ChartsMayHold reports whether one of the unit's charts may give an object of a kind. If texts are given, the files of
+// that same chart must contain all of them.
 func (s *Survey) ChartsMayHold(kind manifest.GroupKind, texts ...string) bool {
 	return slices.ContainsFunc(s.charts, func(has func(string) bool) bool {
 		return (kind.Group == "" || has(kind.Group+"/v")) && spellsKind(has, kind.Kind) && !slices.ContainsFunc(texts, func(text string) bool { return !has(text) })
 	})
 }
 
-// spellsKind reports whether a chart has a kind as the value of "kind", quoted or not, or may get it from a template action.
+// spellsKind reports whether a chart's files contain a text such as `kind: Job`, with or without quotes. `kind: {{ ... }}`
+// counts too, if the kind's name is anywhere in the chart.
 func spellsKind(has func(text string) bool, kind string) bool {
 	spellings := []string{"kind: " + kind, `kind: "` + kind, "kind: '" + kind, `"kind": "` + kind, `"kind":"` + kind, `"kind" "` + kind}
 	return slices.ContainsFunc(spellings, has) || has("\nkind: {{") && has(kind)

@@ -66,7 +66,7 @@ func (t *tools) Kustomize(ctx context.Context, checkout deploy.Checkout, extra d
 }
 
 func (t *tools) Helm(ctx context.Context, checkout deploy.Checkout, release helm.Release) ([]*manifest.Object, error) {
-	// A local chart may read anywhere in the repository, and one from the cache only in its own checkout.
+	// A local chart may read anywhere in the repository. A chart from the cache may read only inside its own checkout.
 	charts := t.builder.confinedTo(deploy.Checkout{IsLocal: true}).charts
 	if !checkout.IsLocal {
 		var err error
@@ -94,8 +94,8 @@ func (t *tools) Helm(ctx context.Context, checkout deploy.Checkout, release helm
 	return nil, err
 }
 
-// withValuesRead replaces the values files from outside a cached chart with their content, since such a chart is rendered
-// with access to its own files only.
+// withValuesRead reads the values files that lie outside a cached chart, and puts their content into the release. A cached
+// chart is rendered with access to its own files only, so it could not read them itself.
 func (t *tools) withValuesRead(chart deploy.Checkout, release helm.Release) (helm.Release, error) {
 	release.Values = slices.Clone(release.Values)
 	files := t.Files(deploy.Checkout{IsLocal: true})
@@ -158,8 +158,8 @@ func (t *tools) DependOnKustomization(checkout deploy.Checkout) {
 	}
 	inputs, _ := t.builder.confinedTo(checkout).index.Predict(checkout.Dir, kustomize.Options{})
 	for i, input := range inputs {
-		// A unit claims each file whose Content it reads, and then replaces the unit that would build the file by itself.
-		// This unit only depends on the files, and Subtree records that without a claim.
+		// Package graph takes a Content input to mean that this unit deploys the file, and drops any unit that would build
+		// the file by itself. This unit only depends on the files, so they are recorded as Subtree inputs instead.
 		if input.Aspect == workspace.Content {
 			inputs[i].Aspect = workspace.Subtree
 		}

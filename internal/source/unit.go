@@ -11,10 +11,10 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Kind is the sort of a unit.
+// Kind says how a unit is built.
 type Kind string
 
-// The kinds of unit. A kustomization may have a Kptfile beside it.
+// These are the kinds of unit. A folder with both a kustomization and a Kptfile is of the kind Kustomization.
 const (
 	Plain         Kind = "plain manifests"
 	Package       Kind = "Kptfile"
@@ -23,19 +23,24 @@ const (
 	Deployed Kind = "deployed"
 )
 
-// Unit is input that is built, and applied, together. It is a value, which any [Builder] over the same files can build.
+// Unit is a set of files whose objects are built together and applied together, such as one kustomization. It holds no
+// build state, so any [Builder] over the same files can build it.
 type Unit struct {
 	Kind Kind
-	// Name is the unit's folder as messages name it or, for files that were named one by one, the first of them.
+	// Name is what messages call the unit. It is usually the unit's folder. For files that the user named directly, it is
+	// the first file.
 	Name string
 
-	// Dir is where a step's new objects go. Nothing is written outside it, except to a file that was named.
+	// Dir is the unit's folder, in which a step's new files are put. Nothing outside Dir is written, except a file that
+	// the user named.
 	Dir string
-	// Cluster is where the objects go, and Namespace is for those that name none. Either is "" if nothing says.
+	// Cluster is the cluster that the objects are applied to. Namespace is used for the objects that name no namespace.
+	// Each is "" if it is not known.
 	Cluster, Namespace string
-	// Deployment is set for the kind Deployed.
+	// Deployment says how to build a unit of the kind Deployed. It is nil for the other kinds.
 	Deployment *deploy.Unit
-	// IsGuess is set for a chart that is built only because it is there, with values that may not be those in use.
+	// IsGuess is set for a Helm chart that discovery found in a folder. Its values are a guess, since nothing says which
+	// values it is installed with.
 	IsGuess bool
 
 	// nested is set if the unit was found among others, under a plain folder.
@@ -44,18 +49,21 @@ type Unit struct {
 	hasSiblings bool
 	// isLenient is set by [Unit.Lenient].
 	isLenient bool
-	// sources are the files of a unit of plain manifests, and faults the folders under it that could not be read.
+	// sources are the files of a unit of plain manifests. faults has an error for each of its subfolders that could not be
+	// read.
 	sources []inputFile
 	faults  []*diag.Diagnostic
 }
 
-// AmongOthers returns the unit as one of several in its run.
+// AmongOthers returns a copy of the unit that is marked as one of several in its run. Such a unit reports no progress of
+// its own.
 func (u Unit) AmongOthers() Unit {
 	u.hasSiblings = true
 	return u
 }
 
-// Lenient returns the unit with no load restrictions, and with what it may not fetch or run left out.
+// Lenient returns a copy of the unit whose build may load files outside its folder. That build also leaves out the parts
+// that it may not fetch or run, instead of failing.
 func (u Unit) Lenient() Unit {
 	u.isLenient = true
 	return u
@@ -63,7 +71,7 @@ func (u Unit) Lenient() Unit {
 
 // File is a file of a unit of plain manifests.
 type File struct {
-	// Name is how objects and messages call it, and Resolved its real path.
+	// Name is what objects and messages call the file. Resolved is its real path.
 	Name, Resolved string
 }
 
@@ -91,13 +99,14 @@ func (b *Builder) MainFile(unit Unit) string {
 // inputFile is a file of a unit.
 type inputFile struct {
 	workspace.Entry
-	// resolved is the file's real path, which an edit must find inside root.
+	// resolved is the file's real path. root is the real path of the folder that the file was found under. The file may be
+	// edited only if resolved is inside root.
 	resolved, root string
 	// owner is the package that the file is in, if any.
 	owner *kptPackage
 	file  *manifest.File
-	// isTestData is set for a file in a test's folder. patches lists the files in its folder that kustomizations use as
-	// patches.
+	// isTestData is set for a file in the folder of a Kyverno, Chainsaw or kuttl test. patches lists the files in the same
+	// folder that kustomizations use as patches.
 	isTestData bool
 	patches    []string
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Work is the one loop over units, for render, lint and plan. It calls do for each item, as many at
-// once as there are cores, and then for the items that those calls return. An item's place in that
-// order is the same on every run. Work stops when the context ends.
+// Work is the loop in which render, lint and plan process their units. It calls do for each item, with one call at a time
+// for each core. It then does the same for the items that those calls return. place numbers the items in that order, and
+// is the same on every run. Work stops when the context ends.
 func Work[Item any](ctx context.Context, progress workspace.Progress, items []Item, do func(place int, item Item) (more []Item)) error {
 	for done := 0; len(items) > 0 && ctx.Err() == nil; {
 		if len(items) > 1 {

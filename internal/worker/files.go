@@ -9,8 +9,8 @@ import (
 // maxRememberedBytes bounds what a worker keeps of the files of earlier jobs.
 const maxRememberedBytes = 16 << 20
 
-// parentFiles is the [workspace.FS] of a job. It asks the parent, and remembers the answers,
-// since many overlays read one base.
+// parentFiles is the [workspace.FS] of a job. It asks the parent process for each file. It caches the answers between
+// jobs, since many kustomize overlays read the same base.
 type parentFiles struct {
 	send    func(toParent)
 	answers chan answer

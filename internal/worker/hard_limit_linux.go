@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-// inherited is the user's own limit, which is never raised.
+// inherited is the memory limit that the process started with. The worker never sets a higher one.
 var inherited = func() (limit syscall.Rlimit) {
 	if syscall.Getrlimit(syscall.RLIMIT_DATA, &limit) != nil {
 		return syscall.Rlimit{Cur: math.MaxUint64, Max: math.MaxUint64}

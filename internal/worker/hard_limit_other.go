@@ -2,7 +2,8 @@
 
 package worker
 
-// Only Linux counts mapped memory against a limit, and the race detector maps far more than a build uses.
+// These functions do nothing. Only Linux counts mapped memory against a limit, and the race detector maps far more memory
+// than a build uses.
 
 func setHardLimit(int64) {}
 func liftHardLimit()     {}

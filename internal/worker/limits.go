@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// A job's limits grow with the bytes that it reads. A large build thus has room, and a small input
-// that multiplies is stopped soon.
+// A job's limits grow with the number of bytes that it reads. A large build thus has room, while a small input that
+// expands without end is stopped soon.
 const (
 	baseMemory    = 256 << 20
 	memoryPerByte = 500
@@ -36,8 +36,8 @@ type limits struct {
 	bytesRead   atomic.Int64
 	programTime time.Duration
 	stop        context.CancelFunc
-	// mapped is the process's memory when the job began. granted is the limit that the collector and the system were last
-	// given.
+	// mapped is how much memory the process had mapped when the job began. granted is the job's memory limit at the time
+	// when the garbage collector's and the operating system's limits were last set.
 	mapped, granted int64
 }
 
@@ -74,7 +74,7 @@ func (l *limits) memory() int64 {
 	return memory
 }
 
-// count raises the limits for bytes that the job has read.
+// count records that the job has read more bytes, which raises its limits.
 func (l *limits) count(bytes int) {
 	l.bytesRead.Add(int64(bytes))
 	memory := l.memory()
@@ -82,7 +82,7 @@ func (l *limits) count(bytes int) {
 		return
 	}
 	l.granted = memory
-	// The collector works hard well below the limit, so that garbage alone never passes it.
+	// The garbage collector gets a lower limit, so that uncollected garbage alone never makes the job pass its own limit.
 	debug.SetMemoryLimit(memory * 2 / 3)
 	// A few huge allocations can outrun the checks, so the operating system enforces a higher limit too. A job that
 	// may start programs gets none, since they would inherit it.

@@ -18,18 +18,20 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Terms are what a job runs with.
+// Terms holds the settings of one job.
 type Terms struct {
-	// Files is what the job reads. Workers remember what they have read of it.
+	// Files is the file system that the job reads. Workers cache what they read from it, so its files must not change
+	// between jobs.
 	Files workspace.FS
-	// ProgramTime is set for a job that may start programs, which can change the files. It is
-	// added to the job's time limit.
+	// ProgramTime is set for a job that may start programs, and is added to the job's time limit. Such a job's reads are
+	// not cached, since a program can change the files.
 	ProgramTime time.Duration
 }
 
 // Pool starts workers as they are needed, at most one for each core. Call Close after it.
 type Pool struct {
-	// slots has one entry for each free core: an idle worker, or nil if none has been started for it.
+	// slots has one entry for each core that runs no job. The entry is an idle worker, or nil if no worker has been
+	// started for that core.
 	slots chan *process
 
 	mutex sync.Mutex
@@ -148,12 +150,14 @@ func (w *process) do(job order, files workspace.FS) (done, error) {
 	}
 }
 
-// crash finds the Go runtime's own reason. The rest of what it prints may hold Secret data.
+// crash matches the line in which the Go runtime says why a worker crashed. Only that line is shown, since the rest of the
+// output may hold Secret data.
 var crash = regexp.MustCompile(`(?m)^fatal error: .*`)
 
 var refusedMemory = regexp.MustCompile(`out of memory|cannot allocate memory|stack overflow`)
 
-// collectorCrash matches how Go's garbage collector fails when the system refuses it memory, which it does not check for.
+// collectorCrash matches a segmentation fault inside the Go runtime. The garbage collector crashes in that way when the
+// system refuses it memory.
 var collectorCrash = regexp.MustCompile(`(?m)^SIGSEGV: .*\n.*\n\ngoroutine 0 .*\nruntime\.`)
 
 // stop ends the worker, and returns how it ended.

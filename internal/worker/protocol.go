@@ -78,7 +78,8 @@ func (q question) askOf(files workspace.FS) (a answer) {
 	return a
 }
 
-// knownErrors keep their identity between the processes. The more exact ones come first.
+// knownErrors are the errors that errors.Is still recognises after they are sent to a worker. The more specific errors
+// come first.
 var knownErrors = []error{workspace.ErrBrokenLink, fs.ErrNotExist, fs.ErrPermission, syscall.ENOTDIR}
 
 // fileError is an error of a file system, as plain data.
@@ -88,7 +89,8 @@ type fileError struct {
 	Known int
 	// Explained is set if the file system gave a message for the user.
 	Explained *diag.Diagnostic
-	// Unavailable is set if the file is not wrong, but cannot be had.
+	// Unavailable is set if the file exists in principle but cannot be read here, as in a submodule that is not checked
+	// out.
 	Unavailable *diag.Unavailable
 }
 

@@ -31,13 +31,16 @@ func ServeIfAsked(handlers ...Handler) {
 	s := &server{handlers: handlers, encoder: gob.NewEncoder(os.Stdout), files: &parentFiles{answers: make(chan answer)}}
 	s.files.send = s.send
 	receive := gob.NewDecoder(os.Stdin)
-	// Keep the real stderr alive, or the collector would close it. The runtime writes the reason for a crash there.
+	// The real stderr is kept alive, or the garbage collector would close it. The runtime writes the reason for a crash
+	// there.
 	stderr := os.Stderr
-	// Libraries print notices, which would corrupt the protocol on stdout, and pile up in the parent on stderr.
+	// Anything that libraries print is discarded. On stdout it would corrupt the messages to the parent, and on stderr it
+	// would pile up in the parent's memory.
 	if discard, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0); err == nil {
 		os.Stdout, os.Stderr = discard, discard
 	}
-	// A terminal sends its signals to the parent too, which decides what they mean.
+	// The worker ignores these signals. A terminal sends them to the parent too, and the parent decides when its workers
+	// stop.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGHUP, syscall.SIGPIPE)
 	// Builds make much garbage, so collecting less often makes them much faster.
 	gc.SetPercent(400)

@@ -11,13 +11,14 @@ import (
 	"github.com/kascade/kascade/internal/source/graph"
 )
 
-// concern describes the units that a change may affect although they never name the changed object. They may select it by
-// label, match it by a pattern, or make something that it now needs.
+// concern describes the units that a changed object may affect even though they never name it. Such a unit may select the
+// object by label, match it by a pattern, or create something that the object now needs.
 type concern struct {
 	// about is the changed object. A unit that defines it too is another overlay of the same base, and is not concerned.
 	about     placedID
 	namespace string
-	// word must be in the unit's files. If it is empty, every unit with objects in the namespace is concerned.
+	// word is a text that must appear in a unit's files for the concern to apply. If word is empty, the concern applies to
+	// every unit with objects in the namespace.
 	word string
 }
 
@@ -71,8 +72,9 @@ func (r *relations) addConcerns(in *graph.Node, table kinds.Table, before, after
 	}
 }
 
-// followSelectorsIn finds a unit's objects that select a lost label. Whether such a selector still matches a pod depends
-// on every workload in its namespace, and the harm falls on the objects that name it. So both become needed.
+// followSelectorsIn finds the objects in a unit that select a [lostLabel], such as a Service. Whether the selector still
+// matches a pod depends on every workload in its namespace. If it matches none, the objects that name the Service are
+// affected too. The units with either of those are therefore marked as needed.
 func (r *relations) followSelectorsIn(p *Pair) {
 	if len(r.lost) == 0 || p.Later == nil || r.searched[p] {
 		return
@@ -86,7 +88,8 @@ func (r *relations) followSelectorsIn(p *Pair) {
 	}
 }
 
-// offeredBy returns a test for whether a unit's objects are, or make, an object.
+// offeredBy returns a function that reports whether a unit provides an object. The unit may hold the object itself, or
+// hold another that creates it, as an ExternalSecret creates a Secret.
 func offeredBy(in *graph.Node, b *graph.Build) func(manifest.ID) bool {
 	var offered map[manifest.ID]bool
 	return func(id manifest.ID) bool {

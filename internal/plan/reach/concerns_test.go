@@ -17,7 +17,7 @@ import (
 	"github.com/kascade/kascade/internal/worker"
 )
 
-// Each object is a unit of its own, and <before|after> marks what differs.
+// Each object is a unit of its own. In an object's text, <a|b> stands for "a" before the change and "b" after it.
 func TestAPlanBuildsWhatAChangeConcernsAndNoMore(t *testing.T) {
 	object := func(apiVersion, kind, metadata, body string) string {
 		return shorthand.Object(apiVersion+" "+kind, metadata+", namespace: shop", body)
@@ -48,7 +48,8 @@ func TestAPlanBuildsWhatAChangeConcernsAndNoMore(t *testing.T) {
 	defer workers.Close()
 	for name, c := range map[string]struct {
 		objects []string
-		// remark is part of a note or harm. If it is empty, there must be none.
+		// remark is a text that must appear in the plan's remarks on its changes. If it is empty, the plan must have no
+		// remarks.
 		remark string
 	}{
 		"a selector":         {[]string{service("<blue|green>"), workload("web", "blue", "", ""), ingress}, "affects Deployment shop/web, Ingress shop/door"},

@@ -128,7 +128,7 @@ func (r *monorepo) change() {
 	}
 }
 
-// moveFolder deletes the folder if it has no new name.
+// moveFolder renames a folder, or deletes it if to is "".
 func (r *monorepo) moveFolder(from, to string) {
 	for _, name := range slices.Sorted(maps.Keys(r.files)) {
 		if path.Dir(name) != from {

@@ -7,9 +7,9 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// mayName reports whether a string in an object of one kind may refer to an object of another kind. A built-in workload
-// never refers to a third party's kind, unless that kind generates or installs objects. Without this rule, a volume called
-// "config" would make plan build every unit with any object of that name.
+// mayName reports whether a string in an object of the kind by may refer to an object of the kind named. A built-in
+// workload never refers to a third party's kind, unless that kind generates or installs objects. Without this rule, a
+// volume called "config" would make plan build every unit with any object of that name.
 func (r *relations) mayName(by, named manifest.GroupKind) bool {
 	var builtIn kinds.Table
 	row := builtIn.Of(named)

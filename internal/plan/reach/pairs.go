@@ -18,12 +18,14 @@ type Pair struct {
 	Name string
 	// Before or After is nil if that side lacks the unit.
 	Before, After *graph.Node
-	// Earlier and Later are the builds of Before and After. Both are nil if the unit has only an Outline.
+	// Earlier and Later are the builds of Before and After. Both are nil if the unit was not built. Outline then predicts
+	// its objects.
 	Earlier, Later *graph.Build
-	// IsUntouched is set if the unit's inputs are the same on both sides. It is then built once, or only outlined.
+	// IsUntouched is set if the unit's inputs are the same on both sides. Such a unit is built at most once.
 	IsUntouched bool
 	Outline     *kustomize.Outline
-	// EarlierServer and LaterServer judge the objects that change in the unit.
+	// EarlierServer and LaterServer describe the API server on each side. They are used to validate the unit's changed
+	// objects.
 	EarlierServer, LaterServer apiserver.Cluster
 }
 
@@ -44,8 +46,8 @@ func KeyOf(n *graph.Node) Key {
 	return Key{n.Kind, n.Root.Key, n.Key}
 }
 
-// pairNodes pairs the units of two sides: by their entry point and key, and then by the key alone
-// where that leaves no choice, since an entry point's folder may have been renamed.
+// pairNodes pairs the units of two sides. It first matches units that have the same entry point and key. An entry point's
+// folder may have been renamed, so it then matches the rest by key alone, if exactly one unit on each side has that key.
 func pairNodes(before, after []*graph.Node) (pairs []*Pair) {
 	byKey, loose := map[Key]*Pair{}, map[Key][]*Pair{}
 	for _, n := range after {
@@ -86,8 +88,9 @@ func nameAll(pairs []*Pair) {
 	}
 }
 
-// keepBases handles a kustomization that is a unit on one side, and on the other only a base of an overlay that both sides
-// have. It gives the kustomization a unit on that side too, so that it does not seem to be created or deleted.
+// keepBases handles a kustomization that is a unit on only one side, because on the other side an overlay uses it as a
+// base. If both sides have that overlay, keepBases adds the missing unit, so that the kustomization does not seem to be
+// created or deleted.
 func (c *search) keepBases(ctx context.Context) {
 	onBoth := map[string]bool{}
 	for _, p := range c.pairs {

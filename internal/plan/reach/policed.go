@@ -13,8 +13,9 @@ import (
 	"github.com/kascade/kascade/internal/source/kustomize"
 )
 
-// policed has the places where admission needs objects that do not change: the namespaces whose policies change, the
-// namespaces with a quota in which any object changes, and the kinds whose CRDs change.
+// policed records where unchanged objects must be built too, so that admission can be checked. zones has the namespaces
+// whose policies change, and the namespaces with a quota in which any object changes. kinds has the kinds whose CRDs
+// change.
 type policed struct {
 	mutex sync.Mutex
 	zones map[match.Zone]bool
@@ -30,7 +31,8 @@ func zoneFor(n *graph.Node, namespace string) match.Zone {
 	return match.NewZone(n.Cluster, n.Root.Key, namespace)
 }
 
-// add takes in the changed objects of one side of a unit, and the policies that bear on them.
+// add records the namespaces and kinds that the changed objects on one side of a unit affect. policies are the admission
+// policies that apply to those objects.
 func (x *policed) add(n *graph.Node, namespace string, changed []*manifest.Object, policies []apiserver.Placed) {
 	x.mutex.Lock()
 	defer x.mutex.Unlock()
@@ -51,7 +53,7 @@ func (x *policed) add(n *graph.Node, namespace string, changed []*manifest.Objec
 	}
 }
 
-// covers reports whether a unit may have objects in one of the namespaces, or of one of the kinds.
+// covers reports whether a unit may have objects in one of the recorded namespaces, or of one of the recorded kinds.
 func (x *policed) covers(n *graph.Node, namespace string, outline kustomize.Outline) bool {
 	if x.zones[zoneFor(n, "")] || outline.Open && x.zones[zoneFor(n, namespace)] {
 		return true

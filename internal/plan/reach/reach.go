@@ -1,5 +1,6 @@
-// Package reach builds the units that a change can reach. Those are the units whose files differ between the two
-// sides, and the units that have to do with an object that changes. Every other unit gets only an outline.
+// Package reach builds the units that a change can reach. A unit is touched if its files or settings differ between the
+// two sides, and every touched unit is built. An untouched unit is built only if it may be related to a changed object,
+// for example by naming it. Every other unit gets only an outline, which is a predicted list of its objects.
 package reach
 
 import (
@@ -13,12 +14,13 @@ import (
 	"github.com/kascade/kascade/internal/source/graph"
 )
 
-// Change is two graphs whose folders have been discovered, and whose deployers have not been followed yet.
+// Change holds the graphs from before and after a change. [graph.Graph.Discover] must have been called on both, and
+// [graph.Graph.Follow] on neither.
 type Change struct {
 	graph.Change
 	// BeforeDir and AfterDir are the folders from which the units' keys start. Either is "" if that side is empty.
 	BeforeDir, AfterDir string
-	// BeforePrefix starts an error on the earlier side.
+	// BeforePrefix is put before the text of an error from the earlier side.
 	BeforePrefix string
 }
 
@@ -35,7 +37,8 @@ type search struct {
 	pairs []*Pair
 }
 
-// run builds the units that the change touches, and then the others that have to do with what changed in those.
+// run builds the units that the change touches. It then builds the untouched units that may be related to a changed
+// object.
 func (c *search) run(ctx context.Context) error {
 	if err := c.follow(ctx); err != nil {
 		return err
@@ -73,7 +76,8 @@ func (c *search) work(ctx context.Context, pairs []*Pair, do func(*Pair)) error 
 	})
 }
 
-// follow finds what the deployers deploy. The earlier side takes from the later one what has not changed.
+// follow finds the units that Flux and Argo CD objects deploy on each side. The earlier side reuses the later side's
+// builds of unchanged units.
 func (c *search) follow(ctx context.Context) error {
 	before, after := c.Before, c.After
 	if err := after.Follow(ctx, nil); err != nil {
@@ -87,7 +91,8 @@ func (c *search) follow(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("%s%w", c.BeforePrefix, err)
 	}
-	// If the change removes the deployer of a folder of deployers, that folder must not become an entry point.
+	// Suppose that an Application deploys a folder of other Applications, and the change removes the first one. The folder
+	// is then no longer deployed, and must not be taken for a new entry point.
 	displaced := before.Displaced()
 	maps.DeleteFunc(displaced, func(key string, _ bool) bool { return after.DeploysItself(key) })
 	for key := range displaced {

@@ -13,17 +13,17 @@ import (
 	"github.com/kascade/kascade/internal/source/kustomize"
 )
 
-// relations finds the untouched units that a plan must build all the same. What a plan says of a changed object can depend
-// on an object that names it, on one that it names, on its CRD, or on another definition of it. A unit is built if its
-// outline shows that it may hold any of those, or that a [concern] applies to it.
+// relations finds the untouched units that a plan must still build. What a plan says about a changed object can depend on
+// other objects: those that name it, those that it names, its CRD, and other definitions of it. A unit is built if its
+// outline shows that it may hold such an object, or that a [concern] applies to it.
 type relations struct {
 	pairs []*Pair
-	// changed has the objects that differ between the sides, and moved those that leave one unit and enter another.
+	// changed has the objects that differ between the sides. moved has the objects that leave one unit and enter another.
 	changed []placedID
 	moved   map[manifest.ID]bool
-	// kinds are those whose CRDs the plan would read.
+	// kinds has the kinds whose CRDs the plan needs.
 	kinds map[manifest.GroupKind]bool
-	// named has, for each text in the objects that were followed, the objects that hold it.
+	// named maps each string that [relations.follow] has found to the objects that contain it.
 	named map[string][]referrer
 	// followed has the objects whose texts are in named.
 	followed  map[*manifest.Object]bool
@@ -40,8 +40,8 @@ type placedID struct {
 	cluster string
 }
 
-// referrer is an object that may name another. own has the kinds and names in its own unit, where a name is looked up
-// first.
+// referrer is an object that may name another object. own has the kinds and names of the objects in the referrer's own
+// unit. A name that is found there needs no other unit to be built.
 type referrer struct {
 	cluster, namespace string
 	own                map[manifest.ID]bool
@@ -85,7 +85,8 @@ func newRelations(pairs []*Pair) *relations {
 	return r
 }
 
-// addChanges notes the objects that the other side of their unit lacks, or has in another form.
+// addChanges records the objects that the other side of their unit lacks, or has in another form. In lacking, it marks the
+// objects that the other side lacks altogether.
 func (r *relations) addChanges(in *graph.Node, objects, others []*manifest.Object, lacking map[manifest.ID]bool) {
 	own, byID := namesOf(objects), indexByID(others)
 	for _, object := range objects {
@@ -99,8 +100,8 @@ func (r *relations) addChanges(in *graph.Node, objects, others []*manifest.Objec
 	}
 }
 
-// follow notes every string in an object as a name that may refer to another object. A string under a map with a namespace
-// key is taken to refer to that namespace.
+// follow records every string in an object, outside its metadata, as a name that may refer to another object. In {name: a,
+// namespace: b}, the name "a" is taken to refer to an object in the namespace "b".
 func (r *relations) follow(in *graph.Node, object *manifest.Object, own map[manifest.ID]bool) {
 	r.followed[object] = true
 	type seenKey struct{ text, namespace string }
@@ -189,11 +190,11 @@ func (r *relations) isNamed(cluster string, sketch kustomize.Sketch) bool {
 type outlined struct {
 	kustomize.Outline
 	certain map[manifest.ID]bool
-	// hashed has the generated objects, under their names without the digest.
+	// hashed has the generated objects whose names get a hash suffix. The keys have no suffix.
 	hashed     map[manifest.ID]bool
 	uncertain  map[manifest.GroupKind]bool
 	namespaces map[string]bool
-	// groups are those that the unit's CRDs are in.
+	// groups has the API groups that the unit's CRDs define kinds in.
 	groups map[string]bool
 }
 
@@ -217,13 +218,13 @@ func newOutlined(outline kustomize.Outline) outlined {
 	return u
 }
 
-// mayRelateTo reports whether the unit may refer to an object from elsewhere, or may define the object under a name that
-// its outline could not predict.
+// mayRelateTo reports whether the unit may refer to an object that another unit holds. It also reports true if the unit
+// may define that object itself, under a name that its outline could not predict.
 func (u outlined) mayRelateTo(id manifest.ID) bool {
 	if u.certain[id] {
 		return false
 	}
-	// Mentions takes a full host name for one word, so it does not find the Service's name or namespace in it.
+	// Mentions treats a host name such as web.shop.svc.cluster.local as one word, so the host name needs its own lookup.
 	if id.GroupKind == kinds.Service && u.Mentions(kinds.HostOf(id)) {
 		return true
 	}

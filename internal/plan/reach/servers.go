@@ -8,8 +8,9 @@ import (
 	"github.com/kascade/kascade/internal/source/graph"
 )
 
-// findServers gives each touched unit the API server that judges its changed objects, and for that builds the units which
-// may hold their CRDs and policies. It then builds the untouched units that a changed policy or CRD, or a quota, bears on.
+// findServers sets the EarlierServer and LaterServer of each touched unit. To do so, it builds the units that may hold the
+// CRDs and policies for the changed objects. It then builds the untouched units that a changed policy or CRD affects, or
+// that share a quota with a changed object.
 func (c *search) findServers(ctx context.Context, before, after []*graph.Node) error {
 	earlier, later := cluster.NewIndex(c.Before.Builder, before), cluster.NewIndex(c.After.Builder, after)
 	touched := slices.DeleteFunc(slices.Clone(c.pairs), func(p *Pair) bool { return p.IsUntouched })

@@ -12,8 +12,9 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// doubtBroken lets --partial plan the rest when a touched unit cannot be read after the change. The whole unit is
-// unknown, since its missing objects would seem to be deleted. A fault that the change brings in still fails the plan.
+// doubtBroken lets a plan go on under --partial when a changed unit cannot be read after the change. The whole unit is
+// listed as unknown and is not compared, since its missing objects would seem to be deleted. An error that the change
+// itself introduces still fails the plan.
 func (c *comparison) doubtBroken() {
 	if !c.after.options.Partial {
 		return
@@ -34,20 +35,21 @@ func (c *comparison) doubtBroken() {
 	}
 }
 
-// hasSoleBrokenUnit reports whether the input gives no objects only because its one unit was excused.
+// hasSoleBrokenUnit reports whether the input is a single unit that cannot be built, and that --partial has let the plan
+// skip.
 func (c *comparison) hasSoleBrokenUnit() bool {
 	return len(c.pairs) == 1 && c.after.options.Partial && c.pairs[0].After != nil && c.pairs[0].After.Build().HasFault()
 }
 
-// changesOnlyDocuments reports whether all that has changed in a unit is Markdown. A kustomization that
-// cannot be parsed takes its whole folder for its input, so a README there would otherwise be unknown.
+// changesOnlyDocuments reports whether only Markdown files have changed in a unit. Every file under a kustomization that
+// cannot be parsed counts as its input. Without this check, an edit to a README there would be listed as unknown.
 func (c *comparison) changesOnlyDocuments(p *unitPair) bool {
 	changed := c.changedFiles(p)
 	return p.Before.Fingerprint == p.After.Fingerprint && len(changed) > 0 && len(slices.DeleteFunc(changed, isDocument)) == 0
 }
 
-// doubtUnlisted lists as unknown each changed file that no kustomization lists, if a unit that holds deployers
-// cannot be built. Those deployers were not followed, and one of them may apply the file's folder.
+// doubtUnlisted lists as unknown each changed file that no kustomization lists. It does so only if some unit with Flux or
+// Argo CD objects cannot be built. Those objects were not followed, and one of them may apply the file's folder.
 func (c *comparison) doubtUnlisted() {
 	at := slices.IndexFunc(c.pairs, func(p *unitPair) bool {
 		return p.IsUntouched && failure(p.Later) != nil && c.after.graph.MayHoldDeployers(p.After)
@@ -74,7 +76,8 @@ func (c *comparison) doubtUnlisted() {
 	}
 }
 
-// addUnreadableFiles lists a unit as unknown at its first unreadable file. Each file that could be read before is an error.
+// addUnreadableFiles lists a unit as unknown, under the name of its first unreadable file. It also adds an error for each
+// unreadable file that was not already unreadable before the change.
 func (c *comparison) addUnreadableFiles(p *unitPair) {
 	unknown, first := c.unknownOf(p), p.Later.Unreadable[0]
 	unknown.File, unknown.Reason = first.File, "it cannot be read, so what is applied with it is not planned: "+first.Message+c.otherChangedFiles(p, first.File)
@@ -87,8 +90,9 @@ func (c *comparison) addUnreadableFiles(p *unitPair) {
 	}
 }
 
-// doubtFormerHolders finds the units of plain manifests that seem gone only because one of their files is now unreadable.
-// A folder is a unit of its own if it holds deployers, so breaking the file with those ends the unit.
+// doubtFormerHolders keeps a unit of plain manifests from showing as deleted when one of its files has only become
+// unreadable. A folder is a unit of its own if it holds Flux or Argo CD objects. If the file with those objects breaks,
+// the unit seems to be gone.
 func (c *comparison) doubtFormerHolders(faults []*diag.Diagnostic) {
 	isBroken := map[string]bool{}
 	for _, fault := range faults {

@@ -16,7 +16,7 @@ func failure(b *graph.Build) *graph.Build {
 	return b
 }
 
-// showsChange reports whether a unit was built on each side that has it, and gave other objects.
+// showsChange reports whether a unit's objects differ between the sides. It reports false if either side's build failed.
 func showsChange(p *unitPair) bool {
 	if cmp.Or(failure(p.Earlier), failure(p.Later)) != nil {
 		return false

@@ -13,8 +13,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// changedSource is a changed file that objects may be made from, and that discovery does not take for a manifest. Its
-// paths are resolved.
+// changedSource is a changed file that is not read as a manifest, but that objects may be made from, such as a Helm values
+// file. earlier and later are its resolved paths on the two sides.
 type changedSource struct {
 	earlier, later string
 	// besideChart is set if the file is in a chart's folder and may hold values for it. It is the path of that Chart.yaml.
@@ -33,7 +33,9 @@ var (
 	// templateOfYAML matches a file that Jinja, Terraform, envsubst or the like turns into YAML.
 	templateOfYAML = regexp.MustCompile(`\.ya?ml\.(?:j2|jinja2?|tpl|tmpl|tftpl|template|envsubst|erb|in)$|\.(?:j2|jinja2?|tftpl)$`)
 	manifestKeys   = regexp.MustCompile(`(?ms)^apiVersion: .*^kind: |^kind: .*^apiVersion: `)
-	// These three match paths that start at a chart's folder. chartPaperwork matches documents and tests.
+	// These three patterns match paths that start at a chart's folder. chartPaperwork matches documents and tests.
+	// chartSource matches the templates and default values. chartOwnData matches CRDs, data files and the chart's
+	// metadata.
 	chartPaperwork = regexp.MustCompile(`^(?:templates/)?(?:NOTES\.txt|tests?/.*)$|^(?:(?:ci|docs|examples?|unittests?)/.*|artifacthub[^/]*|LICENSE|OWNERS|[^/]*\.md(?:\.gotmpl)?)$`)
 	chartSource    = regexp.MustCompile(`^(?:templates/.*|values\.yaml)$`)
 	chartOwnData   = regexp.MustCompile(`^(?:(?:crds|files)/.*|Chart\.yaml|requirements\.yaml)$`)
@@ -72,14 +74,16 @@ func (c *comparison) changedSources() (found []changedSource) {
 	return found
 }
 
-// entriesOf lists a folder as either side has it, less hidden files, links and what Git ignores.
+// entriesOf lists the entries that a folder has on either side. It leaves out hidden files, links and whatever Git
+// ignores.
 func (c *comparison) entriesOf(dir string) []workspace.DirEntry {
 	return slices.DeleteFunc(c.difference.Entries(dir), func(entry workspace.DirEntry) bool {
 		return entry.Ignored || entry.Name == ".git" || !entry.Type.IsDir() && (workspace.IsHidden(entry.Name) || !entry.Type.IsRegular())
 	})
 }
 
-// classify reports whether manifests are made from a file. chart is the nearest chart's folder above it, or "".
+// classify reports whether manifests may be made from a file. top is the path that the user named. chart is the folder of
+// the nearest chart above the file, or "".
 func (c *comparison) classify(path, top, chart string) (file changedSource, isSource bool) {
 	below := func(dir string) string {
 		return filepath.ToSlash(strings.TrimPrefix(path[len(dir):], string(filepath.Separator)))
@@ -112,9 +116,10 @@ func isInHiddenFolder(path, top string) bool {
 	return strings.Contains(filepath.ToSlash(strings.TrimPrefix(filepath.Dir(path), top)), "/.")
 }
 
-// looksLikeManifest reports whether a file, which need not be valid YAML, has an object's keys on either side.
+// looksLikeManifest reports whether a file has top-level apiVersion and kind keys on either side. The file need not be
+// valid YAML.
 func (c *comparison) looksLikeManifest(file changedSource) bool {
-	// A side may lack the file.
+	// Read errors are ignored, since one side may lack the file.
 	earlier, _ := c.before.files().Read(workspace.Entry{Path: file.earlier})
 	later, _ := c.after.files().Read(workspace.Entry{Path: file.later})
 	return manifestKeys.Match(manifest.ToUTF8(earlier)) || manifestKeys.Match(manifest.ToUTF8(later))

@@ -12,7 +12,7 @@ import (
 
 const noteBrokenOnBothSides = "skipped, as it has errors that this change does not touch; kascade lint shows them"
 
-// collect gives the sides their units, their problems and what is unknown.
+// collect fills in each side's units and problems, and lists the changes that are unknown.
 func (c *comparison) collect() {
 	c.before.notes, c.after.notes = c.before.graph.NotesLeft(), c.after.graph.NotesLeft()
 	names := map[reach.Key]string{}
@@ -56,7 +56,8 @@ func (c *comparison) collect() {
 	c.after.dropRepeatedProblems()
 }
 
-// settleSkippedFiles handles the files that touched packages and plain manifests have skipped or could not read.
+// settleSkippedFiles handles the files that were skipped or unreadable in each changed unit that is a kpt package or plain
+// manifests.
 func (c *comparison) settleSkippedFiles() {
 	for _, p := range c.pairs {
 		switch kind := p.Node().Kind; {
@@ -96,7 +97,9 @@ func (c *comparison) settle(p *unitPair, explainedCharts map[string]bool) (isUnb
 		}
 		return failed
 	case n.Root.IsGuess && p.Earlier.HasFault() && p.Later.HasFault() && p.Before.Fingerprint == p.After.Fingerprint && c.isShownElsewhere(p):
-		return true // it comes from a chart that was rendered with guessed values, which most likely cause the failure
+		// The unit comes from a chart that was rendered with guessed values, and those values most likely cause the
+		// failure.
+		return true
 	case p.Earlier.HasFault() && p.Later.HasFault() && c.after.options.Partial && c.changesOnlyDocuments(p):
 		c.after.notes = append(c.after.notes, diag.Notef(n.Name, noteBrokenOnBothSides))
 		return true
@@ -110,8 +113,8 @@ func (c *comparison) settle(p *unitPair, explainedCharts map[string]bool) (isUnb
 	return false
 }
 
-// settleFiles handles the plain files that are unreadable on both sides. An unchanged one gets a note and, with --partial,
-// a changed one is unknown. They stay errors if the input has no objects at all.
+// settleFiles handles the plain manifest files that are unreadable on both sides. An unchanged file gets only a note. With
+// --partial, a changed file is listed as unknown. If the input has no objects at all, every such file stays an error.
 func (c *comparison) settleFiles(p *unitPair) {
 	if p.Earlier == nil || p.Later == nil || len(p.Later.Objects)+len(p.Earlier.Objects) == 0 && len(c.pairs) == 1 {
 		return

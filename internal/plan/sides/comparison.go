@@ -20,26 +20,27 @@ type comparison struct {
 	// difference takes paths as the later side has them.
 	difference *treediff.Difference
 	pairs      []*unitPair
-	// unbuilt counts the units that have only an outline.
+	// unbuilt counts the units that were not built, and whose objects were only predicted. See [reach.Pair.Outline].
 	unbuilt int
 	// hasUnseenObjects is set if a unit that the change does not touch could not be built in full.
 	hasUnseenObjects bool
 	// shown has the changed files whose edits show in a deployed unit. Their paths are resolved, since another unit may
 	// read one of them through a link.
 	shown map[string]bool
-	// trials counts the builds that left one file's edit out.
+	// trials counts the extra builds that [comparison.makesDifference] has run.
 	trials int
 }
 
-// unitPair is a pair, with what has been decided about it.
+// unitPair is one unit on both sides of the change, with what the comparison has decided about it.
 type unitPair struct {
 	*reach.Pair
-	// isDoubted is set if the unit cannot be compared: one side cannot read it, or seems to lack it only because of a
-	// guess or a failure.
+	// isDoubted is set if the unit's objects must not be compared. Either one side cannot read the unit, or one side seems
+	// to lack it only because of a guess or a failure.
 	isDoubted bool
-	// isListed is set for a guessed chart that has been listed as unknown.
+	// isListed is set once [comparison.addUnknownChart] has listed the unit as unknown.
 	isListed bool
-	// inputs are those of both sides, resolved. They are filled in when first needed.
+	// inputs has the unit's inputs on both sides, with resolved paths. [comparison.reads] fills it in when it is first
+	// needed.
 	inputs map[workspace.Input]bool
 }
 
@@ -60,11 +61,11 @@ func (c *comparison) isEdited(path string) bool {
 	return c.difference.Differs(workspace.Input{Aspect: workspace.Content, Path: workspace.Absolute(path)})
 }
 
-// unitOf describes one side's unit to plan. names has the name of each node's pair, by its key.
+// unitOf converts one side of the pair to a [plan.Unit]. names maps the key of each node to the name of its pair.
 func (p *unitPair) unitOf(n *graph.Node, names map[reach.Key]string) plan.Unit {
 	unit := plan.Unit{Name: p.Name, Cluster: n.Cluster, Namespace: n.Namespace, Owner: n.Owner(), Origin: cluster.OriginOf(n)}
 	if n.Parent == nil {
-		// A folder is in the same cluster on both sides, although only one may show which that is.
+		// A folder is taken to be in the same cluster on both sides, even if only one side shows which cluster that is.
 		for _, other := range []*graph.Node{p.After, p.Before} {
 			if other != nil {
 				unit.Cluster = cmp.Or(unit.Cluster, other.Cluster)

@@ -11,7 +11,7 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// addConfigEdits lists the edits of the config file that no object shows.
+// addConfigEdits lists as unknown the edits to kascade's config file whose effect does not show as a change to an object.
 func (c *comparison) addConfigEdits(change *project.Change) {
 	file := change.ConfigFile()
 	for _, edit := range change.GateEdits() {

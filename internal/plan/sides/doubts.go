@@ -10,13 +10,15 @@ import (
 	"github.com/kascade/kascade/internal/source/graph"
 )
 
-// generatorKey is an object that generates owners, such as an ApplicationSet, in the unit that holds it.
+// generatorKey identifies an object that generates Applications, such as an ApplicationSet. holder is the unit that holds
+// the object.
 type generatorKey struct {
 	holder reach.Key
 	id     manifest.ID
 }
 
-// generatorOf returns the generator of a unit's owner or, if nothing generated that, the owner itself.
+// generatorOf returns the key of the ApplicationSet that generated a unit's Application. If nothing generated the object
+// that deploys the unit, it returns the key of that object.
 func generatorOf(n *graph.Node) generatorKey {
 	if generator := n.Deployment.Generator; generator != nil {
 		return generatorKey{reach.KeyOf(n.Parent), generator.ID()}
@@ -24,8 +26,8 @@ func generatorOf(n *graph.Node) generatorKey {
 	return generatorKey{reach.KeyOf(n.Parent), n.Owner().ID()}
 }
 
-// doubtGenerated finds the generated Applications that only one side has, although they may not really come or go: their
-// generator fails on the other side, or their cluster was only a guess.
+// doubtGenerated keeps a generated Application from showing as new or deleted when that may be false. One side may lack
+// the Application only because its ApplicationSet fails there, or because its cluster was a guess.
 func (c *comparison) doubtGenerated() {
 	failsBefore, failsAfter, remains := map[generatorKey]bool{}, map[generatorKey]bool{}, map[generatorKey]bool{}
 	deployed := slices.DeleteFunc(slices.Clone(c.pairs), func(p *unitPair) bool { return p.Node().Parent == nil })
@@ -44,20 +46,22 @@ func (c *comparison) doubtGenerated() {
 		switch key := generatorOf(n); {
 		case n.Deployment.Generator == nil || p.Before != nil && p.After != nil:
 		case p.After == nil && failsAfter[key], p.Before == nil && failsBefore[key]:
-			p.isDoubted = true // the generator's own entry says why
+			// The unknown entry for the ApplicationSet gives the reason.
+			p.isDoubted = true
 		case p.After == nil && n.Deployment.IsAssumed && remains[key]:
 			unknown := c.unknownOf(p)
 			unknown.Reason = "nothing shows this cluster any more, but it may still be selected; list the clusters in " + source.ConfigFile
 			p.isDoubted, c.after.Unknown = true, append(c.after.Unknown, unknown)
 		}
 		if p.isDoubted {
-			p.Before, p.After = n, n // so that plan takes it for neither new nor gone
+			// The unit is put on both sides, so that it shows as neither new nor deleted.
+			p.Before, p.After = n, n
 		}
 	}
 }
 
-// doubtDescendants finds the units that one side lacks only because a unit above them could not be built there.
-// That unit's own entry says why.
+// doubtDescendants keeps a unit from showing as new or deleted if one side lacks it only because a unit that deploys it
+// cannot be built there. The unknown entry for the failed unit gives the reason.
 func (c *comparison) doubtDescendants() {
 	failsBefore, failsAfter := map[reach.Key]bool{}, map[reach.Key]bool{}
 	for _, p := range c.pairs {
@@ -78,8 +82,8 @@ func (c *comparison) doubtDescendants() {
 	}
 }
 
-// doubtTop lists as unknown each deployer whose folder lies above the named path, if nothing says where the repository's
-// top is. That folder was not compared, and may have changed.
+// doubtTop lists as unknown each Flux or Argo CD object that deploys a folder outside the named path, when the top of the
+// repository is not known. That folder was not compared, and may have changed.
 func (c *comparison) doubtTop() {
 	for _, p := range c.pairs {
 		if p.IsUntouched && p.After.Parent != nil && p.After.Survey().IsAboveTop {

@@ -11,13 +11,15 @@ import (
 
 const valuesAreGuessed = "nothing here says which values it is installed with; declare it under roots in " + source.ConfigFile
 
-// chartOf returns the path of a guessed chart or a declared root, and "" for any other unit.
+// chartOf returns the path of a declared root or a guessed chart, and "" for any other unit. A guessed chart is one that
+// nothing here deploys, so its values are a guess. See [source.Unit.IsGuess].
 func chartOf(n *graph.Node) string {
 	root, _ := source.RootOf(n.Unit)
 	return root.Path
 }
 
-// explainedCharts returns the charts whose edits show in a unit that is built from them.
+// explainedCharts returns the charts whose edits change the objects of some unit that is built from them. It also fills in
+// c.shown.
 func (c *comparison) explainedCharts() map[string]bool {
 	explained := map[string]bool{}
 	c.shown = map[string]bool{}
@@ -41,13 +43,14 @@ func (c *comparison) explainedCharts() map[string]bool {
 	return explained
 }
 
-// isShownElsewhere reports whether each changed file of a unit gives a change in some unit that was built.
+// isShownElsewhere reports whether each changed file of a unit is also read by some deployed unit whose objects change.
 func (c *comparison) isShownElsewhere(p *unitPair) bool {
 	changed := c.changedFiles(p)
 	return len(changed) > 0 && !slices.ContainsFunc(changed, func(name string) bool { return !c.shown[c.after.files().Resolve(name)] })
 }
 
-// addUnknownChart lists as unknown a changed chart that nothing here deploys, and whose own values show no change.
+// addUnknownChart lists as unknown a changed chart that nothing here deploys. With its own values, the chart either fails
+// to render or gives the same objects as before.
 func (c *comparison) addUnknownChart(p *unitPair) {
 	if c.changesOnlyPaperwork(p) {
 		return

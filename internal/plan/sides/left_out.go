@@ -15,14 +15,17 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// addUnknownParts handles a touched unit that was built with parts left out. It lists as unknown each part that differs
-// between the sides or, if none does, the unit itself where the change may reach a part.
+// addUnknownParts handles a changed unit that was built with parts left out, such as a remote base that is not in the
+// cache. It lists as unknown each such part that differs between the sides. If no part differs, it lists the unit itself,
+// provided that the change may affect one of the parts.
 func (c *comparison) addUnknownParts(p *unitPair) {
 	gone, added := omissionsOf(p.Earlier), omissionsOf(p.Later)
-	if p.Earlier == nil || p.Later == nil { // a new or deleted unit is reported anyway, so its parts with a digest need no entry
+	if p.Earlier == nil || p.Later == nil {
+		// A new or deleted unit is reported anyway, so its parts that have a digest need no entry of their own.
 		gone, added = slices.DeleteFunc(gone, hasDigest), slices.DeleteFunc(added, hasDigest)
 	}
-	// A part with a digest needs no guess, since the digest differs whenever the change reaches it.
+	// all has the parts that the change may affect without any sign of it. A part with a digest is not among them, since
+	// its digest differs whenever the change affects it.
 	all := slices.DeleteFunc(slices.Concat(added, gone), func(part *diag.Unavailable) bool { return part.IsInPlace || hasDigest(part) })
 	for _, part := range omissionsOf(p.Earlier) {
 		same := func(other *diag.Unavailable) bool { return isSamePart(part, other) }
@@ -81,14 +84,14 @@ func (c *comparison) mayReach(p *unitPair, omitted []*diag.Unavailable) bool {
 	if lacksBaseOrStep && changesCopiedObject(p) {
 		return true
 	}
-	// Otherwise an edit to one of a kustomization's resource files shows in full in the objects from that file.
+	// If only resource files of a kustomization have changed, each edit shows in full in the objects from that file.
 	earlier, later := c.before.resourceFilesOf(p.Earlier), c.after.resourceFilesOf(p.Later)
 	if p.Before.Fingerprint == p.After.Fingerprint &&
 		!slices.ContainsFunc(changed, func(file changedSource) bool { return !earlier[file.earlier] && !later[file.later] }) {
 		return false
 	}
-	// Any other file, such as a patch, may be meant for a missing base or step too. If nothing like that is missing,
-	// a change that shows in some object is taken to show in full.
+	// Any other file, such as a patch, may also be meant for a base or step that was left out. If no base or step was left
+	// out, a change that shows in some object is assumed to show in full.
 	return lacksBaseOrStep && p.Node().Kind != source.Package || !showsChange(p)
 }
 
@@ -98,8 +101,9 @@ func changesCopiedObject(p *unitPair) bool {
 	return slices.ContainsFunc(p.After.Survey().Outline().Objects, func(s kustomize.Sketch) bool { return s.Copied && changed[match.WithoutNamespace(s.ID)] })
 }
 
-// localConfigOf returns the objects that are never applied, and that a missing step or replacement may take values from.
-// Of a Kptfile only the pipeline counts. kascade's own configs do not count, since their steps have run.
+// localConfigOf returns the objects that are never applied, but that a step or replacement which was left out may take
+// values from. For a Kptfile it returns only the pipeline. It skips the configs of kascade's own functions, since those
+// functions have run.
 func localConfigOf(b *graph.Build) (configs []*manifest.Object) {
 	for _, object := range b.Local {
 		if kpt.Is(object) {
@@ -111,8 +115,8 @@ func localConfigOf(b *graph.Build) (configs []*manifest.Object) {
 	return configs
 }
 
-// isOnlyForOmitted reports whether a file is in a folder that a missing plugin may read, and the build did not read it.
-// A file that KSOPS would decrypt is such a file.
+// isOnlyForOmitted reports whether the build did not read a file, but a plugin that was left out may read it. An example
+// is an encrypted file that KSOPS would decrypt.
 func (c *comparison) isOnlyForOmitted(p *unitPair, file changedSource) bool {
 	return c.reads(p, file) &&
 		!p.inputs[workspace.Input{Aspect: workspace.Content, Path: file.earlier}] && !p.inputs[workspace.Input{Aspect: workspace.Content, Path: file.later}]
@@ -122,7 +126,7 @@ func (c *comparison) isOnlyForOmitted(p *unitPair, file changedSource) bool {
 func (s *side) resourceFilesOf(b *graph.Build) map[string]bool {
 	files := map[string]bool{}
 	for _, object := range b.All() {
-		// A generated object names its kustomization, but no line in it.
+		// A generated object's position is its kustomization file with no line, so this test leaves such objects out.
 		if object.Respelled() && object.Root().Position().Line > 0 {
 			files[s.resolve(object.File())] = true
 		}

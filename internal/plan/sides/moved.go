@@ -12,9 +12,12 @@ import (
 	"github.com/kascade/kascade/internal/source/graph"
 )
 
-// doubtMoved finds the objects that leave a folder and seem to enter a chart that cannot be built. Such an object is
-// listed as unknown, not as deleted, and so is all that it deploys. An object that leaves a deployed unit which still
-// exists does count as deleted, since that unit's deployer prunes it.
+// doubtMoved finds the objects that leave a folder and seem to move into a chart that cannot be built. It lists such an
+// object as unknown instead of deleted. If the object is a Flux or Argo CD object, what it deploys does not show as
+// deleted either.
+//
+// An object that leaves a deployed unit still counts as deleted if the unit remains, since Flux or Argo CD prunes the
+// object.
 func (c *comparison) doubtMoved() {
 	m := moves{comparison: c, present: map[manifest.ID]bool{}, listed: map[manifest.ID]bool{}}
 	for _, p := range c.pairs {
@@ -50,11 +53,12 @@ type moves struct {
 	*comparison
 	// unbuilt are the touched units that cannot be built after the change.
 	unbuilt []*unitPair
-	// present has the objects that are still somewhere, and listed those that have been reported.
+	// present has the objects that some unit still holds after the change. listed has the objects that have already been
+	// listed as unknown.
 	present, listed map[manifest.ID]bool
 }
 
-// withhold edits a folder's earlier side. It drops the objects that may have moved, so that they do not show as deleted.
+// withhold removes the objects that may have moved from the earlier side of a unit, so that they do not show as deleted.
 func (m moves) withhold(p *unitPair) {
 	outcome := *p.Earlier.Outcome
 	outcome.Objects = slices.DeleteFunc(slices.Clone(outcome.Objects), func(object *manifest.Object) bool { return m.mayHaveMoved(object, p.Before) })

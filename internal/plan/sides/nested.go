@@ -9,9 +9,9 @@ import (
 	"github.com/kascade/kascade/internal/source/kustomize"
 )
 
-// addUnplannedKustomizations handles a named path that is a kustomization itself, as the top of a repository may be. Only
-// that one is built, so each changed kustomization under it that it does not use is listed as unknown. The result has the
-// folders of those.
+// addUnplannedKustomizations handles a named path that is itself a kustomization, as the top of a repository may be. Only
+// that kustomization is built. Each changed kustomization in a subfolder that the build does not use is therefore listed
+// as unknown. The function returns the folders that it has listed.
 func (c *comparison) addUnplannedKustomizations(ctx context.Context) (dirs []string) {
 	for _, path := range c.after.paths {
 		if _, found := kustomize.FileIn(c.after.files().Files(), path); found {
@@ -45,8 +45,8 @@ func (c *comparison) isUnplanned(dir string) bool {
 	return (was || is) && !isBuilt
 }
 
-// isUnderTopKustomization reports whether a file is in a subfolder of a repository whose top is a kustomization and
-// was named. Whoever plans a whole repository means all its manifests, but discovery looks no further than that top.
+// isUnderTopKustomization reports whether the user named the top of the repository, the top has a kustomization, and path
+// is in a subfolder. Such a user means all the repository's manifests, but discovery stops at the top kustomization.
 func (c *comparison) isUnderTopKustomization(path, named string) bool {
 	builder := c.after.graph.Builder
 	if builder.Repository.IsAssumed || named != builder.ResolvedTop() || filepath.Dir(path) == named {

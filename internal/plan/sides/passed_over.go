@@ -12,8 +12,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// settlePassedOver lists as unknown each changed file that was passed over, such as a template. A file that
-// is passed over on one side is left out of the other too, where its objects would look new or deleted.
+// settlePassedOver lists as unknown each changed file that was skipped but may still be deployed, such as a template. A
+// file that is skipped on one side is left out of the other side too, where its objects would look new or deleted.
 func (c *comparison) settlePassedOver(p *unitPair) {
 	earlier, later := c.before.passedOver(p.Earlier), c.after.passedOver(p.Later)
 	all := maps.Clone(earlier)
@@ -47,7 +47,8 @@ func (c *comparison) isOnUntouchedStray(note diag.Diagnostic) bool {
 	return source.IsOnStrayFile(note) && !c.difference.Differs(workspace.Input{Aspect: workspace.Subtree, Path: path})
 }
 
-// passedOver returns the notes on files that may yet be deployed, by their paths within the side.
+// passedOver returns a build's notes about skipped files that another tool may deploy. The keys are paths from
+// [side.within].
 func (s *side) passedOver(b *graph.Build) map[string]diag.Diagnostic {
 	notes := map[string]diag.Diagnostic{}
 	if b != nil {
@@ -60,7 +61,7 @@ func (s *side) passedOver(b *graph.Build) map[string]diag.Diagnostic {
 	return notes
 }
 
-// without returns a build less the objects in some files, and which of those files had any.
+// without returns a copy of a build without the objects from some files. dropped has the files that held any objects.
 func (s *side) without(b *graph.Build, files map[string]diag.Diagnostic) (rest *graph.Build, dropped map[string]bool) {
 	if b == nil {
 		return nil, nil

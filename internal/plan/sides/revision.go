@@ -11,7 +11,8 @@ import (
 	"github.com/kascade/kascade/internal/source/git"
 )
 
-// Revision renders paths as a Git revision has them, and as the work tree does. Either may lack some.
+// Revision builds the paths as a Git revision has them, and as the work tree has them. A path may be missing on either
+// side.
 func (r Reader) Revision(ctx context.Context, base string, paths ...string) (*Sides, error) {
 	change, err := project.Since(ctx, r.Options, r.Flags, base, paths)
 	if err != nil {
@@ -23,8 +24,9 @@ func (r Reader) Revision(ctx context.Context, base string, paths ...string) (*Si
 	return r.withGaps(sides, err, git.Unknowns(earlier, work, earlier.Top, work.Top), git.Notes(earlier, work))
 }
 
-// withGaps adds what Git could not provide to the result of read. A gap that hides a change replaces the error of read,
-// which it may well have caused. The other gaps become notes.
+// withGaps takes the result of [Reader.read], and adds the files and submodules that Git could not provide. If one of
+// those has changed, withGaps returns an error about it. That error replaces err, since the missing content may well have
+// caused err. The rest become notes.
 func (r Reader) withGaps(sides *Sides, err error, unknowns []git.Unknown, notes []git.Note) (*Sides, error) {
 	var errs []error
 	for _, unknown := range unknowns {

@@ -26,7 +26,8 @@ type origin struct {
 	options source.Options
 	// absent is set if the side has no objects, and its path is not to be read.
 	absent bool
-	// prefix starts the side's messages. excused is set if its problems do not stop the plan.
+	// prefix is put before the side's messages, as in "at main: ". excused is set if the side's problems do not stop the
+	// plan.
 	prefix  string
 	excused bool
 }
@@ -44,7 +45,7 @@ type side struct {
 	notes   []diag.Diagnostic
 	// needsPartial is set if a unit needs a program or the network that no flag allows.
 	needsPartial bool
-	// err is for a path or a pipeline that is wrong.
+	// err is set if one of the side's paths, or the pipeline, cannot be read.
 	err error
 }
 
@@ -77,7 +78,7 @@ func (s *side) files() *workspace.Workspace { return s.graph.Builder.Workspace()
 // resolve returns the real path of a file, given the name by which objects and messages call it.
 func (s *side) resolve(name string) string { return s.files().Resolve(s.files().PathOf(name)) }
 
-// add takes in a unit. One that could not be built is there too, although it gives nothing.
+// add adds a unit and its objects to the side. A unit that could not be built is added too, with no objects.
 func (s *side) add(unit plan.Unit, b *graph.Build) {
 	unit.Objects, unit.Local = b.Objects, b.Local
 	s.Units = append(s.Units, unit)
@@ -121,7 +122,8 @@ func (s *side) basesAmong(others []plan.Unit) map[string]bool {
 	return bases
 }
 
-// within returns a file's path from the side's own folder, which is the same on both sides.
+// within returns a file's path relative to the side's own folder, so that the file has the same path on both sides. It
+// returns "." for a file outside that folder.
 func (s *side) within(name string) string {
 	if name, inside := workspace.Within(workspace.Absolute(s.files().PathOf(s.Top)), workspace.Absolute(s.files().PathOf(name))); inside {
 		return name
@@ -148,7 +150,7 @@ func (s *side) withHint(err error) error {
 	return err
 }
 
-// notesBeyond returns the notes whose text is in none of the other side's notes.
+// notesBeyond returns this side's notes, except those whose text is also in a note of the other side.
 func (s *side) notesBeyond(other *side) []diag.Diagnostic {
 	said := map[string]bool{}
 	for _, note := range other.notes {

@@ -1,6 +1,9 @@
 // Package sides gives a plan its two sides: two paths, or one path at a Git revision and in the work tree. Each changed
-// unit or file ends up either as objects that can be compared, or as an unknown entry. To doubt a unit is to leave its
-// objects out of the comparison, because they would wrongly seem new or deleted. Package reach does the building.
+// unit or file ends up either as objects that can be compared, or as an unknown entry ([plan.Unknown]). Package reach does
+// the building.
+//
+// A unit is touched if the change affects its files or settings. To doubt a unit is to leave its objects out of the
+// comparison, because they would wrongly seem new or deleted.
 package sides
 
 import (
@@ -24,7 +27,7 @@ import (
 
 const brokenBaseHint = "  if this change mends that, pass --allow-broken-base"
 
-// Reader renders sides.
+// Reader builds the two sides of a plan.
 type Reader struct {
 	source.Options
 	Flags project.Flags
@@ -32,7 +35,7 @@ type Reader struct {
 	AllowBrokenBefore bool
 	// BuildAll builds every unit on both sides, and not only those that the change can reach.
 	BuildAll bool
-	// OmitStrays leaves out the notes on stray files that the change does not touch.
+	// OmitStrays leaves out the notes about files that no unit uses, unless the change touches those files.
 	OmitStrays bool
 }
 
@@ -40,13 +43,13 @@ type Reader struct {
 type Sides struct {
 	Before, After plan.Side
 	Notes         []diag.Diagnostic
-	// Gate is what the earlier side's config file allows.
+	// Gate holds the settings that decide which changes fail the plan. They come from the earlier side's config file.
 	Gate config.Plan
 	// Unbuilt counts the units that were built on neither side.
 	Unbuilt int
 }
 
-// Paths renders two paths. The null device stands for no objects.
+// Paths builds two paths as the two sides. A side that is the null device, such as /dev/null, has no objects.
 func (r Reader) Paths(ctx context.Context, before, after string) (*Sides, error) {
 	if before == workspace.Stdin && after == workspace.Stdin {
 		return nil, errors.New("standard input can be only one side; put the other in a file")
@@ -64,7 +67,8 @@ func (r Reader) Paths(ctx context.Context, before, after string) (*Sides, error)
 	return r.withGaps(sides, err, git.Unknowns(from, to, before, after), git.Notes(from, to))
 }
 
-// read renders the sides, and starts the earlier one's messages with a prefix. The error is for all that keeps a plan from being made.
+// read builds both sides. It puts prefix before the earlier side's messages, and uses name for the input as a whole. It
+// returns an error if no plan can be made.
 func (r Reader) read(ctx context.Context, name, prefix string, change *project.Change) (*Sides, error) {
 	if change.BaseErr != nil && !r.AllowBrokenBefore {
 		return nil, fmt.Errorf("%s%w\n%s", prefix, change.BaseErr, brokenBaseHint)

@@ -9,8 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/source/kustomize"
 )
 
-// standInsFor returns, for a unit that is not built, objects that have an identity and no content.
-// With them a plan can count what is unchanged, and tell that several units define an object.
+// standInsFor returns placeholder objects for a unit that is not built. Each has an identity and no content. They let a
+// plan count the unchanged objects, and notice that several units define the same object.
 func standInsFor(outline kustomize.Outline) *graph.Build {
 	outcome := &source.Outcome{}
 	for _, sketch := range outline.Objects {

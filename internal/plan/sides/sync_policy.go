@@ -32,7 +32,8 @@ func (c *comparison) doubtSyncPolicies() {
 			continue
 		}
 		set := c.laterGenerator(p)
-		if set == nil { // its Applications go with it, whatever its policy
+		if set == nil {
+			// The ApplicationSet is deleted, and its Applications are deleted with it whatever its policy says.
 			continue
 		}
 		was, now := applicationsSyncOf(p.Before.Deployment.Generator), applicationsSyncOf(set)

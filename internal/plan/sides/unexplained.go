@@ -26,7 +26,8 @@ const maxTrials = 200
 
 // addUnexplainedFiles lists as unknown each changed file that manifests are made from, if no unit accounts for its edit.
 func (c *comparison) addUnexplainedFiles(ctx context.Context) {
-	if c.before.absent || c.after.absent || len(c.after.options.OnlyClusters) > 0 { // the other clusters' units may read any file
+	if c.before.absent || c.after.absent || len(c.after.options.OnlyClusters) > 0 {
+		// With a side missing there is nothing to compare. With --cluster, a unit of another cluster may read any file.
 		return
 	}
 	unplanned := c.addUnplannedKustomizations(ctx)
@@ -46,7 +47,8 @@ func (c *comparison) addUnexplainedFiles(ctx context.Context) {
 	}
 }
 
-// doubtFile returns why a file's edit may do more than the plan shows, or "".
+// doubtFile returns the reason why a file's edit may do more than the plan shows. It returns "" if the plan accounts for
+// the edit.
 func (c *comparison) doubtFile(ctx context.Context, file changedSource) (reason string) {
 	reason = reasonUnread
 	var changing []*unitPair
@@ -79,7 +81,8 @@ func (c *comparison) isFile(name string, file changedSource) bool {
 
 // reads reports whether a file is an input of a unit on either side. It fills in [unitPair.inputs].
 func (c *comparison) reads(p *unitPair, file changedSource) bool {
-	if p.Node().Kind == source.Plain { // it reads every YAML file, so only those that gave objects count
+	if p.Node().Kind == source.Plain {
+		// A unit of plain manifests reads every YAML file in its folder, so only the files that gave objects count.
 		return slices.ContainsFunc([]*graph.Build{p.Earlier, p.Later}, func(b *graph.Build) bool {
 			return slices.ContainsFunc(b.All(), func(o *manifest.Object) bool {
 				return filepath.Base(o.File()) == filepath.Base(file.later) && c.isFile(o.File(), file)

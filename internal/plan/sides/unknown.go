@@ -35,7 +35,7 @@ func versionOf(n *graph.Node, b *graph.Build) (version string) {
 	return version
 }
 
-// changedFiles names the inputs of the later side's unit that differ.
+// changedFiles returns the names of the changed files among the unit's inputs on the later side.
 func (c *comparison) changedFiles(p *unitPair) (names []string) {
 	if p.After == nil || p.Later == nil {
 		return nil

@@ -13,10 +13,11 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// maxKeptBytes bounds the files that are read just to be measured, and then kept in memory.
+// maxKeptBytes is the size of the largest file that [entry.measure] reads from the work tree and keeps in memory.
 const maxKeptBytes = 256 << 10
 
-// blobID returns the ID that Git gives to bytes. It uses SHA-256 if like is an ID of that length, and otherwise SHA-1.
+// blobID returns the object ID that Git gives to a file's bytes. like is any ID from the same repository, and its length
+// tells whether to use SHA-256 or SHA-1.
 func blobID(data []byte, like string) string {
 	digest := sha1.New() //nolint:gosec // it is how Git names objects
 	if len(like) == hex.EncodedLen(sha256.Size) {
@@ -27,7 +28,8 @@ func blobID(data []byte, like string) string {
 	return hex.EncodeToString(digest.Sum(nil))
 }
 
-// readRegular returns a file on the disk, unless it is of another type or over a limit.
+// readRegular reads a regular file from the disk. It reports false if the path is anything else, cannot be read, or has
+// more than limit bytes.
 func readRegular(path string, limit int64) (data []byte, found bool) {
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
 		return nil, false
@@ -36,7 +38,8 @@ func readRegular(path string, limit int64) (data []byte, found bool) {
 	return data, err == nil
 }
 
-// measure returns a file's stored size. Most files are small and unchanged, and git is not asked about those.
+// measure returns the size of a file as Git stores it. If the work tree's copy is small and unchanged, as most are,
+// measure uses that copy and does not run git.
 func (e *entry) measure() int64 {
 	e.measured.Do(func() {
 		if data, found := readRegular(e.workPath(), maxKeptBytes); found && blobID(data, e.id) == e.id {
@@ -65,7 +68,8 @@ func (e *entry) readLink() (string, error) {
 	return string(target), err
 }
 
-// read returns a file as a checkout would write it. If only a filter could tell, it returns the stored bytes and the filter's name.
+// read returns a file as a checkout would write it. If that would need a Git filter to be run, read returns the stored
+// bytes and the filter's name.
 func (e *entry) read() (data []byte, filter string, err error) {
 	if e.measure(); e.unchanged != nil {
 		return e.unchanged, "", nil
@@ -98,7 +102,8 @@ func (e *entry) read() (data []byte, filter string, err error) {
 	return stored, "", nil
 }
 
-// attributes are those that make a checkout differ from what is stored, as git check-attr prints them.
+// attributes holds the Git attributes that can make a checked-out file differ from the stored one. The values are as git
+// check-attr prints them.
 type attributes struct{ text, eol, filter, ident, encoding string }
 
 var attributeNames = []string{"text", "eol", "filter", "ident", "working-tree-encoding"}

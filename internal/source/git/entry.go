@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// The modes of the entries in a Git tree, other than a plain file's.
+// These are the modes that an entry in a Git tree can have, apart from the mode of a plain file.
 const (
 	modeFolder     = "040000"
 	modeExecutable = "100755"
@@ -18,12 +18,12 @@ const (
 // entry is a file, link, folder or submodule of a commit or an index.
 type entry struct {
 	mode, id string
-	// name is the path from the top of repository, with slashes.
+	// name is the path from the top of the entry's repository, with slashes.
 	name       string
 	repository *repository
 	children   map[string]*entry
-	// submodule is set for a submodule, and reads its top folder at the first call. It returns nil if this clone lacks the
-	// commit.
+	// submodule is nil unless the entry is a submodule. It returns the submodule's top folder, or nil if this clone lacks
+	// the submodule's commit.
 	submodule func() *entry
 
 	measured sync.Once
@@ -51,7 +51,7 @@ func (e *entry) add(path string, added *entry) {
 	}
 }
 
-// child ignores letter case where the work tree's file system does.
+// child returns the entry with a name in this folder, or nil. It ignores letter case if core.ignorecase is set.
 func (e *entry) child(name string) *entry {
 	if found := e.children[name]; found != nil || !e.repository.config.isTrue("core.ignorecase") {
 		return found

@@ -12,8 +12,8 @@ import (
 // maxTextBytes bounds the files that an export holds in memory. A larger one is copied as it is stored.
 const maxTextBytes = 32 << 20
 
-// Export writes a revision to a temporary folder, for programs that need real files, and moves Top
-// there. Call it before anything is read.
+// Export writes the revision's files to a temporary folder, for programs that need real files. It sets Top to that folder.
+// Call it before anything is read.
 func (t *Tree) Export() error {
 	dir, err := os.MkdirTemp("", "kascade-base-")
 	if err != nil {
@@ -29,7 +29,7 @@ func (t *Tree) Export() error {
 		return err
 	}
 	defer func() { _ = root.Close() }()
-	// Searches for the top of the repository stop here, as they do in the work tree.
+	// An empty .git folder makes a search for the top of the repository stop here, as it would in the work tree.
 	if err := root.Mkdir(".git", 0o700); err != nil {
 		return err
 	}
@@ -78,7 +78,8 @@ func (e *entry) exportFile(root *os.Root, at string) error {
 		return errors.Join(e.repository.copyBlob(out, e.id), out.Close())
 	}
 	data, _, err := e.read()
-	e.unchanged = nil // or the whole commit would stay in memory
+	// The cached bytes are dropped, or the whole commit would stay in memory.
+	e.unchanged = nil
 	if err == nil {
 		data, _ = fromLFS(data, e.workPath(), e.repository)
 		_, err = out.Write(data)

@@ -35,8 +35,8 @@ func lfsObject(data []byte) string {
 	return ""
 }
 
-// unwrap returns the real content of a file that may be an LFS pointer. If it can give only the pointer, or git-crypt's
-// ciphertext, it records a gap.
+// unwrap returns the real content of a file that may be a Git LFS pointer. It records a [gap] if this clone has only the
+// pointer, or if git-crypt has encrypted the file.
 func (t *Tree) unwrap(path string, data []byte, holder func() *repository) []byte {
 	if object := lfsObject(data); object != "" {
 		path = t.Resolve(path)
@@ -52,8 +52,8 @@ func (t *Tree) unwrap(path string, data []byte, holder func() *repository) []byt
 	return data
 }
 
-// fromLFS looks for a pointer's content among what git lfs has fetched, and in the work tree's file. If neither has it, it
-// returns the pointer.
+// fromLFS returns the content that an LFS pointer stands for. It looks in the objects that git lfs has fetched, and then
+// at the work tree's copy of the file. If neither has the content, it returns data unchanged.
 func fromLFS(data []byte, workPath string, r *repository) (content []byte, found bool) {
 	object := lfsObject(data)
 	if object == "" || r == nil {
@@ -67,7 +67,7 @@ func fromLFS(data []byte, workPath string, r *repository) (content []byte, found
 	return data, false
 }
 
-// stamp is what the index noted of a file when Git last wrote or read it.
+// stamp is the object ID, modification time and size that Git's index records for a file.
 type stamp struct {
 	id       string
 	modified time.Time
@@ -76,7 +76,8 @@ type stamp struct {
 
 var stampRecord = regexp.MustCompile(`(?m)^\d+ ([0-9a-f]+) 0\t([^\x00]+)\x00  ctime: .*\n  mtime: (\d+:\d+)\n.*\n.*\n  size: (\d+)`)
 
-// readStamps leaves out what it cannot read, and such a file counts as changed.
+// readStamps returns the stamp of each file in the index. It skips a record that it cannot parse, and that file then
+// counts as changed.
 func (r *repository) readStamps() map[string]stamp {
 	listing, _ := r.git("ls-files", "-z", "--stage", "--debug")
 	stamps := map[string]stamp{}
@@ -89,8 +90,8 @@ func (r *repository) readStamps() map[string]stamp {
 	return stamps
 }
 
-// matchesIndex reports whether the work tree's file is the checkout of this entry. git status could
-// tell, but runs the filter to do so.
+// matchesIndex reports whether the work tree's file is an unedited checkout of this entry, judging by its [stamp]. git
+// status could tell too, but it would run the file's filter.
 func (e *entry) matchesIndex() bool {
 	noted := e.repository.stamps()[e.name]
 	info, err := os.Lstat(e.workPath())

@@ -16,8 +16,8 @@ const noteIgnored = "Git ignores it, so both sides read the work tree's copy, an
 type gap struct {
 	// id is the submodule's commit or the file's digest. reason says why the content is missing, and how to get it.
 	id, reason string
-	// next is set for a submodule that the work tree records at a new commit, but still has checked out at id. It is
-	// that new commit.
+	// next is set if the index records a new commit for a submodule that is still checked out at id. next is that new
+	// commit.
 	next string
 }
 
@@ -28,11 +28,12 @@ type Note struct{ File, Message string }
 type Unknown struct {
 	// Path starts at the working directory.
 	Path string
-	// Old and New are the commit or digest on each side. One is "" if that side lacks the path, or has it as plain files.
+	// Old and New are the submodule's commit or the file's digest on each side. A value is "" if that side lacks the path,
+	// or holds ordinary files there.
 	Old, New string
 	// Reason gives the cause and, after a semicolon, the remedy.
 	Reason string
-	// OnlyOld is set if only the earlier side is lacking.
+	// OnlyOld is set if the content is missing only on the earlier side.
 	OnlyOld bool
 }
 
@@ -45,7 +46,7 @@ func (u Unknown) Error() string {
 	return fmt.Sprintf("%s: cannot tell what changed%s: %s", u.Path, versions, u.Reason)
 }
 
-// addGap keeps the first reason for a path.
+// addGap records a gap at a path, unless the path already has one.
 func (t *Tree) addGap(path string, g gap) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
@@ -70,7 +71,8 @@ func (t *Tree) shown(path string) string {
 	return filepath.ToSlash(path)
 }
 
-// Notes tells what the trees could not serve as it really is. Call it once the builds are done.
+// Notes returns a note for each file or submodule that the trees could not read faithfully, such as an LFS file that has
+// not been fetched. Call it once the builds are done.
 func Notes(trees ...*Tree) []Note {
 	notes := map[Note]bool{}
 	for _, t := range trees {
@@ -86,13 +88,14 @@ func Notes(trees ...*Tree) []Note {
 	})
 }
 
-// Unknowns returns the gaps that hide a change between two corresponding folders. Call it once the builds are done, since
-// only a path that some build asked for has a gap.
+// Unknowns returns the files and submodules that differ between two corresponding folders, and whose content cannot be
+// read. Call it once the builds are done, since a [gap] is recorded only when a build asks for the path.
 func Unknowns(before, after *Tree, beforeDir, afterDir string) (unknowns []Unknown) {
 	beforeDir, afterDir = before.Resolve(beforeDir), after.Resolve(afterDir)
 	counterpart := func(path, from, to string) string {
 		relative, err := filepath.Rel(from, path)
-		if err != nil || !filepath.IsLocal(relative) && before.Top == after.Top { // the sides share it
+		if err != nil || !filepath.IsLocal(relative) && before.Top == after.Top {
+			// The path lies outside the compared folders, so it is the same path on both sides.
 			return path
 		}
 		return filepath.Join(to, relative)
@@ -121,8 +124,8 @@ func (t *Tree) gapPaths() []string {
 	return slices.Collect(maps.Keys(t.gaps))
 }
 
-// gapAt returns the gap at a path, whose reason is "" if there is none. It reads the path first, since only the other side
-// may have asked for it so far.
+// gapAt returns the gap at a path. If there is no gap, the result has an empty reason. gapAt reads the path first, since
+// so far only the other side's builds may have asked for it.
 func (t *Tree) gapAt(path string) gap {
 	p, _ := t.walk(path)
 	if p.fileType.IsDir() {

@@ -16,15 +16,16 @@ import (
 	"sync"
 )
 
-// A repository's config can name programs for git to run. The commands used here start no hook,
-// filter, pager or diff driver, and these settings shut the two ways that are left: the file
-// system monitor, and the fetch by which a partial clone gets an object that it lacks.
+// A repository's config can name programs for git to run. The commands used here start no hook, filter, pager or diff
+// driver. Two other features can start a program, and these settings turn both off. One is the file system monitor. The
+// other is the fetch by which a partial clone gets a missing object.
 var (
 	safeOptions     = []string{"--no-pager", "--no-replace-objects", "-c", "core.fsmonitor=false"}
 	safeEnvironment = []string{"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=1", "LC_ALL=C"}
 )
 
-// locators are the variables that git sets when it runs a hook. They would override the folder that a command is given.
+// locators are the environment variables that tell git where the repository is. git sets them when it runs a hook. They
+// would override the folder that a command is given.
 var locators = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
 
 func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
@@ -33,7 +34,7 @@ func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Environment returns this process's environment, less what would point git at another repository.
+// Environment returns this process's environment without the variables that would point git at another repository.
 func Environment() []string {
 	return slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
@@ -43,7 +44,7 @@ func Environment() []string {
 
 var errNoGit = errors.New("--base needs git, which is not on the PATH; install it, or compare two folders")
 
-// git returns a command's output, less the last line feed.
+// git runs a git command in a folder, and returns its output without the last line feed.
 func git(ctx context.Context, dir string, args ...string) (string, error) {
 	out, err := command(ctx, dir, args...).Output()
 	var exit *exec.ExitError
@@ -70,7 +71,8 @@ func records(output string) []string {
 	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
 }
 
-// batch is a git command that answers one line after another. It starts at the first question.
+// batch is a long-running git command, such as cat-file --batch, that answers one request after another. The command
+// starts at the first request.
 type batch struct {
 	command func() *exec.Cmd
 
@@ -80,8 +82,8 @@ type batch struct {
 	answers   *bufio.Reader
 }
 
-// ask sends a question, and passes the output to read. If that fails, it ends the command, whose output may be half read.
-// The next question starts it again.
+// ask sends a request, and calls read to read the answer. If either fails, ask ends the command, since its output may be
+// half read. The next request starts the command again.
 func (b *batch) ask(question string, read func(*bufio.Reader) error) (err error) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()

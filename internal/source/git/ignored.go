@@ -37,8 +37,11 @@ func (ignored ignoredPaths) rootOf(path string) (root string) {
 	return root
 }
 
-// lendable returns the ignored files that a revision reads from the work tree, since a checkout would leave them in place.
-// It leaves out those under a path that the user named: they are what is being compared, so they count as new.
+// lendable returns the ignored files that a revision reads from the work tree. A checkout of the revision would leave
+// those files in place.
+//
+// If the user has named an ignored path, the files there are not included. They are the files being compared, so they must
+// count as new.
 func (c *checkout) lendable() ignoredPaths {
 	ignored, lent := c.ignored(), ignoredPaths{}
 	var named []string

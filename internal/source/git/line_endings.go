@@ -13,7 +13,8 @@ type conversion uint8
 
 const (
 	verbatim conversion = iota
-	// With these two, Git stores LF whatever the work tree has. They are named for what a checkout writes.
+	// With checkoutLF and checkoutCRLF, Git stores LF whatever the work tree has. Each is named for the line ending that a
+	// checkout writes.
 	checkoutLF
 	checkoutCRLF
 )
@@ -47,8 +48,9 @@ func (c endingConfig) conversion(text, eol string) conversion {
 	}
 }
 
-// restore gives stored text the line endings that its file has in the work tree, since Git sees no
-// change in those. For a file that is gone or moved, it does as a checkout would.
+// restore gives stored text the line endings that the file has in the work tree, since Git does not count a difference in
+// line endings as a change. current is the work tree's copy. If found is false, there is no such copy, and restore writes
+// the endings that a checkout would.
 func (c conversion) restore(stored, current []byte, found bool) []byte {
 	if bytes.ContainsAny(stored, "\r\x00") {
 		return stored // Git did not take it for text to convert

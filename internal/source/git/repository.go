@@ -22,12 +22,12 @@ import (
 type repository struct {
 	// dir is where its files are in the work tree, or would be.
 	dir string
-	// top is the top of its work tree as git sees it, which core.worktree can put elsewhere than dir.
+	// top is the top of the work tree as git reports it. It differs from dir if core.worktree is set.
 	top string
-	// gitDirs are its Git folder, and the one that it shares with its linked worktrees.
+	// gitDirs.own is the repository's Git folder. gitDirs.common is the Git folder that all its linked worktrees share.
 	gitDirs struct{ own, common string }
 	config  config
-	// git runs a command in it.
+	// git runs a git command in this repository.
 	git func(args ...string) (string, error)
 
 	blobs, sizes, attributes batch
@@ -39,7 +39,8 @@ type repository struct {
 func openRepository(ctx context.Context, dir, gitDir string) (*repository, error) {
 	from, options := dir, []string(nil)
 	if gitDir != "" {
-		// Its config names a work tree that may be gone, and git would refuse to start.
+		// The config in gitDir names a work tree that may be gone, and git would then refuse to start. These options
+		// override that setting.
 		from, options = gitDir, []string{"--git-dir=.", "--work-tree=."}
 	}
 	r := &repository{dir: dir, config: config{}}
@@ -51,7 +52,7 @@ func openRepository(ctx context.Context, dir, gitDir string) (*repository, error
 	r.attributes.command = starter(append([]string{"check-attr", "-z", "--stdin"}, attributeNames...)...)
 	r.stamps = sync.OnceValue(r.readStamps)
 
-	// These run at once, since starting git is most of what a small run costs.
+	// The two git commands run in parallel, since starting git is most of what a small run costs.
 	var configErr error
 	var other sync.WaitGroup
 	other.Go(func() { r.config, configErr = r.readConfig() })
@@ -113,7 +114,8 @@ func (r *repository) remotes() (urls []string) {
 
 var errNoContent = errors.New("this clone lacks some of its files, as a partial clone does; clone without --filter, or check the revision out in full once")
 
-// askBlob passes a blob's size to read. Some versions of git exit where others answer "missing".
+// askBlob asks git cat-file for a blob, and calls read with the blob's size and the rest of the answer. It returns
+// errNoContent if the blob is missing. Some versions of git answer "missing" in that case, and others exit.
 func askBlob(b *batch, id string, read func(size int64, rest *bufio.Reader) error) error {
 	missing := false
 	err := b.ask(id+"\n", func(answer *bufio.Reader) error {
@@ -139,7 +141,8 @@ func (r *repository) blobSize(id string) (size int64, err error) {
 	return size, err
 }
 
-// copyBlob gives the bytes as they are stored. A checkout or an archive would run the repository's filters.
+// copyBlob writes a blob's bytes exactly as Git stores them. git checkout and git archive are avoided, since they would
+// run the repository's filters.
 func (r *repository) copyBlob(to io.Writer, id string) error {
 	return askBlob(&r.blobs, id, func(size int64, rest *bufio.Reader) error {
 		if _, err := io.CopyN(to, rest, size); err != nil {

@@ -34,7 +34,8 @@ func (t *Tree) At(revision string) (*Tree, error) {
 	return base, nil
 }
 
-// Locate returns where a revision has a path of the work tree. It reports false for one outside the repository.
+// Locate converts a path in the work tree to the same path in this revision, which may have been exported elsewhere. It
+// reports false for a path outside the repository.
 func (t *Tree) Locate(path string) (string, bool) {
 	relative, err := filepath.Rel(t.work.Top, inWorkTree(t.work.Top, path))
 	return filepath.Join(t.Top, relative), err == nil && filepath.IsLocal(relative)
@@ -48,7 +49,8 @@ func (t *Tree) workPath(path string) string {
 	return path
 }
 
-// inWorkTree resolves the links that lead to the work tree and none inside it, since those may differ at the revision.
+// inWorkTree makes a path absolute, and resolves the links on the way to the work tree's top. Links inside the work tree
+// stay unresolved, since they may lead elsewhere at the revision.
 func inWorkTree(workTree, path string) string {
 	absolute := workspace.Absolute(path)
 	for dir := absolute; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
@@ -60,7 +62,8 @@ func inWorkTree(workTree, path string) string {
 }
 
 func (r *repository) findCommit(revision string) (string, error) {
-	// Two steps, as a suffix would become part of the pattern in a revision such as :/fix.
+	// The revision is resolved first, and "^{commit}" is added in a second call. In a revision such as :/fix, the suffix
+	// would otherwise become part of the search pattern.
 	object, err := r.git("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
 	if err == nil {
 		object, err = r.git("rev-parse", "--verify", "--quiet", "--end-of-options", object+"^{commit}")

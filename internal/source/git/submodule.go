@@ -9,15 +9,15 @@ const (
 	reasonStale         = "the submodule is checked out at another commit than the one that is recorded; run git submodule update, or git add it"
 )
 
-// readSubmodule returns a submodule's top folder, or nil. It also looks where Git keeps one that was removed, moved or
-// deinitialised.
+// readSubmodule returns a submodule's top folder, or nil if this clone lacks its commit. It also looks under .git/modules,
+// where Git keeps a submodule that was removed, moved or deinitialised.
 func (t *Tree) readSubmodule(e *entry, commit string) *entry {
 	var gitDirs []string
 	if isCheckedOut(e.workPath()) {
 		gitDirs = append(gitDirs, "")
 	}
 	parent := e.repository
-	// With no .gitmodules there is nowhere else to look.
+	// The error is ignored, since without a .gitmodules file there is nowhere else to look.
 	modules, _ := parent.readConfig("--no-includes", "--blob", commit+":.gitmodules")
 	for _, name := range modules.names("submodule", "path") {
 		if modules["submodule."+name+".path"] == e.name && filepath.IsLocal(name) {
@@ -58,8 +58,9 @@ func (t *Tree) enter(p place) (folder *entry, reason string) {
 	return nil, reason
 }
 
-// addStale handles a submodule that is not checked out at its recorded commit. id is the commit that this tree has
-// for it. If that is the one checked out, a comparison would miss the change, so it is a gap. Otherwise a note is enough.
+// addStale handles a submodule whose checked-out commit differs from the commit that the index records. id is the
+// submodule's commit in this tree. If id is the checked-out commit, a comparison would miss the change, so addStale
+// records a [gap]. Otherwise it adds only a note.
 func (t *Tree) addStale(path, id, recorded string) {
 	if id == t.work.submodules[t.workPath(path)] {
 		t.addGap(path, gap{id: id, reason: reasonStale, next: recorded})

@@ -26,7 +26,7 @@ type Tree struct {
 	work *Tree
 	// here is the resolved working directory.
 	here string
-	// mounts has, by path, the top entry of each repository, and nil for each folder above one.
+	// mounts maps the top folder of each repository to its entry. Each folder above a repository maps to nil.
 	mounts map[string]*entry
 
 	mutex        sync.Mutex
@@ -71,7 +71,7 @@ func (t *Tree) Close() {
 	}
 }
 
-// needsIndex reports whether a work tree should look in Git for what the disk did not give.
+// needsIndex reports whether a file that the disk lacks may still be in Git's index, as in a sparse checkout.
 func (t *Tree) needsIndex(err error) bool { return t.isPartial && errors.Is(err, fs.ErrNotExist) }
 
 // Stat describes a path.
@@ -156,7 +156,8 @@ func (t *Tree) ReadDir(path string) ([]workspace.DirEntry, error) {
 func (t *Tree) listDisk(p place) ([]workspace.DirEntry, error) {
 	if p.onDisk != "" {
 		entries, err := disk.ReadDir(p.onDisk)
-		// A walk never enters an ignored folder, so this one was named on purpose, and nothing in it is marked as ignored.
+		// Discovery never enters an ignored folder, so if this folder is ignored, the user has named it on purpose. Its
+		// entries are then not marked as ignored.
 		if t.ignored().rootOf(p.onDisk) == "" {
 			for i, entry := range entries {
 				entries[i].Ignored = t.ignored()[filepath.Join(p.onDisk, entry.Name)]
@@ -172,7 +173,7 @@ func (t *Tree) listDisk(p place) ([]workspace.DirEntry, error) {
 	return slices.DeleteFunc(entries, func(entry workspace.DirEntry) bool { return !entry.Ignored && entry.Name != ".git" }), nil
 }
 
-// Resolve returns the one spelling of a path: absolute, and free of links as far as it exists.
+// Resolve returns the absolute path, with the links resolved in the part of it that exists.
 func (t *Tree) Resolve(path string) string {
 	if t == t.work && !t.isPartial {
 		return disk.Resolve(path)

@@ -20,7 +20,7 @@ type place struct {
 	path     string
 	fileType fs.FileMode
 	entry    *entry
-	// onDisk is the file that serves the path, if Git does not.
+	// onDisk is the file on the disk that this path is read from. It is "" if the path is read from Git.
 	onDisk string
 }
 
@@ -39,8 +39,8 @@ func (t *Tree) walk(path string) (place, error) {
 	return trail[len(trail)-1], nil
 }
 
-// follow walks a path from the last folder of a trail, which lists the places from the root down. It returns the trail to
-// the path's end.
+// follow walks a path, starting at the last folder of trail. A trail lists each place from the root of the file system
+// down. follow returns the trail that leads to the end of the path.
 func (t *Tree) follow(trail []place, path string, links *int) ([]place, error) {
 	if volume := filepath.VolumeName(path); filepath.IsAbs(path) {
 		root := volume + string(filepath.Separator)
@@ -129,7 +129,8 @@ func (t *Tree) step(folder place, name string) (place, error) {
 	return p, syscall.ENOENT
 }
 
-// diskPaths returns the files that may serve a path. A work tree prefers the disk, and a revision its commit.
+// diskPaths returns the files on the disk that a path may be read from. A work tree always tries the disk first. A
+// revision uses the disk only for a path that its commit lacks.
 func (t *Tree) diskPaths(p place) (paths []string) {
 	switch {
 	case t == t.work:

@@ -24,28 +24,30 @@ type checkout struct {
 	checkedOut []*repository
 	// ignored searches the whole work tree at its first call. That is slow, so a command on a single file avoids it.
 	ignored func() ignoredPaths
-	// submodules has the commit that each submodule is checked out at. stale has the recorded commit, where that is
-	// another.
+	// submodules maps each submodule's folder to the commit that is checked out there. stale maps the folder to the commit
+	// that the index records, if the two commits differ.
 	submodules, stale map[string]string
 	// isPartial is set if some files are in Git only, as in a sparse checkout.
 	isPartial bool
-	// skipsIndex is set if every path is a file of one repository that shows no sign of a sparse checkout or of submodules.
+	// skipsIndex is set if Git's index need not be read. That is the case if every path is a file, all are in one
+	// repository, and the repository shows no sign of a sparse checkout or of submodules.
 	skipsIndex bool
 	// askGit finds the repositories at its first call.
 	askGit func()
 }
 
-// OpenWorkTree returns the disk, with what Git adds in the repositories that hold the paths: ignored
-// files are marked, and those outside a sparse checkout are there. The paths need not exist, and none
-// means the current folder. With no git or no repository, it is just the disk. Call Close after it.
+// OpenWorkTree returns the disk as Git sees it, in the repositories that hold the paths. Ignored files are marked, and
+// files outside a sparse checkout can be read. The paths need not exist, and with no paths the current folder is used.
+// Without git or a repository, the tree is just the disk. Call Close when done.
 func OpenWorkTree(ctx context.Context, paths ...string) *Tree {
 	t := newWorkTree(ctx, paths)
 	t.askGit()
 	return t
 }
 
-// OpenLazily is like [OpenWorkTree], but for a few files it starts git only once that is needed. Starting git would be a tenth
-// of such a run, as in a pre-commit hook. The tree may then overlook what only the index shows, so compare it with no other.
+// OpenLazily is like [OpenWorkTree], but if all the paths are files, it starts git only when git is needed. Starting git
+// would take a tenth of such a short run, as in a pre-commit hook. The tree may overlook files that only the index has, so
+// do not compare it with another tree.
 func OpenLazily(ctx context.Context, paths ...string) *Tree {
 	t := newWorkTree(ctx, paths)
 	if t.Top, t.skipsIndex = wholeCheckoutOf(t.paths); !t.skipsIndex {
@@ -122,7 +124,8 @@ func searchStart(path string) string {
 	return dir
 }
 
-// outermost goes from a submodule up to the repository that the user is in, whose revisions they mean.
+// outermost returns the top of the repository whose revisions the user means. If top is a submodule of the repository that
+// holds the working directory, that is the outer repository. Otherwise it is top itself.
 func (t *Tree) outermost(top string) string {
 	for own := searchStart(t.here); top != own && workspace.Contains(own, top); {
 		parent := searchStart(filepath.Dir(top))
@@ -174,7 +177,8 @@ func (t *Tree) readWorkTree(path, start string) (*repository, error) {
 	return r, nil
 }
 
-// readIndex returns a folder of the index entries that the disk may lack: submodules, and files outside a sparse checkout.
+// readIndex returns a tree of the index entries that the disk may lack. Those are submodules, and files outside a sparse
+// checkout.
 func (t *Tree) readIndex(r *repository) (*entry, error) {
 	var listing string
 	if !t.skipsIndex {
@@ -203,7 +207,8 @@ func (t *Tree) readIndex(r *repository) (*entry, error) {
 	return top, nil
 }
 
-// placeSubmodule returns the entry that serves a submodule of the index, or nil if the disk alone serves it.
+// placeSubmodule returns the entry from which a submodule's missing files are read, or nil if the submodule is read from
+// the disk alone.
 func (t *Tree) placeSubmodule(e *entry, isSparse bool) *entry {
 	dir := e.workPath()
 	if !isCheckedOut(dir) {
@@ -217,7 +222,7 @@ func (t *Tree) placeSubmodule(e *entry, isSparse bool) *entry {
 	if err != nil || workspace.Resolve(dir) != dir {
 		return nil
 	}
-	// Without a HEAD or an index, its files are still read from the disk.
+	// Errors are ignored here. A submodule with no HEAD or no index still has its files read from the disk.
 	if t.submodules[dir], _ = r.git("rev-parse", "HEAD"); t.submodules[dir] != e.id {
 		t.stale[dir] = e.id
 	}

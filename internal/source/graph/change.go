@@ -12,16 +12,17 @@ import (
 	"github.com/kascade/kascade/internal/workspace/treediff"
 )
 
-// Change tells which units are the same in two graphs.
+// Change compares the graphs from before and after a change, and tells which units are the same in both.
 type Change struct {
 	Before, After *Graph
 	// Difference tells which files have changed. It takes paths as the later graph has them.
 	Difference *treediff.Difference
-	// DistrustSurveys has each unit built to find out what it reads, instead of relying on its survey.
+	// DistrustSurveys makes Change build each unit to find out which files it reads. By default it relies on the unit's
+	// [source.Survey], which predicts those files.
 	DistrustSurveys bool
 }
 
-// ShareWork lets the earlier graph take from the later one the builds that have not changed.
+// ShareWork lets the Before graph reuse the After graph's builds of the units that have not changed.
 func (c Change) ShareWork() {
 	if c.DistrustSurveys || !c.hasSameRepository() {
 		return
@@ -37,7 +38,8 @@ func (c Change) ShareWork() {
 	if !reflect.DeepEqual(before.Clusters, after.Clusters) || !reflect.DeepEqual(before.DefaultCluster, after.DefaultCluster) {
 		return
 	}
-	// The key holds a pointer to the deployer's object, so it matches only where the graphs share the build that gave it.
+	// The key holds a pointer to a Flux or Argo CD object. It therefore matches only if both graphs got that object from
+	// one shared build.
 	c.Before.reuseExpansions = func(key expansionKey) []*expansion {
 		all := cmp.Or(c.After.expansions.Known(key), &expansions{})
 		return slices.DeleteFunc(slices.Clone(all.known), func(e *expansion) bool { return c.Difference.Reaches(e.inputs) })
@@ -80,8 +82,8 @@ func (c Change) readSameFiles(before, after *Node) bool {
 	return maps.Equal(filesOf(before, workspace.Absolute), filesOf(after, c.Difference.Translate))
 }
 
-// Fallbacks is like [Graph.Fallbacks] for a unit on both sides; before may be nil. Each side gets the folders that either has
-// claimed, so that a folder does not seem to be new when the change only points the unit at it.
+// Fallbacks is like [Graph.Fallbacks], for both sides of one unit. before may be nil. Each side gets the candidates that
+// the unit claims on either side. Otherwise a folder would seem to be new when the change only points the unit at it.
 func (c Change) Fallbacks(ctx context.Context, before, after *Node) (earlier, later []*Node) {
 	own := claims{}
 	if c.After.addClaims(own, after); before != nil {

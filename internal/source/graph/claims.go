@@ -12,7 +12,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// claims has, by a file's path from the top of the repository, the deployed units that read it.
+// claims maps each file to the deployed units that read it. Such a unit is said to claim the file. The keys are paths from
+// the top of the repository.
 type claims map[string][]*Node
 
 func (g *Graph) addClaims(c claims, n *Node) {
@@ -27,8 +28,8 @@ func (g *Graph) readBy(n *Node) []string {
 	})...)
 }
 
-// pluginInputsOf returns the kustomization file in the folder of a unit that only a plugin can build. The unit claims that
-// file, since a build of the kustomization alone would lack what the plugin adds.
+// pluginInputsOf returns the kustomization file of a unit that only a plugin can build. The unit claims that file, so that
+// the kustomization is not built by itself. Such a build would lack what the plugin adds.
 func (g *Graph) pluginInputsOf(n *Node) (paths []string) {
 	if n.Deployment == nil || n.Survey().Err == nil {
 		return nil
@@ -53,10 +54,12 @@ func (g *Graph) contentsOf(inputs []workspace.Input) (paths []string) {
 	return paths
 }
 
-// holds reports whether a deployed unit has claimed a candidate's file, and so takes the candidate's place.
+// holds reports whether a deployed unit has claimed a candidate's file, and so replaces the candidate. A candidate is a
+// unit that was found by searching folders.
 func (c claims) holds(file string, candidate *Node) bool {
 	if candidate.Kind == source.Deployed && !candidate.IsGuess {
-		return false // the user has declared it
+		// The user has declared this root in the config file, so nothing replaces it.
+		return false
 	}
 	if candidate.Kind != source.Plain && candidate.Kind != source.Deployed {
 		return slices.ContainsFunc(c[file], func(by *Node) bool { return !c.isInChartOf(by, file) })
@@ -65,8 +68,8 @@ func (c claims) holds(file string, candidate *Node) bool {
 	if !isChart || len(root.ValueFiles) == 0 {
 		return len(c[file]) > 0
 	}
-	// The candidate is a chart with one environment's values file. A unit that comes from a guessed chart replaces it
-	// only if that unit's deployer names the values file.
+	// The candidate is a chart with one environment's values file. A unit whose entry point is a guessed chart (see
+	// [source.Unit.IsGuess]) replaces the candidate only if its Flux or Argo CD object names that values file.
 	return slices.ContainsFunc(c[file], func(by *Node) bool { return !by.Root.IsGuess || by.namesFile(root.ValueFiles[0]) })
 }
 
@@ -80,7 +83,7 @@ func (c claims) isInChartOf(by *Node, file string) bool {
 	return false
 }
 
-// namesFile reports whether the text of the unit's deployer has a file's name in it.
+// namesFile reports whether a file's name appears anywhere in the Flux or Argo CD object that deploys the unit.
 func (n *Node) namesFile(name string) bool {
 	return n.Owner() != nil && strings.Contains(string(n.Owner().Node().JSON()), name)
 }
@@ -90,8 +93,8 @@ func (g *Graph) anchor(n *Node) string {
 	return g.anchors.Get(n, func() string { return g.relative(g.Builder.MainFile(n.Unit)) })
 }
 
-// isClaimed reports whether deployed units take a candidate's place. A candidate of plain manifests is claimed if it
-// holds deployers, and every file that has one is claimed.
+// isClaimed reports whether deployed units replace a candidate. Plain manifests count as replaced only if they hold Flux
+// or Argo CD objects, and every file with such an object is claimed.
 func (g *Graph) isClaimed(n *Node, c claims) bool {
 	if n.Kind != source.Plain {
 		return c.holds(g.anchor(n), n)
@@ -99,7 +102,8 @@ func (g *Graph) isClaimed(n *Node, c claims) bool {
 	return len(g.deployersIn(n, c)) == 0 && len(g.deployersIn(n, nil)) > 0
 }
 
-// GeneratesFrom reports whether a file was read to work out some unit, as an ApplicationSet's git generator reads one.
+// GeneratesFrom reports whether a file was read to decide which units exist. For example, an ApplicationSet's git
+// generator reads such files.
 func (g *Graph) GeneratesFrom(path string) bool {
 	file := g.relative(path)
 	return slices.ContainsFunc(g.claims[file], func(n *Node) bool { return slices.Contains(n.found, file) })

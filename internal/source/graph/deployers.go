@@ -10,11 +10,12 @@ import (
 	"github.com/kascade/kascade/internal/source/flux"
 )
 
-// deployers are the tools whose objects a graph follows.
+// deployers lists the GitOps tools whose objects a graph follows. Elsewhere in this package, a deployer is one such
+// object, such as an Argo CD Application.
 var deployers = []deploy.Deployer{argocd.Deployer, flux.Deployer}
 
-// deployersIn builds a unit, and returns its Flux and Argo CD objects. It leaves out those in excluded files and, for
-// plain manifests, those in files that are claimed.
+// deployersIn builds a unit, and returns its Flux and Argo CD objects. It leaves out the objects in excluded files. For
+// plain manifests it also leaves out the objects in the files that c has.
 func (g *Graph) deployersIn(n *Node, c claims) (objects []*manifest.Object) {
 	for _, object := range n.Build().Objects {
 		if deployerOf(object.GroupKind()) == nil || g.Builder.Excludes(g.Builder.Workspace().PathOf(object.File()), false) {

@@ -10,8 +10,8 @@ import (
 	"github.com/kascade/kascade/internal/source"
 )
 
-// rankCandidates sorts the candidates that may hold deployers into tiers. The first tier is the likeliest to hold a
-// cluster's entry point.
+// rankCandidates sorts the candidates that may hold Flux or Argo CD objects into tiers. The first tier is the likeliest to
+// hold a cluster's entry point, which is the unit from which everything else is deployed.
 func (g *Graph) rankCandidates(ctx context.Context, abandoned map[string]bool) ([][]*Node, error) {
 	const (
 		declared = iota
@@ -22,7 +22,8 @@ func (g *Graph) rankCandidates(ctx context.Context, abandoned map[string]bool) (
 		releases
 		none
 	)
-	// If a chart of deployers has a values file for each environment, nobody installs it with its defaults alone.
+	// A chart of Flux or Argo CD objects may have a values file for each environment. Nobody installs such a chart with
+	// its defaults alone, so the candidate with only the defaults is dropped.
 	hasEnvironments := map[string]bool{}
 	for _, n := range g.candidates {
 		hasEnvironments[n.Dir] = hasEnvironments[n.Dir] || n.IsGuess && !n.hasDefaultValues()
@@ -68,7 +69,8 @@ func onlyInstallCharts(held []manifest.GroupKind) bool {
 	return !slices.ContainsFunc(held, func(kind manifest.GroupKind) bool { return kind.Kind != "HelmRelease" })
 }
 
-// clusterOf names the cluster of an entry point by its folder: one that the user has declared, or the one under "clusters".
+// clusterOf returns the cluster of an entry point, judging by its path, or "". A folder with the name of a declared
+// cluster comes first. Otherwise the folder under "clusters" gives the name, as in clusters/prod.
 func (r *round) clusterOf(root *Node) string {
 	if onlyInstallCharts(r.deployerKindsIn(root)) {
 		return ""

@@ -9,12 +9,13 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// expansion is the units that one deployer deploys, with the files and lookups that they depend on. It never changes.
+// expansion holds the units that one Flux or Argo CD object deploys. It also holds the files and the lookups of other
+// objects that were needed to work those units out. It is not modified once it is made.
 type expansion struct {
 	units []deploy.Unit
-	// fingerprints are those of the units.
+	// fingerprints[i] is the [Work.Fingerprint] of units[i].
 	fingerprints []string
-	// read has the files that were read, from the top of the repository.
+	// read has the files that were read, as paths from the top of the repository.
 	read    []string
 	inputs  []workspace.Input
 	answers []answer
@@ -25,21 +26,23 @@ type expansionKey struct {
 	root, cluster, namespace string
 }
 
-// expansions caches the expansions of one deployer, one for each set of answers to its lookups. There can be several
-// because later rounds find more objects. All are kept, since the other side of a plan goes through the same rounds.
+// expansions caches the expansions of one Flux or Argo CD object. Each round of [Graph.Follow] may find more objects, so
+// the same lookups may get other answers and give another expansion. Every expansion is kept, since the other side of a
+// plan goes through the same rounds.
 type expansions struct {
 	mutex sync.Mutex
 	known []*expansion
 }
 
-// answer is the objects that one Lookup or List gave. For a List, id has no name.
+// answer records one call of Lookup or List, and the objects that it returned. For List, id has no name.
 type answer struct {
 	id       manifest.ID
 	labelKey string
 	objects  []*manifest.Object
 }
 
-// expand returns a deployer's units. It reuses an earlier result if every lookup behind that still gives the same objects.
+// expand returns the units that a Flux or Argo CD object deploys. It reuses an earlier expansion if each of that
+// expansion's lookups still gives the same objects.
 func (r *round) expand(owner placed) *expansion {
 	key := expansionKey{owner.object, owner.in.Root.Key, owner.in.Cluster, owner.in.Namespace}
 	all := r.expansions.Get(key, func() *expansions {

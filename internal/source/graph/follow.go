@@ -12,15 +12,16 @@ import (
 	"github.com/kascade/kascade/internal/source"
 )
 
-// The limits on deployers that make more deployers.
+// These limits stop Flux and Argo CD objects that deploy more such objects without end.
 const (
 	maxUnits  = 20_000
 	maxDepth  = 20
 	maxRounds = 8
 )
 
-// Follow finds what the deployers in the discovered units deploy. The candidates whose keys are in abandoned are not taken
-// for entry points. The error is for a limit that is passed, or a context that has ended.
+// Follow finds the Flux and Argo CD objects in the discovered units, and adds the units that they deploy. A candidate
+// whose key is in abandoned is never used as an entry point. Follow returns an error if a limit is passed or the context
+// ends.
 //
 // A deployer may take values from an object that is found only later, so Follow goes in rounds
 // until one gives the same units as the last.
@@ -48,7 +49,8 @@ func (g *Graph) Follow(ctx context.Context, abandoned map[string]bool) error {
 		maxRounds, unsettled.Name)
 }
 
-// firstChangeFrom returns a unit that is not built as it was in the last round, or nil if another round would give the same.
+// firstChangeFrom returns a unit that differs between the last round and this one. It returns nil if another round would
+// change nothing.
 func (r *round) firstChangeFrom(last *round) *Node {
 	if !r.looksUp {
 		return nil
@@ -73,7 +75,8 @@ func (r *round) firstChangeFrom(last *round) *Node {
 type round struct {
 	*Graph
 	objects *index
-	// live are the roots that no other root deploys. trees has the nodes under each, and claims the files that those read.
+	// live has the roots that no other root deploys. trees has the nodes under each root. claims has the files that those
+	// nodes read.
 	live   []*Node
 	trees  map[*Node][]*Node
 	claims claims
@@ -93,7 +96,8 @@ func (r *round) run(ctx context.Context, tiers [][]*Node) error {
 	for _, tier := range tiers {
 		tier = slices.DeleteFunc(slices.Clone(tier), func(n *Node) bool { return r.isClaimed(n, r.claims) })
 		if err := source.Work(ctx, r.Builder.Progress, tier, func(_ int, n *Node) []*Node {
-			r.Builder.KeepBuild(n.Unit) // another of the tier may turn out to deploy it
+			// The build is kept, since another candidate in this tier may turn out to deploy the same folder.
+			r.Builder.KeepBuild(n.Unit)
 			n.Build()
 			return nil
 		}); err != nil {
@@ -117,7 +121,7 @@ func (r *round) run(ctx context.Context, tiers [][]*Node) error {
 	return nil
 }
 
-// addRoot follows a root's deployers, and drops the earlier roots that those turn out to build.
+// addRoot adds the units that a root deploys. It drops each earlier root that one of those units turns out to build.
 func (r *round) addRoot(ctx context.Context, root *Node) error {
 	if root.Deployment == nil {
 		root.Cluster = r.clusterOf(root)
@@ -149,8 +153,8 @@ func (r *round) addRoot(ctx context.Context, root *Node) error {
 	return nil
 }
 
-// grow returns the nodes under a root, level by level. A deployer that turns up again from the same file counts once, so
-// one that deploys itself does not loop.
+// grow returns the nodes under a root, level by level. A Flux or Argo CD object that turns up again from the same file is
+// followed only once. An object that deploys itself therefore causes no loop.
 func (r *round) grow(ctx context.Context, root *Node) (tree []*Node, err error) {
 	seen := map[string][]string{}
 	for depth, level := 0, []*Node{root}; len(level) > 0; depth++ {
@@ -184,7 +188,7 @@ func (r *round) grow(ctx context.Context, root *Node) (tree []*Node, err error) 
 type placed struct {
 	object *manifest.Object
 	in     *Node
-	// suffix is added to its key if another file has a deployer of the same name.
+	// suffix is added to the keys of the object's units if another file has a deployer of the same name.
 	suffix string
 }
 

@@ -1,7 +1,11 @@
-// Package graph finds what deploys what. It starts from candidates: the units that some folders hold by themselves. A
-// candidate that holds Flux or Argo CD objects is a root, or entry point, and those objects are followed to the units that
-// they deploy. A deployed unit claims the files that it reads, and a candidate whose files are claimed is dropped. The
-// graph builds only the units that it must look into.
+// Package graph finds what deploys what. It uses these terms:
+//
+// A candidate is a unit that was found by searching folders, such as a kustomization. A deployer is a Flux or Argo CD
+// object that deploys other units, such as an Application. The deployer of a unit is also called its owner. A root, or
+// entry point, is a candidate whose deployers are followed. A deployed unit claims the files that it reads, and a
+// candidate whose files are claimed is dropped.
+//
+// The graph builds a unit only if it must look at the unit's objects.
 package graph
 
 import (
@@ -21,7 +25,8 @@ import (
 // Graph holds the units of one tree of files.
 type Graph struct {
 	Builder *source.Builder
-	// reuseWork, if set, returns the other graph's work for a fingerprint, or nil if that work's inputs differ here.
+	// reuseWork, if set, returns the [Work] with a fingerprint from the graph on the other side of a plan. It returns nil
+	// if there is none, or if the change touches that work's inputs. See [Change.ShareWork].
 	reuseWork func(fingerprint string) *Work
 	// hasSamePaths is set if the other graph has each file at the same path, as a work tree and its revision do.
 	hasSamePaths bool
@@ -33,9 +38,9 @@ type Graph struct {
 	// Unread is set by [Open] if the pipeline or some of the paths cannot be read.
 	Unread error
 
-	// candidates are the units that the folders hold by themselves.
+	// candidates are the roots that the user has declared, and the units that were found by searching folders.
 	candidates []*Node
-	// roots are the candidates that deploy something, and deployed the nodes under them.
+	// roots are the candidates that deploy something. deployed has all the nodes that they deploy, directly or indirectly.
 	deployed, roots []*Node
 	claims          claims
 	works           memo.Map[string, *Work]
@@ -46,8 +51,8 @@ type Graph struct {
 	relatives       memo.Map[string, string]
 }
 
-// Open returns the graph of the units in the paths and of all that those deploy. Input that cannot
-// be read is no error here, and is left in [Graph.Unread]. keyOf may be nil; see [Graph.KeyOf].
+// Open returns the graph of the units under the paths, and of everything that those units deploy. If some input cannot be
+// read, Open stores the error in [Graph.Unread] and goes on. keyOf may be nil; see [Graph.KeyOf].
 func Open(ctx context.Context, options source.Options, paths []string, keyOf func(name string) string) (*Graph, error) {
 	g, err := New(options)
 	if err == nil {
@@ -70,7 +75,7 @@ func OpenStrictly(ctx context.Context, options source.Options, paths []string) (
 	return g, g.Unread
 }
 
-// New returns an empty graph that follows every deployer that kascade knows. The error is for a pipeline that cannot be read.
+// New returns an empty graph. It returns an error if [source.Options.Pipeline] cannot be read.
 func New(options source.Options) (*Graph, error) {
 	options.FollowDeployers = true
 	if options.Files != nil && !options.AllowExec && !options.EnableHelm && !options.AllowRemote {
@@ -80,7 +85,8 @@ func New(options source.Options) (*Graph, error) {
 	return &Graph{Builder: builder}, err
 }
 
-// Discover finds the units in the paths. A path that cannot be read is a [diag.Diagnostic], and stops no other.
+// Discover finds the units under the paths. If a path cannot be read, the error holds a [diag.Diagnostic] for it, and the
+// other paths are still searched.
 func (g *Graph) Discover(ctx context.Context, paths []string) error {
 	units, notes, err := g.Builder.Discover(paths)
 	g.Notes = notes
@@ -129,20 +135,24 @@ func CheckClusters(asked []string, nodes []*Node) error {
 	return nil
 }
 
-// AddKustomization returns a node for a kustomization that is no candidate, since others use it as a base.
+// AddKustomization returns a new node for a kustomization that discovery left out because other kustomizations use it as a
+// base.
 func (g *Graph) AddKustomization(ctx context.Context, dir, key string) *Node {
 	return g.newNode(ctx, source.Unit{Kind: source.Kustomization, Name: g.Builder.Workspace().Name(dir), Dir: dir}.AmongOthers(), key)
 }
 
-// Nodes returns, after [Graph.Follow], the deployed units and the candidates that no deployer claims. A candidate that is
-// claimed in one of the other graphs is left out too, since it is about to be deployed, or no longer is.
+// Nodes returns the deployed units, and the candidates that no deployed unit claims. Call it after [Graph.Follow].
+//
+// A plan passes the graph of its other side in others. A candidate that is claimed there is left out too, since the change
+// either starts or stops deploying it.
 func (g *Graph) Nodes(others ...*Graph) (nodes []*Node) {
 	isClaimed := func(path string, n *Node) bool {
 		if slices.Contains(g.roots, n) && slices.ContainsFunc(others, func(other *Graph) bool { return g.losesSelf(other, path, n) }) {
 			return false
 		}
 		return g.claims.holds(path, n) || !slices.Contains(g.roots, n) && slices.ContainsFunc(others, func(other *Graph) bool {
-			// An entry point that cannot be read claims nothing in this graph. It must stay, so that its error shows.
+			// An entry point whose file cannot be read claims nothing in this graph. That file is kept, so that its error
+			// is reported.
 			return other.claims.holds(path, n) && !other.IsRoot(n.Key) && !g.hasFaultIn(n, path)
 		})
 	}
@@ -199,15 +209,16 @@ func (g *Graph) NotesLeft() []diag.Diagnostic {
 	})
 }
 
-// Fallbacks returns the candidates whose files a deployed unit has claimed. They are built in its place when it fails, so
-// that a fault in their own files is still an error.
+// Fallbacks returns the candidates whose files a deployed unit has claimed. If the deployed unit cannot be built, the
+// caller builds these instead, so that an error in their own files is still reported.
 func (g *Graph) Fallbacks(ctx context.Context, failed *Node) []*Node {
 	own := claims{}
 	g.addClaims(own, failed)
 	return g.candidatesIn(ctx, own, failed.Key)
 }
 
-// candidatesIn returns the candidates, or the parts of plain ones, that the unit with a key has claimed.
+// candidatesIn returns the candidates whose files are in own. Of plain manifests it returns only the claimed files. key is
+// the key of the unit that made the claims.
 func (g *Graph) candidatesIn(ctx context.Context, own claims, key string) (nodes []*Node) {
 	for _, n := range g.candidates {
 		switch {

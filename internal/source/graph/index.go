@@ -8,9 +8,10 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// index finds the units that may hold an object, without building them.
+// index finds the units that may hold an object. It avoids building a unit if the unit's [source.Survey] is complete.
 type index struct {
-	// earlier is the index of the previous round. It has the units that this round has not reached yet.
+	// earlier is the index from the previous round of [Graph.Follow]. It supplies the units that this round has not
+	// reached yet.
 	earlier *index
 
 	mutex sync.Mutex
@@ -19,13 +20,15 @@ type index struct {
 	kinds map[labelledKind]*holdersOfKind
 }
 
-// labelledKind stands for the objects of a kind that have a label with some key or, if that is "", for all of them.
+// labelledKind selects the objects of one kind that have a label with the key labelKey. If labelKey is "", it selects all
+// objects of the kind.
 type labelledKind struct {
 	manifest.GroupKind
 	labelKey string
 }
 
-// holdersOfKind has, by name, the units that may hold an object of one kind. Under "" it has them all.
+// holdersOfKind lists the units that may hold an object of one kind. byName is keyed by the object's name, and its key ""
+// lists all of those units.
 type holdersOfKind struct {
 	byName map[string][]*Node
 	// count is how many of the index's nodes have been looked at.

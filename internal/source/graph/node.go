@@ -12,16 +12,18 @@ import (
 // Node is a unit, and its place among the deployers.
 type Node struct {
 	source.Unit
-	// Parent holds the object that deploys the unit, and Root is the top of that chain. A root is its own Root.
+	// Parent is the unit that holds the Flux or Argo CD object which deploys this unit. Root is the top of the chain of
+	// parents. A node with no Parent is its own Root.
 	Parent, Root *Node
-	// HoldsOwner is set if the unit applies the entry point that its own owner is in.
+	// HoldsOwner is set if the unit applies the very object that deploys it, as Flux's flux-system Kustomization does.
 	HoldsOwner bool
-	// Key names the unit among those of its root, in the same way on both sides of a plan.
+	// Key identifies the unit among the units of its Root. A unit has the same key on both sides of a plan.
 	Key string
 	// Work is shared by all nodes that are built in the same way, such as one folder that goes to many clusters.
 	*Work
 
-	// found has the files that the deployer read to work out the unit. files is set for a unit of plain manifests.
+	// found has the files that were read to work out that this unit exists, as by an ApplicationSet's git generator. files
+	// lists the files of a unit of plain manifests.
 	found []string
 	files []source.File
 }
@@ -42,7 +44,7 @@ func (n *Node) Position() manifest.Position {
 	return manifest.Position{File: n.Name}
 }
 
-// IsIn reports whether the unit goes to one of some clusters. With no names, every unit does.
+// IsIn reports whether the unit goes to one of the clusters. It reports true if the list is empty.
 func (n *Node) IsIn(clusters []string) bool {
 	return len(clusters) == 0 || slices.Contains(clusters, n.Cluster)
 }

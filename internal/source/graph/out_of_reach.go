@@ -6,14 +6,15 @@ import (
 	"github.com/kascade/kascade/internal/source"
 )
 
-// losesSelf reports whether an entry point deploys one of its own files in this graph, but not in the other graph.
-// That happens when a change pins Flux's own source to a tag. The file then counts as the entry point's in both graphs.
+// losesSelf reports whether an entry point deploys one of its own files in this graph, but cannot do so in the other
+// graph. That happens when a change pins Flux's own source to a tag, which is not this checkout. The file then stays with
+// the entry point in both graphs.
 func (g *Graph) losesSelf(other *Graph, file string, root *Node) bool {
 	return other.IsRoot(root.Key) && !other.claims.holds(file, root) && g.isOutOfReach(other, file)
 }
 
-// FalseRootsOf returns the keys of the candidates that look like entry points in another graph only because the unit that
-// deploys them in this graph cannot be built there.
+// FalseRootsOf returns the keys of the candidates that the other graph has wrongly taken for entry points. In this graph,
+// some unit deploys each of them. In the other graph that unit cannot be built, so nothing claims the candidate.
 func (g *Graph) FalseRootsOf(other *Graph) map[string]bool {
 	keys := map[string]bool{}
 	for _, n := range g.candidates {
@@ -28,8 +29,8 @@ func (g *Graph) FalseRootsOf(other *Graph) map[string]bool {
 	return keys
 }
 
-// isOutOfReach reports whether a unit that claims a file in this graph, or a unit above that, cannot be built in the
-// other.
+// isOutOfReach reports whether the other graph cannot build a unit that claims a file in this graph. It also reports true
+// if the other graph cannot build one of that unit's ancestors.
 func (g *Graph) isOutOfReach(other *Graph, file string) bool {
 	return slices.ContainsFunc(g.claims[file], func(by *Node) bool {
 		for ; by.Parent != nil; by = by.Parent {

@@ -6,7 +6,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// relative returns a path from the top of the repository, which is the same on both sides of a plan.
+// relative returns a path as seen from the top of the repository. A file has the same such path on both sides of a plan.
 func (g *Graph) relative(path string) string {
 	return g.relatives.Get(path, func() string { return g.fromTop(g.Builder.Workspace().Resolve(path)) })
 }

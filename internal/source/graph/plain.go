@@ -9,7 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/source"
 )
 
-// splitPlain gives each folder with deployers a unit of its own, as such folders often stand for clusters.
+// splitPlain splits a unit of plain manifests. Each folder with Flux or Argo CD objects becomes a unit of its own, since
+// such a folder often stands for one cluster.
 func (g *Graph) splitPlain(whole *Node) []*Node {
 	whole.files = g.Builder.FilesOf(whole.Unit)
 	folders := map[string]bool{}
@@ -36,7 +37,8 @@ func (g *Graph) splitPlain(whole *Node) []*Node {
 	return parts
 }
 
-// only returns the part of a plain unit that is in some of its files, or nil if that is none.
+// only returns a copy of a unit of plain manifests that has just the files that keep accepts. It returns nil if keep
+// rejects them all.
 func (g *Graph) only(whole *Node, keep func(source.File) bool) *Node {
 	dropped := map[string]bool{}
 	files := slices.DeleteFunc(slices.Clone(whole.files), func(file source.File) bool {
@@ -57,7 +59,8 @@ func (g *Graph) only(whole *Node, keep func(source.File) bool) *Node {
 	return part
 }
 
-// hasFaultIn reports whether a unit of plain manifests has a file that cannot be read, by its path from the top of the repository.
+// hasFaultIn reports whether n is a unit of plain manifests that cannot read the file at path. The path starts at the top
+// of the repository.
 func (g *Graph) hasFaultIn(n *Node, path string) bool {
 	return n.Kind == source.Plain && slices.ContainsFunc(n.Build().Unreadable, func(fault *diag.Diagnostic) bool {
 		return g.pathOf(fault.File) == path

@@ -45,7 +45,8 @@ func (s *scope) ask(id manifest.ID, labelKey string) []*manifest.Object {
 	return found
 }
 
-// find looks in the deployer's own unit, then under its root, and then in the other units of its cluster.
+// find returns the objects that match id and labelKey. It looks first in the unit that holds the deployer, then in the
+// units with the same entry point, and last in the cluster's other units.
 func (s *scope) find(id manifest.ID, labelKey string) (found []*manifest.Object) {
 	holders := slices.DeleteFunc(s.round.objects.holders(labelledKind{id.GroupKind, labelKey}, id.Name), func(n *Node) bool {
 		return n.Cluster != s.in.Cluster && (n.Cluster != "" || n.Deployment != nil)
@@ -69,8 +70,9 @@ func (s *scope) find(id manifest.ID, labelKey string) (found []*manifest.Object)
 	return found
 }
 
-// isForAnother reports whether a labelled object, such as a cluster's Secret, belongs to another installation
-// of the controller: it is built outside the deployer's entry point, and for another namespace.
+// isForAnother reports whether a labelled object, such as Argo CD's Secret for a cluster, belongs to another installation
+// of the controller. That is assumed if the object is built under another entry point than the deployer, and is in another
+// namespace.
 func (s *scope) isForAnother(holder *Node, id manifest.ID) bool {
 	return holder.Kind != source.Plain && s.distanceTo(holder) > 0 && id.Namespace != "" && s.Namespace() != "" && id.Namespace != s.Namespace()
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/kascade/kascade/internal/source"
 )
 
-// yieldToSelf handles an entry point that one of its own deployers applies, as Flux's bootstrap does. That deployer may
-// patch the entry point's other deployers, or fill in their variables. So the units of the unpatched deployers are dropped
-// here. The next level finds the patched deployers among that deployer's objects, and follows those.
-// children[i] has the units of owners[i].
+// yieldToSelf handles an entry point that is applied by one of its own deployers, as with Flux's flux-system
+// Kustomization. That deployer may patch the entry point's other deployers, or fill in their variables. The units of the
+// unpatched deployers are therefore dropped here. The next level of [round.grow] finds the patched deployers, and follows
+// them instead. children[i] has the units of owners[i].
 func (r *round) yieldToSelf(ctx context.Context, owners []placed, children [][]*Node, seen map[string][]string) {
 	given := map[int]bool{}
 	for i, owner := range owners {
@@ -35,8 +35,9 @@ func (r *round) yieldToSelf(ctx context.Context, owners []placed, children [][]*
 	}
 }
 
-// asAppliedBy is for a unit, self, that applies its own owner and may patch it. The cluster then runs the patched owner.
-// It returns the patched owner's unit if that still applies the owner, and otherwise self.
+// asAppliedBy handles a unit, self, that applies its own deployer and may patch it. The cluster then runs the patched
+// deployer. asAppliedBy returns the unit of the patched deployer, if that unit still applies the deployer. Otherwise it
+// returns self.
 func (r *round) asAppliedBy(ctx context.Context, self *Node, owner placed) *Node {
 	ownerIn := func(n *Node) *manifest.Object {
 		objects := n.Build().Objects
@@ -58,7 +59,8 @@ func (r *round) asAppliedBy(ctx context.Context, self *Node, owner placed) *Node
 	return self
 }
 
-// buildsFileOf reports whether a unit reads the file that a deployer in an entry point comes from.
+// buildsFileOf reports whether a unit reads the file that owner comes from. If owner is not in plain manifests, that file
+// is the kustomization, Chart.yaml or Kptfile of its entry point.
 func (r *round) buildsFileOf(n *Node, owner placed) bool {
 	if owner.in.Kind == source.Plain {
 		return slices.Contains(r.readBy(n), r.fileOf(owner.object))
@@ -66,7 +68,8 @@ func (r *round) buildsFileOf(n *Node, owner placed) bool {
 	return slices.Contains(r.readBy(n), r.anchor(owner.in))
 }
 
-// ownersGivenBy returns the indexes of the owners that are also among a unit's objects, perhaps in another namespace.
+// ownersGivenBy returns the indexes of the owners that a unit builds again from their own files. It compares kinds and
+// names only, since the unit may set another namespace.
 func (r *round) ownersGivenBy(n *Node, owners []placed) map[int]bool {
 	if len(r.deployerKindsIn(n)) == 0 {
 		return nil

@@ -16,7 +16,7 @@ import (
 	"github.com/kascade/kascade/internal/source/deploy"
 )
 
-// Build is the result of a unit.
+// Build is the result of building a unit.
 type Build struct {
 	*source.Outcome
 	Err error
@@ -30,13 +30,15 @@ func (b *Build) All() []*manifest.Object {
 	return slices.Concat(b.Objects, b.Local)
 }
 
-// Unavailable returns the error if it says that the unit needs something that kascade may not or cannot get.
+// Unavailable returns the build's error if the unit needs something that kascade cannot get or may not run, such as a
+// chart that is not in the cache. Otherwise it returns nil.
 func (b *Build) Unavailable() *diag.Unavailable {
 	unavailable, _ := errors.AsType[*diag.Unavailable](b.Err)
 	return unavailable
 }
 
-// HasFault reports whether there is a build, and it failed because its input is wrong, not because something is unavailable.
+// HasFault reports whether the build failed because its input is wrong. It reports false for a nil build, and for a build
+// that only needs something unavailable.
 func (b *Build) HasFault() bool { return b != nil && b.Err != nil && b.Unavailable() == nil }
 
 // Reason says in one message why the unit could not be built.
@@ -50,7 +52,8 @@ func (b *Build) Reason() string {
 
 // Work surveys and builds a unit, each at most once. Several goroutines may use it at once.
 type Work struct {
-	// Fingerprint covers all that the result depends on, other than files. It can be compared between the sides of a plan.
+	// Fingerprint identifies all the settings that the result depends on. It does not cover the content of files. The
+	// fingerprints from the two sides of a plan can be compared.
 	Fingerprint string
 	Survey      func() *source.Survey
 
@@ -70,7 +73,7 @@ func (w *Work) Build() *Build {
 	return w.build
 }
 
-// Built returns the result if there is one, and else nil.
+// Built returns the result if the unit has already been built, and otherwise nil.
 func (w *Work) Built() *Build {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
@@ -93,7 +96,8 @@ func (g *Graph) fingerprintOf(unit source.Unit, key string) string {
 
 func fingerprintOfDeployed(unit *deploy.Unit, namespace string) string {
 	recipe, err := json.Marshal(unit.Recipe)
-	if err != nil { // then no two units are taken to be the same
+	if err != nil {
+		// The pointer is unique, so this unit shares its build with no other.
 		return fmt.Sprintf("%p", unit)
 	}
 	return fmt.Sprintf("%T %s %x", unit.Recipe, namespace, sha256.Sum256(recipe))

@@ -17,7 +17,8 @@ import (
 const localConfig = konfig.IgnoredByKustomizeAnnotation
 
 var (
-	// identityPointer matches the JSON pointers, and identityPath the replacement paths, that reach an object's identity.
+	// identityPointer matches the JSON patch paths that can change an object's apiVersion, kind, name or namespace.
+	// identityPath matches the same fields as a replacement spells them.
 	identityPointer = regexp.MustCompile(`^/?(apiVersion|kind|metadata(/name|/namespace)?)?$`)
 	identityPath    = regexp.MustCompile(`^\.?(apiVersion|kind|metadata(\.name|\.namespace)?)?$`)
 
@@ -68,11 +69,12 @@ func (o *outliner) alteredKinds(folder *Folder) (patterns []string) {
 	return patterns
 }
 
-// AllowFor marks what one of kascade's functions may do to the objects. The config may be nil.
+// AllowFor updates the outline for one of kascade's own functions. It marks the objects that the function may rename, and
+// sets AddsKinds if the config may declare kinds. The config may be nil.
 func (o *Outline) AllowFor(config *manifest.Object) {
 	o.AddsKinds = o.AddsKinds || config != nil && bytes.Contains(config.Node().JSON(), []byte(`"kinds"`))
 	for i, object := range o.Objects {
-		// Only machine-template-hasher renames anything.
+		// machine-template-hasher is the only function that renames objects, and it renames only templates.
 		o.Objects[i].Uncertain = object.Uncertain || strings.HasSuffix(object.Kind, "Template")
 	}
 }
@@ -111,7 +113,7 @@ func (o *outliner) alteredBy(folder *Folder, patch types.Patch) (patterns []stri
 
 func alteredByReplacement(replacement *manifest.Node) (patterns []string) {
 	for _, target := range replacement.Get("targets").Items() {
-		// With no paths, a replacement writes the name.
+		// A replacement with no fieldPaths writes metadata.name.
 		alters := target.Get("fieldPaths").Len() == 0
 		for _, path := range target.Get("fieldPaths").Items() {
 			alters = alters || identityPath.MatchString(path.Text())

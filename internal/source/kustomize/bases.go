@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	// maxKeptBaseBytes bounds the memory that a worker spends on built bases, at about bytesPerNode for each YAML node.
+	// maxKeptBaseBytes bounds the memory that a worker spends on built bases. That memory is estimated at bytesPerNode for
+	// each YAML node.
 	maxKeptBaseBytes = 16 << 20
 	bytesPerNode     = 200
 	// maxBaseFileBytes bounds the files of one base, so that a large one does not push all the others out.
@@ -47,27 +48,29 @@ func (k *builtBases) add(key baseKey, base *builtBase) {
 	k.byKey[key], k.bytes = base, k.bytes+base.bytes
 }
 
-// baseKey is all that a base's result depends on, apart from the files that its kustomization names.
+// baseKey identifies a built base. It holds everything that the result depends on, except the files that the base's
+// kustomization names.
 type baseKey struct {
-	// shownAs and text are the name and the content of the kustomization file in dir.
+	// shownAs is the name of the kustomization file in dir, as messages show it. text is that file's content.
 	dir, shownAs, text string
 	confine            string
 }
 
-// builtBase is what kustomize has made of a base, at the point where it hands that to the overlay.
-// kustomize keeps all its notes on a resource, such as its earlier names, in that resource's annotations.
+// builtBase holds the resources of a base, just as kustomize hands them to the overlay. Copying the YAML nodes is enough,
+// since kustomize keeps all that it knows of a resource, such as its earlier names, in the resource's annotations.
 type builtBase struct {
 	nodes []*yaml.Node
-	// objects has the located object of each node.
+	// objects[i] is the object for nodes[i]. It records which file and line the resource came from.
 	objects []*manifest.Object
-	// calls are the file system calls that its build made, and bytesRead is the size of the files that it read.
+	// calls are the file system calls that the base's build made. bytesRead is the total size of the files that the build
+	// read.
 	calls     []call
 	bytesRead int64
 	// entered has the base's own folder, and then those of the bases and Components that it includes.
 	entered []string
-	// isUnrestricted is set if its build was free to load files from outside its folders.
+	// isUnrestricted is set if the base was built with no load restrictions.
 	isUnrestricted bool
-	// bytes is about how much memory it takes.
+	// bytes estimates how much memory the base takes.
 	bytes int64
 }
 
@@ -100,7 +103,8 @@ func (b *build) mayShareBases() bool {
 	return !b.hasOwnSchema && !b.hasBuildMetadata && !b.AllowRemote && len(b.orphans) == 0
 }
 
-// keepBase remembers the resources of a base that has just been built, if they can stand in for another build of it.
+// keepBase remembers the resources of a base that has just been built. It keeps nothing if reusing them could give another
+// result than a new build, or if the base is too large.
 func (b *build) keepBase(key baseKey, start progress, resources []*resource.Resource) {
 	size, isTop := b.bytesRead-start.bytesRead, len(b.inProgress) == 0
 	if isTop || !b.mayShareBases() || b.sideEffects() != start.sideEffects || size > maxBaseFileBytes || hasClash(resources) {
@@ -119,8 +123,8 @@ func (b *build) keepBase(key baseKey, start progress, resources []*resource.Reso
 	}
 }
 
-// hasClash reports whether two resources may have the same identity, as after a patch that renames one. kustomize
-// refuses them in the overlay, and reusing the base would move that error to the base.
+// hasClash reports whether two resources may have the same identity, as after a patch that renames one. kustomize reports
+// such a clash against the overlay. If the base were reused, the error would name the base instead.
 func hasClash(resources []*resource.Resource) bool {
 	ids := make(map[sourceID]bool, len(resources))
 	for _, r := range resources {
@@ -129,8 +133,8 @@ func hasClash(resources []*resource.Resource) bool {
 	return len(ids) < len(resources)
 }
 
-// reuseBase returns the config of a hook that adds the resources from an earlier build of a base. It
-// reports false if there is no such build, or if one of its files is different now.
+// reuseBase returns the config of a [hook] that adds the resources from an earlier build of a base. It reports false if
+// there is no such build, or if one of the base's files has changed since.
 func (b *build) reuseBase(key baseKey) (config string, isReused bool) {
 	base := b.bases.byKey[key]
 	if base == nil || !b.mayShareBases() || base.isUnrestricted && b.LoadRestrictor != Unrestricted ||
@@ -151,12 +155,14 @@ func (b *build) reuseBase(key baseKey) (config string, isReused bool) {
 	}}), true
 }
 
-// wouldBeCycle is kustomize's rule that a base must not be, or hold, a kustomization that leads to it.
+// wouldBeCycle applies kustomize's rule against cycles. It reports whether a base's folder is, or contains, the folder of
+// a kustomization that is still being built.
 func (b *build) wouldBeCycle(dir string) bool {
 	return slices.ContainsFunc(b.inProgress, func(user string) bool { return workspace.Contains(dir, user) })
 }
 
-// nodeCopies copies trees. A node that two of them share is shared by their copies too, since kustomize edits in place.
+// nodeCopies makes deep copies of YAML trees, since kustomize edits nodes in place. If two trees share a node, their
+// copies share the copy of that node.
 type nodeCopies map[*yaml.Node]*yaml.Node
 
 func (c nodeCopies) of(node *yaml.Node) *yaml.Node {

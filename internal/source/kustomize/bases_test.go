@@ -29,7 +29,8 @@ spec:
       containers: [{name: web, image: web, args: [$(MODE)], envFrom: [{configMapRef: {name: settings}}]}]
 `
 
-// twoOverlays has the overlays first and second, on a base that generates a ConfigMap and renames what it has.
+// twoOverlays has two overlays, first and second, on one base. The base generates a ConfigMap, and adds a prefix to every
+// name.
 var twoOverlays = remotetest.Files{
 	"leaf/kustomization.yaml":   "resources: [web.yaml]",
 	"leaf/web.yaml":             readsSettings,
@@ -47,7 +48,7 @@ type outcome struct {
 
 func outcomeOf(t *testing.T, workers *worker.Pool, dir string, options Options) (o outcome) {
 	t.Helper()
-	// A new tree each time, since workers remember what they have read of one.
+	// Each call uses a new file system value. Workers cache what they read from one, and would miss the test's edits.
 	built, err := (&Index{Files: &workspace.Workspace{FS: workspace.Remember(workspace.Disk{})}}).Build(t.Context(), workers, dir, options)
 	for _, object := range built.Objects {
 		o.Objects = append(o.Objects, object.Root().Position().String()+" "+string(object.Node().JSON()))
@@ -64,7 +65,7 @@ func TestAWorkerThatHasBuiltABaseGivesWhatANewOneWould(t *testing.T) {
 	cache := t.TempDir()
 	remotetest.Files{remote.FileName: readsSettings}.WriteTo(t, cache)
 	for name, c := range map[string]struct {
-		// files are added to twoOverlays before the first build, and edits after it.
+		// files are added to twoOverlays before the first build. edits are written after that build.
 		files, edits remotetest.Files
 		first        Options
 		// second is the folder of the second build, if that is not the overlay "second".
@@ -141,7 +142,8 @@ func TestAWorkerThatHasBuiltABaseGivesWhatANewOneWould(t *testing.T) {
 	}
 }
 
-// restoreGlobals is for a test that builds in its own process, where a build takes over the log and the HTTP transport.
+// restoreGlobals restores the log and the HTTP transport when the test ends. A test needs it if it builds in its own
+// process instead of a worker, since a build replaces both.
 func restoreGlobals(t *testing.T) {
 	t.Helper()
 	output, flags := log.Writer(), log.Flags()

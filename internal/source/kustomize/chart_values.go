@@ -15,7 +15,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// The values of valuesMerge, which say how valuesInline goes with the values file. The default is to override.
+// These are the values of valuesMerge, which says how valuesInline is combined with the values file. The default is
+// "override".
 const (
 	inlineFillsIn   = "merge"
 	inlineOverrides = "override"
@@ -37,7 +38,8 @@ func (p *chartPlugin) values() (layers []helm.Values, err error) {
 	}
 	if hasInline {
 		merged, err := mergeInline(p.chart.ValuesInline, first.Read, mode)
-		if err != nil { // kyaml's error may quote a value
+		if err != nil {
+			// kyaml's error is not shown, since it may quote a secret value.
 			return nil, plainError("kustomize cannot merge valuesInline of the Helm chart %q with its values file; "+
 				"give each key once, and with the same type in both, and leave the file not empty, or set valuesMerge to replace", p.chart.Name)
 		}
@@ -54,7 +56,8 @@ func (p *chartPlugin) values() (layers []helm.Values, err error) {
 	return layers, nil
 }
 
-// readValues reads a values file, which may be in the chart that kustomize would have pulled.
+// readValues reads a values file. If the path is inside a chart that kustomize would have pulled, the file is read from
+// the cached chart.
 func (p *chartPlugin) readValues(name string) (file *manifest.Input, err error) {
 	b, path := p.build, workspace.From(p.dir, name)
 	file = &manifest.Input{Path: b.shown(path)}
@@ -78,7 +81,7 @@ func (p *chartPlugin) readValues(name string) (file *manifest.Input, err error) 
 	return file, err
 }
 
-// mergeInline merges by kustomize's rules, which are not Helm's.
+// mergeInline merges valuesInline with a values file. It follows kustomize's rules, which differ from Helm's.
 func mergeInline(values map[string]any, file *manifest.Input, mode string) (*manifest.Node, error) {
 	merged, err := yaml.FromMap(values)
 	if err != nil {

@@ -24,7 +24,7 @@ import (
 // rendersCharts reports whether charts are rendered by Helm's library, and not by the helm program.
 func (o Options) rendersCharts() bool { return o.RenderCharts && !o.EnableHelm && !o.RefusesCharts }
 
-// chartKey returns what the cache would have a chart under.
+// chartKey returns the key under which the cache stores a chart.
 func chartKey(chart types.HelmChart) remote.Ref {
 	newest := "*"
 	if chart.Devel {
@@ -33,7 +33,8 @@ func chartKey(chart types.HelmChart) remote.Ref {
 	return remote.Ref{Kind: remote.Chart, URL: chart.Repo, Name: chart.Name, Version: cmp.Or(chart.Version, newest)}
 }
 
-// findChart returns the real path of a chart. As under kustomize, a folder in chartHome comes before the repository.
+// findChart returns the real path of a chart. As in kustomize, a copy in chartHome takes priority over the chart's
+// repository.
 func (b *build) findChart(chart types.HelmChart, folder string) (dir string, isCached bool, err error) {
 	if err := b.checkConfined(chart.Name, folder); err != nil {
 		return "", false, err
@@ -71,9 +72,9 @@ type chartPlugin struct {
 	build   *build
 	helpers *resmap.PluginHelpers
 	chart   types.HelmChart
-	// dir is the kustomization's folder, and folder the place where kustomize would have the chart.
+	// dir is the kustomization's folder. folder is the path under chartHome where kustomize would look for the chart.
 	dir, folder string
-	// cached is the chart's real folder, if that is in the cache.
+	// cached is the chart's folder in the cache, or "" for a local chart.
 	cached string
 }
 

@@ -10,9 +10,9 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Edit returns an overlay in which a folder's kustomization has been edited, as Flux and Argo CD
-// do before they build. If the folder has none, the edit starts from an empty one. Deprecated
-// fields have been folded into their successors.
+// Edit edits a folder's kustomization in memory, as Flux and Argo CD do before they build. It returns the edited file as a
+// [workspace.Overlay]. If the folder has no kustomization, edit gets an empty one. Deprecated fields are converted before
+// edit is called, so that bases, for example, appear under resources.
 func Edit(files *workspace.Workspace, dir string, edit func(*types.Kustomization) error) (workspace.Overlay, error) {
 	var k file
 	path, found := FileIn(files.Files(), dir)

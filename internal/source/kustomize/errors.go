@@ -11,18 +11,21 @@ import (
 
 var errFolder = errors.New("it is a folder, where a file is needed")
 
-// plainError is an error that has no position yet.
+// plainError returns an error with no file or line. A caller adds the position.
 func plainError(format string, args ...any) error {
 	return diag.ErrorAt(diag.Position{}, format, args...)
 }
 
 var (
-	// nesting is what kustomize puts before an error for each folder that it has entered.
+	// nesting matches the prefixes that kustomize adds to an error for each folder that it has entered. It captures the
+	// innermost folder.
 	nesting = regexp.MustCompile(`(?s)^.*(?:recursed accumulation of|couldn't make target for) path '([^']*)': `)
-	// preamble says what kustomize was doing, and why a folder could not be read as a file.
+	// preamble matches the start of an error, where kustomize says only what it was doing, such as "accumulating
+	// resources: ".
 	preamble    = regexp.MustCompile(`^(?:accumulating (?:resources|components): |accumulateDirectory: "|accumulation err=')+`)
 	stageInPath = regexp.MustCompile(`[/\\]?` + regexp.QuoteMeta(stagePrefix) + `\d+`)
-	// dumps are the ways in which kustomize and its libraries quote a config, a patch or an object.
+	// dumps matches the parts of an error in which kustomize or its libraries quote a whole config, patch or object. Those
+	// parts may hold Secret data.
 	dumps = regexp.MustCompile("(?s) with config: `.*`|`[^`]*`" + `|\[patch: \\*".*"\]|\[\d+(?: \d+)+\]|map\[.*[\]}]| in object .*|node contents:.*|-{3} +self:.*`)
 )
 
@@ -44,7 +47,8 @@ func (b *build) explain(err error) error {
 	return &diag.Diagnostic{Position: at, Severity: diag.Error, Message: remote.WithoutCredentials(withoutDumps(cause)), Fix: fix}
 }
 
-// innermost returns the folder of the kustomization that one of kustomize's messages is about, and what it says of that.
+// innermost strips the prefixes that [nesting] matches from one of kustomize's errors. It returns the rest of the message,
+// and the folder of the kustomization that failed.
 func (b *build) innermost(message string) (rest, dir string) {
 	if match := nesting.FindStringSubmatch(message); match != nil {
 		return message[len(match[0]):], stageInPath.ReplaceAllString(match[1], "")

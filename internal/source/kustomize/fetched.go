@@ -15,11 +15,11 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// gitMarker matches what, in an address's path, sets a repository apart from the folder in it.
+// gitMarker matches the parts of a URL's path that show it to be a Git repository: "//", ".git" or "/_git/".
 var gitMarker = regexp.MustCompile(`//|\.git(?:/|$)|/_git/`)
 
-// cacheKey returns what the cache would have a remote reference under. It reports false for a
-// repository on this machine, which is never fetched.
+// cacheKey returns the key under which the cache stores a remote reference. It reports false for a file:// repository,
+// which is never fetched.
 func (r reference) cacheKey() (remote.Ref, bool) {
 	origin := r.origin()
 	address, isHTTP := r.webAddress()
@@ -35,8 +35,8 @@ func (r reference) cacheKey() (remote.Ref, bool) {
 	return ref, !strings.HasPrefix(origin.Repo, "file://")
 }
 
-// version is what a plan shows as the old or new value of a remote reference. For a file it is the whole address, since
-// any part of that may name the version.
+// version returns the text that a plan shows as the old or new version of a remote reference. For a file it returns the
+// whole URL, since any part of the URL may hold the version.
 func (r reference) version() string {
 	key, _ := r.cacheKey()
 	if key.Kind == remote.Git {
@@ -45,7 +45,8 @@ func (r reference) version() string {
 	return cmp.Or(key.Version, remote.WithoutCredentials(r.target))
 }
 
-// remotesOf returns what a folder's own kustomizations need from the cache. Only a build finds what remote bases need in turn.
+// remotesOf returns the remote bases, files and charts that a folder's local kustomizations name. A remote base may name
+// more, and only a build finds those.
 func (x *Index) remotesOf(dir string, options Options) (keys []remote.Ref) {
 	for _, folder := range x.closure(dir) {
 		if options.rendersCharts() {
@@ -60,9 +61,9 @@ func (x *Index) remotesOf(dir string, options Options) (keys []remote.Ref) {
 	return keys
 }
 
-// fetched is what the cache has for a reference. If all is empty, it has nothing.
+// fetched is the cache's answer for a remote reference. The zero value means that the cache does not have it.
 type fetched struct {
-	// Dir is a real path.
+	// Dir is the real path of the folder in the cache.
 	Dir    string
 	IsFile bool
 	// Failure says why a fetch on demand failed.

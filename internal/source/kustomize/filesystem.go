@@ -15,8 +15,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// fileSystem is the input as kustomize sees it: checked, with rewritten kustomizations, and with
-// stages that are no files at all. kustomize reads through these two methods alone.
+// fileSystem is the file system that kustomize builds on. It checks each file that is read, rewrites kustomization files,
+// and serves the made-up folder of each [stage]. kustomize reads only through CleanedAbs and ReadFile.
 type fileSystem struct {
 	filesys.FileSystem
 	*build
@@ -29,7 +29,8 @@ func (f fileSystem) CleanedAbs(path string) (filesys.ConfirmedDir, string, error
 	if _, isStage := f.stages[path]; isStage {
 		return filesys.ConfirmedDir(path), "", nil
 	}
-	// A kustomization file that is a link is not resolved, or ReadFile would not recognise it by its target's name.
+	// A kustomization file that is a link is left unresolved. ReadFile recognises the file by its name, and the link's
+	// target may have any name.
 	if _, inStage := f.stages[dir]; inStage || f.isKustomization(path) {
 		return filesys.ConfirmedDir(dir), name, nil
 	}
@@ -44,7 +45,8 @@ func (f fileSystem) CleanedAbs(path string) (filesys.ConfirmedDir, string, error
 	return filesys.ConfirmedDir(resolved), "", nil
 }
 
-// find follows the links in a path. If the file system explains why it cannot give a file, that ends the build.
+// find resolves a path, and returns what is there. If the file system's error is a message for the user, as for a
+// submodule that is not checked out, find also fails the build.
 func (b *build) find(path string) (resolved string, info workspace.Info, err error) {
 	info, err = b.files.Files().Stat(path)
 	if errors.As(err, new(*diag.Diagnostic)) || errors.As(err, new(*diag.Unavailable)) {
@@ -71,7 +73,8 @@ func (f fileSystem) ReadFile(path string) ([]byte, error) {
 	if names := konfig.RecognizedKustomizationFileNames(); isKustomization && filepath.Base(path) == names[len(names)-1] {
 		f.entering = ""
 	}
-	// kustomize tries a path as a file before it tries it as a folder, so these are no failures yet.
+	// kustomize tries each path as a file before it tries it as a folder. The next two errors therefore do not fail the
+	// build.
 	resolved, info, err := f.find(path)
 	if err != nil {
 		return nil, err
@@ -124,8 +127,8 @@ func (b *build) count(name string, size int64) error {
 	return nil
 }
 
-// inspect parses a file before kustomize does, which would hang on an alias bomb, and give no line
-// for other faults. It returns the bytes for kustomize.
+// inspect parses a file before kustomize does, and returns the bytes that kustomize is to get. kustomize itself would hang
+// on a YAML alias bomb, and would report other errors with no line number.
 func (b *build) inspect(name string, data []byte, r role) ([]byte, error) {
 	if r&asSecretData != 0 {
 		b.addSecretPairs(string(data))

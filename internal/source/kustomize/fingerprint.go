@@ -7,8 +7,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
-// fingerprints tells which resources are unchanged since they were added. kustomize edits them in place, and hashing one
-// costs far less than converting it to an object again.
+// fingerprints holds a hash of each resource that is added, to tell later whether kustomize has edited the resource in
+// place. Hashing a resource costs far less than converting it to an object again.
 type fingerprints map[*resource.Resource]uint64
 
 func (f fingerprints) add(r *resource.Resource) { f[r] = fingerprint(r.YNode()) }

@@ -14,32 +14,34 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Folder is what the kustomization in a folder names. Its paths are resolved, and need not exist.
+// Folder lists the files and folders that one kustomization names. Its paths are resolved, and need not exist.
 type Folder struct {
 	// File is the kustomization file, or "" if the folder has none.
 	File        string
 	IsComponent bool
-	// Resources are the local files and folders under resources. Tooling is all else that is local:
-	// components, patches, plugin configs and the inputs of generators.
+	// Resources are the local files and folders under resources. Tooling has the other local paths: components, patches,
+	// plugin configs and the inputs of generators.
 	Resources, Tooling []string
 
 	dir string
-	// content is empty if the file cannot be read, which its build will report.
+	// content is the parsed kustomization. If the file is missing or invalid, content is empty and broken is set. A build
+	// reports the error.
 	content file
 	broken  bool
-	// bases are the folders that a build enters from here, once for each time.
+	// bases are the folders that a build enters from here. A folder that is listed twice appears twice.
 	bases []string
 	// inputs are what a build reads for this kustomization, without its bases.
 	inputs []workspace.Input
 	// remotes are the references to other hosts.
 	remotes      []reference
 	remoteCharts []remote.Ref
-	// localCharts tell whether each chart's files hold a text.
+	// localCharts has one function for each local chart. The function reports whether the chart's files contain a text.
 	localCharts []func(text string) bool
-	// configs are those of the plugins that are listed inline or as files.
+	// configs are the plugin configs under generators, transformers and validators, whether inline or in files.
 	configs []*manifest.Object
-	// These are set if the build needs the network, a Helm chart or somebody else's function, or takes plugin configs from
-	// a folder.
+	// hasRemote is set if the kustomization names a remote base or file, and hasCharts if it names a Helm chart.
+	// hasForeignSteps is set if it runs a function that is neither kustomize's nor kascade's. hasPluginFolders is set if
+	// it takes plugin configs from a folder.
 	hasRemote, hasCharts, hasForeignSteps, hasPluginFolders bool
 }
 
@@ -51,7 +53,7 @@ type folderReader struct {
 }
 
 func (r folderReader) read() {
-	// A second kustomization file would fail the build.
+	// Every possible name is an input, since adding a second kustomization file would make the build fail.
 	for _, name := range konfig.RecognizedKustomizationFileNames() {
 		r.recorder.Add(workspace.Presence, filepath.Join(r.dir, name))
 	}
@@ -63,7 +65,7 @@ func (r folderReader) read() {
 	data, fault := r.files.Read(workspace.Entry{Path: path})
 	k := r.parsed.kustomization(data)
 	if fault != nil || k == nil {
-		// Nothing says which files it was meant to use.
+		// A kustomization that cannot be read may have meant to use any file, so its whole folder is an input.
 		r.recorder.Add(workspace.Subtree, r.dir)
 		return
 	}
@@ -73,7 +75,8 @@ func (r folderReader) read() {
 		r.readPlugins(entry)
 	}
 	if r.hasForeignSteps || r.hasPluginFolders {
-		// Such steps name files in ways that only they know, most often beside the kustomization.
+		// There is no way to tell which files such a step reads. They most often lie beside the kustomization, so its
+		// whole folder is an input.
 		r.recorder.Add(workspace.Subtree, r.dir)
 	}
 }
@@ -103,7 +106,8 @@ func (r folderReader) readInputs(in inputs) {
 	}
 }
 
-// readPlugins passes over configs that it cannot read, which a build will report.
+// readPlugins reads the configs of one entry under generators, transformers or validators. It skips a config that cannot
+// be read, since a build reports that error.
 func (r folderReader) readPlugins(entry string) {
 	data := []byte(entry)
 	if !isInline(entry) {
@@ -142,7 +146,8 @@ func (f *Folder) mayRunPrograms() bool {
 	return f.hasPluginFolders || slices.ContainsFunc(f.configs, func(c *manifest.Object) bool { return !isBuiltin(c) })
 }
 
-// readCharts notes what the local charts read, which may lie outside their folders, and which charts the cache must give.
+// readCharts records the files that local charts read, which may lie outside the charts' folders. It also lists the charts
+// that must come from the cache.
 func (r folderReader) readCharts(in inputs) {
 	r.hasCharts = r.hasCharts || len(in.charts) > 0
 	for _, chart := range in.charts {

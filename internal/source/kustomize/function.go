@@ -17,17 +17,18 @@ import (
 	"github.com/kascade/kascade/internal/step"
 )
 
-// The annotations by which a generator function sets the options of what it makes.
+// A generator function sets these annotations on its output, to ask for a hash suffix or for a behavior such as merge.
 const (
 	needsHashAnnotation = "kustomize.config.k8s.io/needs-hash"
 	behaviorAnnotation  = "kustomize.config.k8s.io/behavior"
 )
 
-// function is a declared function in a build.
+// function is a KRM function that a kustomization lists as a generator, transformer or validator.
 type function struct {
 	*build
 	declaration step.Declaration
-	// listedIn names the kustomization, at which new objects are located.
+	// listedIn is the name of the kustomization file that lists the function. Messages about the function's new objects
+	// point at that file.
 	listedIn string
 }
 
@@ -87,8 +88,8 @@ func (f function) run(objects []*manifest.Object) ([]*manifest.Object, error) {
 	return objects, nil
 }
 
-// transform edits the resources as kustomize would after a function: each keeps its place,
-// but one that was renamed counts as new, and goes last.
+// transform runs the function, and updates the resources as kustomize would. Each resource keeps its place in the list. A
+// resource that the function renamed counts as new, and goes last.
 func (f function) transform(m resmap.ResMap) error {
 	resources := m.Resources()
 	before, err := f.inputOf(resources)
@@ -115,7 +116,8 @@ func (f function) transform(m resmap.ResMap) error {
 		}
 		if survives[object] && id.Equals(r.CurId()) {
 			resourceOf[object] = r
-			// Another program may write numbers and annotations that kustomize would respell.
+			// Another program may write numbers and annotations in a form that kustomize would change. After such a
+			// program has run, the objects are not marked as up to date, so that they are converted again.
 			if !f.Runner.RanPrograms {
 				f.current.add(r)
 			}
@@ -141,7 +143,8 @@ func (f function) inputOf(resources []*resource.Resource) ([]*manifest.Object, e
 		if objects[i] = f.objects[r]; f.current.has(r) {
 			continue
 		}
-		// kustomize does this on the way to a function, and it turns every value into a string.
+		// kustomize also sets the annotations again before it calls a function. Doing so turns every annotation value into
+		// a string.
 		if err := r.SetAnnotations(r.GetAnnotations()); err != nil {
 			return nil, err
 		}
@@ -164,7 +167,8 @@ func (f function) resourceOf(object *manifest.Object) *resource.Resource {
 }
 
 func (f function) validate(m resmap.ResMap) error {
-	// kustomize fails a validator that so much as restyles a node, which inputOf does.
+	// kustomize fails a validator that changes a node in any way, even in its YAML style. inputOf changes styles, so it
+	// gets copies of the resources.
 	resources := m.Resources()
 	f.locate(resources, f.listedIn)
 	for i, r := range resources {

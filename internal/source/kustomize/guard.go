@@ -25,7 +25,8 @@ const (
 )
 
 func (r reference) isRemote() bool {
-	// Every address that kustomize knows has a scheme, a user or GitHub's name. Nearly all references have none.
+	// This is a fast path for local paths, which nearly all references are. Every remote address that kustomize accepts
+	// contains ":", "@" or "github.com".
 	if !strings.ContainsAny(r.target, ":@") && !strings.Contains(strings.ToLower(r.target), "github.com") {
 		return false
 	}
@@ -39,7 +40,8 @@ func (r reference) webAddress() (address *url.URL, isHTTP bool) {
 	return address, err == nil && (address.Scheme == "http" || address.Scheme == "https")
 }
 
-// query returns the parameters after the question mark. The reference need not be a URL, as git@host:path is not.
+// query returns the parameters after the question mark. It also works for a reference that is not a URL, such as
+// git@host:path?ref=v1.
 func (r reference) query() url.Values {
 	_, query, _ := strings.Cut(r.target, "?")
 	values, _ := url.ParseQuery(query)
@@ -49,7 +51,8 @@ func (r reference) query() url.Values {
 // forcedGit is a prefix that kustomize drops with a warning.
 var forcedGit = regexp.MustCompile(`^(?i:git::)+`)
 
-// origin returns what kustomize would clone, by its own parser. Repo is "" if that is nothing.
+// origin returns the repository, ref and path that kustomize would clone for the reference. It uses kustomize's own
+// parser. Repo is "" if kustomize would clone nothing.
 func (r reference) origin() resource.Origin {
 	if r.role != asManifests {
 		return resource.Origin{}
@@ -61,7 +64,8 @@ func (r reference) origin() resource.Origin {
 	return origin
 }
 
-// admit checks what a config asks kustomize to read or run. Its paths start at dir.
+// admit returns an error if a config asks kustomize to read or run something that is missing or not allowed. The config's
+// relative paths start at dir.
 func (b *build) admit(config *manifest.Object, dir string, in inputs) error {
 	for _, literal := range in.literals {
 		b.addSecretPairs(literal)
@@ -95,7 +99,7 @@ func (b *build) admitReference(dir string, ref reference) error {
 		return b.admitRemote(ref)
 	}
 	path := workspace.From(dir, ref.target)
-	// Before anything else, so that a message does not tell what exists outside.
+	// These checks come first, so that no error reveals which files exist outside the allowed folder.
 	if err := cmp.Or(b.checkConfined(ref.target, path), b.checkInRepository(ref.target, dir, path)); err != nil {
 		return err
 	}
@@ -132,8 +136,8 @@ func (b *build) admitRemote(ref reference) error {
 	return nil
 }
 
-// admitCached admits a remote file that the cache has, for the gate to serve. Cached bases and manifests never get here,
-// since [build.linkEntries] has replaced them.
+// admitCached allows a remote file if the cache has it, and arranges for the [gate] to serve the cached copy. Cached bases
+// and manifests never get here, since [build.linkEntries] has replaced their addresses.
 func (b *build) admitCached(ref reference, name string) error {
 	if _, canFetch := ref.cacheKey(); !canFetch {
 		return diag.UnavailableAt(diag.Position{}, needsRemote, name).OfVersion(ref.version())
@@ -182,7 +186,7 @@ func (b *build) isMissingOutside(dir, folder string) bool {
 	return !info.IsDir() && !workspace.Contains(dir, resolved)
 }
 
-// checkRestriction is kustomize's rule that a file lies under the kustomization that names it.
+// checkRestriction enforces kustomize's rule that a file must lie under the folder of the kustomization that names it.
 func (b *build) checkRestriction(name, dir, resolved string) error {
 	if workspace.Contains(dir, resolved) || b.LoadRestrictor == Unrestricted && !b.isCloned(dir) {
 		return nil
@@ -205,7 +209,7 @@ func (b *build) checkConfined(name, path string) error {
 	return plainError("%q leads outside %s, where nothing may be read; keep it inside", name, b.files.Confine)
 }
 
-// checkInRepository is kustomize's rule that a remote base names nothing outside its own repository.
+// checkInRepository enforces kustomize's rule that a remote base may name nothing outside its own repository.
 func (b *build) checkInRepository(name, dir, path string) error {
 	base, _, isCached := b.linked.holding(dir)
 	if _, _, isLink := b.linked.through(path); !isCached || isLink || workspace.Contains(base.Dir, b.files.Resolve(path)) {

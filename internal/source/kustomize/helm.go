@@ -19,15 +19,17 @@ import (
 )
 
 const (
-	// HelmWrapper is the name under which this program must do nothing but call [RunHelm].
+	// HelmWrapper is a second name for this program. When the program is started under this name, it must only call
+	// [RunHelm].
 	HelmWrapper = "kascade-helm"
 
 	helmProgram       = "helm"
 	helmLimitVariable = "KASCADE_HELM_TIMEOUT"
 )
 
-// helmCommand returns the program that kustomize is to start as helm. kustomize puts no time limit on helm, and takes only
-// a path for it. So it gets a link to this program, which runs helm under a limit.
+// helmCommand returns the program that kustomize is to start as helm, and a function that cleans up. kustomize puts no
+// time limit on helm, and lets the caller choose only the program's path. The path is therefore a link to this program,
+// named [HelmWrapper], which runs helm under a limit.
 func (b *build) helmCommand() (command string, remove func()) {
 	program, err := os.Executable()
 	if !b.EnableHelm || err != nil {
@@ -52,7 +54,8 @@ func (b *build) helmCommand() (command string, remove func()) {
 	return link, remove
 }
 
-// RunHelm runs helm within the time limit of the build that started this process. If helm fails, what it said is the error.
+// RunHelm runs helm within the time limit of the build that started this process. If helm fails, the error holds helm's
+// stderr.
 func RunHelm(ctx context.Context, arguments []string, stdout io.Writer) error {
 	limit, err := time.ParseDuration(os.Getenv(helmLimitVariable))
 	if err != nil {

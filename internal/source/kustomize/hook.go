@@ -18,7 +18,7 @@ const (
 	transformationsAnnotation = "alpha.config.kubernetes.io/transformations"
 )
 
-// hook is code of ours that kustomize calls as if it were a builtin plugin.
+// hook is a Go callback that kustomize calls as if it were a builtin plugin.
 type hook struct {
 	transform func(resmap.ResMap) error
 	generate  func() (resmap.ResMap, error)
@@ -58,7 +58,8 @@ func (p *plugin) Transform(resources resmap.ResMap) error {
 
 func (p *plugin) Generate() (resmap.ResMap, error) { return p.hook.generate() }
 
-// unhookMetadata makes the annotations that buildMetadata asks for name the user's configs, not hooks.
+// unhookMetadata corrects the origin and transformation annotations that buildMetadata asks for. Where they name a hook,
+// it puts the user's own config, or drops the entry if the hook replaces no config.
 func (b *build) unhookMetadata(r *resource.Resource) error {
 	origin, err := r.GetOrigin()
 	if err != nil {
@@ -85,7 +86,8 @@ func (b *build) unhookMetadata(r *resource.Resource) error {
 	return r.SetAnnotations(annotations)
 }
 
-// unhook reports whether the origin was a hook.
+// unhook makes an origin name the user's own config and repository, instead of a hook or a [link]. It reports whether the
+// origin named a hook.
 func (b *build) unhook(origin *resource.Origin) bool {
 	b.linked.unlink(origin)
 	h := b.hooks[origin.ConfiguredBy.Name]

@@ -19,7 +19,8 @@ type Index struct {
 	// Parsed, if set, is shared with other indexes.
 	Parsed *Parsed
 
-	// overlay is in Files, and base is the index of the files under it.
+	// overlay and base are set by [Index.With]. overlay holds the in-memory files that Files includes. base is the index
+	// of the same tree without them.
 	overlay workspace.Overlay
 	base    *Index
 
@@ -54,7 +55,8 @@ func FileIn(files workspace.FS, dir string) (path string, found bool) {
 	return "", false
 }
 
-// With returns the index of the same files under an overlay. The two share what the overlay leaves alone.
+// With returns an index in which some files are replaced by in-memory copies. The new index reuses what x has read of all
+// other files.
 func (x *Index) With(overlay workspace.Overlay) *Index {
 	if len(overlay) == 0 {
 		return x
@@ -103,14 +105,14 @@ func (x *Index) closure(dir string) []*Folder {
 	return folders
 }
 
-// Predict returns the inputs of a folder's build, without building it. It reports whether they are
-// sure to be all that the result depends on.
+// Predict returns the inputs of a folder's build, without building it. complete is false if the result may depend on more
+// than those inputs, such as a program or the network.
 func (x *Index) Predict(dir string, options Options) (inputs []workspace.Input, complete bool) {
 	inputs, complete = []workspace.Input{{Aspect: workspace.Presence, Path: workspace.Absolute(dir)}}, true
 	for _, f := range x.closure(dir) {
 		inputs = append(inputs, f.inputs...)
-		// Without the flag, such a part fails or is left out in the same way on every run, so the inputs are still
-		// complete.
+		// A remote base, chart or program makes the inputs incomplete only if a flag allows it. Without the flag, that
+		// part fails or is left out in the same way on every run.
 		if f.hasRemote && options.AllowRemote || f.hasCharts && options.EnableHelm || f.mayRunPrograms() && options.AllowExec ||
 			f.hasPluginFolders && (options.AllowRemote || options.EnableHelm || options.LoadRestrictor == Unrestricted) {
 			complete = false
@@ -119,8 +121,8 @@ func (x *Index) Predict(dir string, options Options) (inputs []workspace.Input, 
 	return inputs, complete
 }
 
-// maxVisits bounds how often one build may enter a kustomization. Bases that each include the next
-// one twice would otherwise take for ever.
+// maxVisits bounds the total number of times that one build enters a kustomization. In a chain of bases that each include
+// the next one twice, that number doubles with each base.
 const maxVisits = 10_000
 
 func (x *Index) checkSize(dir string) error {
@@ -157,8 +159,9 @@ func (x *Index) HasCharts(dir string) bool {
 	return slices.ContainsFunc(x.closure(dir), func(f *Folder) bool { return f.hasCharts })
 }
 
-// Charts returns, for each local chart in a folder's build, a test for whether its files hold a text. If there is such a
-// chart, it also returns all files that the kustomizations name, since any of them may hold its values.
+// Charts returns one function for each local chart in a folder's build. The function reports whether the chart's files
+// contain a text. If there is a local chart, Charts also returns every file that the kustomizations name, since any of
+// them may hold values for it.
 func (x *Index) Charts(dir string) (mentions []func(text string) bool, named []string) {
 	folders := x.closure(dir)
 	for _, folder := range folders {

@@ -20,9 +20,9 @@ import (
 	"github.com/kascade/kascade/internal/source/remote"
 )
 
-// builtinFactories is kustomize's table of builtin plugins. Its public API can run a plugin only as
-// a child process, and this table is the one place where code can join a build. If a release of
-// kustomize moves it, the variable is nil and every build fails.
+// builtinFactories is kustomize's private table of builtin plugins. kustomize's public API runs other plugins only as
+// child processes, so this table is the only way to call Go code during a build. If a release of kustomize moves the
+// table, this variable is nil and every build fails.
 //
 //go:linkname builtinFactories sigs.k8s.io/kustomize/api/internal/plugins/builtinhelpers.GeneratorFactories
 var builtinFactories map[int]func() resmap.GeneratorPlugin
@@ -30,11 +30,12 @@ var builtinFactories map[int]func() resmap.GeneratorPlugin
 // unknownBuiltin is the empty slot that kustomize looks at for a builtin kind that it does not know.
 const unknownBuiltin = 0
 
-// realTransport is the worker's way to the network, which builds reach only through a gate.
+// realTransport is the worker's original HTTP transport. Builds reach it only through a [gate].
 var realTransport = http.DefaultTransport
 
-// isolated sends the log, HTTP requests and unknown builtin plugins to this build, and then calls run. kustomize
-// has no options for them, so they are set for the whole process. That is a worker, which has one build at a time.
+// isolated redirects the log, HTTP requests and unknown builtin plugins to this build, and then calls run. kustomize has
+// no options for these, so they are changed for the whole process. That is safe because the process is a worker, which
+// runs one build at a time.
 func (b *build) isolated(run func() error) (err error) {
 	if builtinFactories == nil {
 		return diag.Errorf("this kascade was built with a kustomize library that it does not support; build it from its own go.mod")
@@ -105,8 +106,8 @@ func (g gate) RoundTrip(request *http.Request) (*http.Response, error) {
 		for first.Response != nil {
 			first = first.Response.Request
 		}
-		// This does not fail the build: a Git repository's address may serve a web page, and kustomize then goes on to
-		// clone it.
+		// An error here does not fail the build. A Git repository's URL may serve a web page, and kustomize then goes on
+		// to clone the repository.
 		if data, err = g.inspect(name, data, g.roles[first.URL.String()]); err != nil {
 			return nil, err
 		}

@@ -14,7 +14,7 @@ type journal struct {
 	calls []call
 }
 
-// call repeats a call on other files, and reports whether the answer is the same.
+// call repeats one recorded call on another file system, and reports whether the answer is the same.
 type call func(files workspace.FS) (isSame bool)
 
 func (j *journal) Stat(path string) (workspace.Info, error) {

@@ -8,7 +8,7 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// keptBuild is a folder's own build, for a deployer that builds the same folder.
+// keptBuild is the saved result of building a folder. It is reused when a Flux or Argo CD object deploys the same folder.
 type keptBuild struct {
 	answer response
 	inputs []workspace.Input
@@ -16,7 +16,8 @@ type keptBuild struct {
 	options *Options
 }
 
-// Keep remembers the next build of a folder, for later builds that are sure to give the same.
+// Keep makes the index remember the next build of a folder. A later build of the folder reuses that result, unless its
+// options could give another.
 func (x *Index) Keep(dir string) { x.kept.LoadOrStore(dir, &keptBuild{}) }
 
 // buildOrReuse is like buildUntilSettled, but returns a kept build if that would give the same. See [Index.Keep].

@@ -39,7 +39,8 @@ func (b *build) run() ([]*manifest.Object, error) {
 		}
 		return err
 	})
-	// kustomize passes over some errors, and buries the others in text.
+	// An error from this package's own callbacks comes first. kustomize ignores some of those errors, and turns the others
+	// into plain text.
 	if b.failure != nil {
 		return nil, b.failure
 	}
@@ -58,9 +59,10 @@ type build struct {
 	Runner *step.Runner
 	files  *workspace.Workspace
 	ctx    context.Context //nolint:containedctx // kustomize's callbacks take none
-	// dir is the folder as the caller gave it. root and confine are real paths, as kustomize uses.
+	// dir is the folder as the caller gave it, and root is its real path. confine is the real path of the folder outside
+	// which nothing may be read, or "".
 	dir, root, confine string
-	// failure is the first error of our own.
+	// failure is the first error from this package's own callbacks. See [build.fail].
 	failure error
 	secrets redact.Secrets
 	// parser collects the repeated keys in the files that kustomizations name. kustomize accepts them in some places, and
@@ -78,16 +80,19 @@ type build struct {
 	stages    map[string]stage
 	hooks     map[string]*hook
 
-	// unclaimed has the objects that the present kustomization has read or generated, and that no resource has been
-	// matched with yet. objects has the object of each resource that has been matched.
+	// unclaimed has the objects that the current kustomization has read or generated, and that [build.locate] has not yet
+	// matched with one of kustomize's resources. objects maps each matched resource to its object.
 	unclaimed map[sourceID][]*manifest.Object
 	objects   map[*resource.Resource]*manifest.Object
-	// current has the resources whose objects the last function left up to date.
+	// current has the resources whose objects were up to date when the last function finished. Such a resource need not be
+	// converted again unless kustomize has edited it since.
 	current fingerprints
-	// latest is what the last hook saw, local config included.
+	// latest has the resources as the last hook left them. It includes local config, which kustomize drops from its
+	// result.
 	latest []*resource.Resource
 
-	// remotes is what the parent process has found in the cache. linked is the layer of files that adds links to those.
+	// remotes has the cache's answer for each remote reference that the parent process has looked up. linked is the file
+	// system in which each cached copy appears as a [link].
 	remotes map[remote.Ref]fetched
 	linked  *linkedFiles
 	// downloads has the link for each address that the gate serves from the cache.
@@ -96,14 +101,16 @@ type build struct {
 	omitted []*diag.Unavailable
 	gaps    gaps
 	orphans []orphan
-	// entered has the folder of each visit to a kustomization, and inProgress those that kustomize has not finished.
+	// entered lists the folder of each kustomization that the build has entered, in order and with repeats. inProgress
+	// lists the folders that kustomize has not finished yet.
 	entered, inProgress []string
 	// visits has the latest visit to each folder. For a Component's folder, componentUsers has the visit to the
 	// kustomization that lists it.
 	visits, componentUsers map[string]visit
 	again                  retry
 
-	// bases outlives the build. journal has the build's reads, by which a later build checks a base before it reuses it.
+	// bases has the built bases that the worker keeps between builds. journal records this build's reads, so that a later
+	// build can check a base's files before it reuses the base.
 	bases   *builtBases
 	journal *journal
 	// unusual counts the events that keep a base from being reused: notes, lookups in the cache of remote files, and
@@ -170,8 +177,8 @@ func (b *build) collect(built resmap.ResMap) ([]*manifest.Object, error) {
 // kustomizeVersion is the release of kustomize that has the library in go.mod.
 const kustomizeVersion = "v5.8.2"
 
-// correctManagedBy mends the label that buildMetadata asks for. The library takes this program's
-// version for kustomize's, and that need not even be a valid label value.
+// correctManagedBy corrects the app.kubernetes.io/managed-by label that buildMetadata asks for. The library writes
+// kascade's version there instead of kustomize's, and that version may not even be a valid label value.
 func correctManagedBy(objects []*manifest.Object) {
 	const prefix = "kustomize-"
 	wrong := prefix + provenance.GetProvenance().Semver()
@@ -182,7 +189,8 @@ func correctManagedBy(objects []*manifest.Object) {
 	}
 }
 
-// fail notes an error, so that it survives its way through kustomize.
+// fail records an error as the cause of the build's failure, and returns it. kustomize may ignore or reword an error from
+// a callback, so [build.run] returns the recorded one.
 func (b *build) fail(err error) error {
 	if b.failure == nil {
 		b.failure = err
@@ -190,7 +198,8 @@ func (b *build) fail(err error) error {
 	return err
 }
 
-// shown turns a real path into one that starts as the caller's did.
+// shown returns the name that messages use for a real path. The name starts with the folder as the caller spelled it. A
+// file in the cache is named by its remote address.
 func (b *build) shown(path string) string {
 	if address, isCached := b.linked.address(path); isCached {
 		return address

@@ -98,7 +98,7 @@ func TestABuildReportsWhatItReadAndWhatItMissed(t *testing.T) {
 	}
 }
 
-// A new field of kustomize's may name a file or an address, which inputsOf must then list.
+// This test fails when kustomize gains a field. If the new field can name a file or an address, add it to inputsOf.
 func TestEveryKustomizationFieldHasBeenConsidered(t *testing.T) {
 	var names []string
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[types.Kustomization]()) {

@@ -28,13 +28,13 @@ type link struct {
 	fetched
 }
 
-// linkedFiles is a tree with links added.
+// linkedFiles is a file system in which the made-up name of each [link] leads to its cached copy.
 type linkedFiles struct {
 	workspace.FS
 	links []link
 }
 
-// add returns the link's name.
+// add adds a link, unless it is there already, and returns its made-up name.
 func (f *linkedFiles) add(l link) string {
 	if !slices.Contains(f.links, l) {
 		f.links = append(f.links, l)
@@ -58,7 +58,8 @@ func (f *linkedFiles) through(path string) (l link, rest string, found bool) {
 	return f.links[number], rest, true
 }
 
-// holding returns the link to the cached repository that has a real path, and the path in it.
+// holding finds the cached repository that contains a real path. It returns the link to that repository, and the path
+// inside it.
 func (f *linkedFiles) holding(path string) (l link, rest string, found bool) {
 	for _, l := range f.links {
 		if rest, inside := workspace.Within(l.Dir, path); inside {
@@ -91,7 +92,8 @@ func (f *linkedFiles) Resolve(path string) string {
 	return f.FS.Resolve(f.follow(path))
 }
 
-// address names a path in the cache, or through a link, as a kustomization would.
+// address returns the remote address of a path that is in the cache or goes through a link, such as
+// https://host/repo//dir?ref=v1. It reports false for any other path.
 func (f *linkedFiles) address(path string) (string, bool) {
 	l, rest, found := f.holding(f.follow(path))
 	if !found || l.IsFile {
@@ -128,7 +130,8 @@ func (f *linkedFiles) withAddresses(message string) string {
 	})
 }
 
-// unlink makes an origin that buildMetadata asks for name the repository, and not the link.
+// unlink edits the origin annotation that buildMetadata asks for, so that it names the remote repository instead of the
+// link.
 func (f *linkedFiles) unlink(origin *resource.Origin) {
 	for _, field := range []*string{&origin.Path, &origin.ConfiguredIn} {
 		if l, rest, found := f.through(*field); found {
@@ -165,8 +168,8 @@ func (b *build) linkEntries(written *manifest.Object, lists ...[]string) error {
 	return nil
 }
 
-// lookUp returns what the cache has for a reference. Only the parent process can open the cache, so a reference that it
-// has not looked up yet is noted as wanted, and the build is run again.
+// lookUp returns what the cache has for a reference. Only the parent process can open the cache. If the parent has not
+// looked the reference up yet, lookUp adds it to b.again, and the parent then runs the build again.
 func (b *build) lookUp(ref reference) fetched {
 	if key, ok := ref.cacheKey(); ok {
 		return b.lookUpKey(key)
@@ -175,7 +178,8 @@ func (b *build) lookUp(ref reference) fetched {
 }
 
 func (b *build) lookUpKey(key remote.Ref) fetched {
-	b.unusual++ // the journal does not record this answer, so a later build could not check it
+	// The [journal] does not record this answer, so a base that depends on it must not be reused.
+	b.unusual++
 	found, known := b.remotes[key]
 	if !known && !slices.Contains(b.again.Wanted, key) {
 		b.again.Wanted = append(b.again.Wanted, key)

@@ -11,7 +11,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// sourceID is what kustomize remembers of an object's first identity.
+// sourceID is the identity that an object had in its source file. kustomize remembers it through every rename.
 type sourceID struct{ group, kind, namespace, name string }
 
 func sourceIDOf(id resid.ResId) sourceID {
@@ -32,8 +32,8 @@ func (b *build) addSources(objects []*manifest.Object) {
 	}
 }
 
-// addGenerated notes the objects that a kustomization will generate. They get its name but none of
-// its lines, since an excerpt could show a Secret's literals.
+// addGenerated notes the objects that a kustomization will generate. Their position is the kustomization file with no line
+// number, since a message that quotes the line could show a Secret's literals.
 func (b *build) addGenerated(k types.Kustomization, name string) {
 	for _, generator := range k.ConfigMapGenerator {
 		b.addSource("v1", "ConfigMap", generator.Namespace, generator.Name, manifest.NewObject(nil, name))
@@ -43,9 +43,9 @@ func (b *build) addGenerated(k types.Kustomization, name string) {
 	}
 }
 
-// scopeSources gives a kustomization a list of sources of its own, until end is called. A source can be left over, as
-// when a generator merges into an object from a file, and an overlay must not take that for the source of its own object.
-// A Component keeps the list of the kustomization that uses it, since it works on that one's resources.
+// scopeSources gives a kustomization its own b.unclaimed, until end is called. A source object can stay unmatched, as when
+// a generator merges into an object from a file. An overlay must not mistake that leftover for the source of its own
+// object. A Component shares the b.unclaimed of the kustomization that lists it, since both work on the same resources.
 func (b *build) scopeSources(kind string) (end func()) {
 	outer := b.unclaimed
 	if kind != types.ComponentKind {
@@ -54,8 +54,9 @@ func (b *build) scopeSources(kind string) (end func()) {
 	return func() { b.unclaimed = outer }
 }
 
-// locate gives each new resource an object that is located at its source. It runs once in every kustomization, so it
-// finds the right source even where two bases use one name.
+// locate gives each new resource an object that records the file and line it came from. If no source is found, the object
+// gets the file name fallback. locate runs once in every kustomization, so it finds the right source even where two bases
+// use one name.
 func (b *build) locate(resources []*resource.Resource, fallback string) {
 	for _, r := range resources {
 		if b.objects[r] != nil {
@@ -72,8 +73,8 @@ func (b *build) locate(resources []*resource.Resource, fallback string) {
 	}
 }
 
-// objectsOf returns the resources' objects, with the content that kustomize would print now.
-// A resource has one object for the whole build, so results and clashes follow it from step to step.
+// objectsOf returns the resources' objects, with the content that kustomize would print now. A resource keeps the same
+// object for the whole build, so that what one function reports about the object still applies in later steps.
 func (b *build) objectsOf(resources []*resource.Resource) ([]*manifest.Object, error) {
 	top, _ := FileIn(b.files.Files(), b.root)
 	b.locate(resources, b.shown(top))
@@ -87,7 +88,7 @@ func (b *build) objectsOf(resources []*resource.Resource) ([]*manifest.Object, e
 	return objects, nil
 }
 
-// refresh gives a located resource's object the resource's content.
+// refresh copies a resource's current content into its object. [build.locate] must have seen the resource.
 func (b *build) refresh(r *resource.Resource) error {
 	root, err := treeOf(&r.RNode)
 	if err != nil {
@@ -97,8 +98,8 @@ func (b *build) refresh(r *resource.Resource) error {
 	return nil
 }
 
-// treeOf converts a node through JSON, as kustomize does for its output, so that numbers are respelled in the same
-// way.
+// treeOf converts a node through JSON, as kustomize does for its output. Numbers then come out as kustomize would print
+// them.
 func treeOf(node *yaml.RNode) (*manifest.Node, error) {
 	text, err := node.MarshalJSON()
 	if err != nil {

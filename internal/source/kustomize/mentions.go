@@ -36,7 +36,8 @@ func (x *Index) textOf(path string) *text {
 	})
 }
 
-// maxSearches is about how many searches of a text cost as much as listing its words.
+// maxSearches is the number of lookups after which a [text] lists all its words. That many searches cost about as much as
+// making the list.
 const maxSearches = 32
 
 // text is a file in which words are looked up. The first few lookups search it. After that, all its words are listed once.
@@ -51,8 +52,8 @@ type text struct {
 
 func separates(r rune) bool { return r <= ' ' || strings.ContainsRune(`"',/=[]{}\`, r) }
 
-// has reports whether the text has a word. A word with separators in it, such as a label's key with its prefix, may be
-// anywhere in the text.
+// has reports whether the text contains a whole word. A word with separators in it, such as example.com/type, is matched
+// as a plain substring.
 func (t *text) has(word string) bool {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()

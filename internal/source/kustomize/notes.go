@@ -12,7 +12,7 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// note tells of something that the build passes over. A base that is included twice gets each note once.
+// note adds a note about something that the build skips. A base that is included twice gets each note once.
 func (b *build) note(note diag.Diagnostic) {
 	if b.unusual++; !b.noted[note] {
 		b.noted[note], b.notes = true, append(b.notes, note)
@@ -25,7 +25,8 @@ func (b *build) noteRepeats(repeats []manifest.Repeat) {
 	}
 }
 
-// noteValidators adds a note for each validator that a build skips. kascade's own need none, since lint has their rules.
+// noteValidators adds a note for each validator that a build skips. kascade's own validators get no note, since lint runs
+// the same checks as rules.
 func (b *build) noteValidators(dir string, k file) {
 	isForeign := func(config *manifest.Object) bool { return config.GroupKind().Group != krm.Group }
 	for _, entry := range k.Validators {
@@ -39,7 +40,8 @@ func (b *build) noteValidators(dir string, k file) {
 	}
 }
 
-// parseInline parses YAML that is a string in a config. Its repeated keys are shown at that string.
+// parseInline parses YAML that a config holds as a string, such as an inline patch. A repeated key in that YAML is
+// reported at the string's position in the config.
 func (b *build) parseInline(config *manifest.Object, text string) ([]*manifest.Object, error) {
 	earlier := len(b.parser.Repeats)
 	documents, err := b.parser.ParseDocuments("", []byte(text))
@@ -49,7 +51,8 @@ func (b *build) parseInline(config *manifest.Object, text string) ([]*manifest.O
 	return documents, err
 }
 
-// repeatBehind returns the error for the repeated key that made kustomize fail, or nil. kustomize names no file for it.
+// repeatBehind returns an error with a file and line if kustomize failed on a repeated key, and otherwise nil. kustomize's
+// own error names no file.
 func (b *build) repeatBehind(err error) *diag.Diagnostic {
 	for _, repeat := range b.parser.Repeats {
 		if strings.Contains(strings.ReplaceAll(err.Error(), `\"`, `"`), fmt.Sprintf("mapping key %q already defined", repeat.Key)) {

@@ -9,8 +9,9 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 )
 
-// orphan is a var, or a generator that merges or replaces, whose object is in a part that was left
-// out. kustomize tells of one only by failing, so the build is run again without it.
+// orphan is a var or a generator that needs an object which is missing, because [Options.Partial] has left a part of the
+// build out. A generator needs an object if its behavior is merge or replace. kustomize reveals an orphan only by failing,
+// so the build is then run again without the orphan.
 type orphan struct {
 	// Visit is the number of the [visit] to the kustomization that has the generator. It is 0 for a var, since a var's
 	// name is unique in the whole build.
@@ -25,7 +26,7 @@ var (
 	orphanedVar       = regexp.MustCompile(`var '\{(\S+) .*' cannot be mapped to a field`)
 )
 
-// noteOrphan asks for another build if kustomize's error may be for want of what was left out.
+// noteOrphan asks for another build if kustomize's error may have been caused by an [orphan].
 func (b *build) noteOrphan(err error) {
 	var found orphan
 	message, dir := b.innermost(err.Error())
@@ -39,7 +40,7 @@ func (b *build) noteOrphan(err error) {
 	}
 }
 
-// dropOrphans removes what earlier builds have failed on.
+// dropOrphans removes from a kustomization the vars and generators that made earlier attempts at this build fail.
 func (b *build) dropOrphans(dir string, k *file) {
 	isOrphan := func(kind string, args types.GeneratorArgs) bool {
 		return args.Behavior != "" && slices.Contains(b.orphans, orphan{b.visits[dir].number, kind, args.Name})

@@ -11,19 +11,19 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Outline tells which objects a build would give, at a small part of the build's cost. plan uses
-// it to find the unchanged units that have to do with a change.
+// Outline predicts which objects a build would give, at a small part of the build's cost. plan uses it to find the
+// unchanged units that refer to a changed object, or that a changed object refers to.
 type Outline struct {
 	Objects []Sketch
 	// Open is set if the build may give other objects too.
 	Open bool
-	// AddsKinds is set if a function's config may add to the table of kinds.
+	// AddsKinds is set if the config of one of kascade's functions may declare kinds of its own. See [kinds.Table].
 	AddsKinds bool
 	// Mentions reports whether a word is in any file that the build reads.
 	Mentions func(word string) bool
 }
 
-// Sketch is an object that a build would give.
+// Sketch is the predicted identity of one object in an [Outline].
 type Sketch struct {
 	manifest.ID
 	// Hashed is set if kustomize will add a digest of the content to the name.
@@ -36,8 +36,8 @@ type Sketch struct {
 	Local bool
 }
 
-// Outline works out the objects of a folder's build. It follows names, prefixes, suffixes and
-// namespaces, and marks whatever else could bear on an object's identity.
+// Outline predicts the objects of a folder's build. It applies name prefixes, suffixes and namespaces. If anything else
+// may change an object's identity, it marks the object as Uncertain.
 func (x *Index) Outline(dir string) Outline {
 	o := &outliner{index: x, entered: map[string]bool{}}
 	if o.Mentions, o.Open = x.mentions(dir), x.checkSize(dir) != nil; !o.Open {
@@ -134,7 +134,8 @@ func copyOf(options *types.GeneratorOptions) *types.GeneratorOptions {
 	return types.MergeGlobalOptionsIntoLocal(nil, options)
 }
 
-// renamed applies a kustomization's namespace, prefix and suffix, with kustomize's exceptions.
+// renamed applies a kustomization's namespace, prefix and suffix to an ID. As in kustomize, a Namespace, CRD or APIService
+// gets no prefix or suffix.
 func renamed(id manifest.ID, k types.Kustomization) manifest.ID {
 	switch {
 	case id.GroupKind == kinds.Namespace:

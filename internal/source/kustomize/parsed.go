@@ -7,8 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/memo"
 )
 
-// Parsed remembers by its text what a file holds. The two sides of a plan share one, as most of
-// their files are the same. The zero value is ready to use, by several goroutines at once.
+// Parsed caches parsed kustomizations and patches, keyed by their text. The two sides of a plan share one cache, since
+// most of their files are the same. The zero value is ready to use, and several goroutines may use it at once.
 type Parsed struct {
 	kustomizations memo.Map[string, *file]
 	patches        memo.Map[string, []*manifest.Object]

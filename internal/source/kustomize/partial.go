@@ -11,7 +11,7 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// gaps counts the parts that a build has left out.
+// gaps counts the parts that a build has left out under [Options.Partial], such as remote bases that are not in the cache.
 type gaps struct {
 	// all counts every such part. editors counts those that may also have changed other objects, as a patch does.
 	all, editors int
@@ -20,8 +20,8 @@ type gaps struct {
 // visit is one of the times that a build enters a kustomization.
 type visit struct {
 	number int
-	// before counts the parts that were left out earlier. They lie outside this kustomization, so they excuse none of
-	// its errors.
+	// before counts the parts that were left out before this visit began. Those parts lie outside this kustomization, so
+	// they cannot be the cause of its errors.
 	before gaps
 }
 
@@ -29,7 +29,8 @@ type visit struct {
 func (b *build) enter(dir string, k file) {
 	b.entered, b.inProgress = append(b.entered, dir), append(b.inProgress, dir)
 	v := visit{len(b.entered), b.gaps}
-	if user, found := b.componentUsers[dir]; found { // a Component works on the objects of its user
+	if user, found := b.componentUsers[dir]; found {
+		// A Component works on the objects of the kustomization that lists it, so it shares that kustomization's gaps.
 		v.before = user.before
 	}
 	b.visits[dir], b.written[dir] = v, k.written
@@ -38,20 +39,22 @@ func (b *build) enter(dir string, k file) {
 // leave notes that kustomize has made the resources of the folder that it entered last.
 func (b *build) leave() { b.inProgress = b.inProgress[:len(b.inProgress)-1] }
 
-// noteComponents tells each Component of a kustomization who uses it.
+// noteComponents records, for each Component that a kustomization lists, the current visit to that kustomization.
 func (b *build) noteComponents(dir string, k file) {
 	for _, component := range k.Components {
 		b.componentUsers[b.files.Resolve(workspace.From(dir, component))] = b.visits[dir]
 	}
 }
 
-// gapsUnder returns what has been left out of the objects that a kustomization works on.
+// gapsUnder counts the parts that have been left out of a kustomization and its bases.
 func (b *build) gapsUnder(dir string) gaps {
 	before := b.visits[dir].before
 	return gaps{b.gaps.all - before.all, b.gaps.editors - before.editors}
 }
 
-// omit leaves a part out if the error is for want of a program or the network, and the options allow that.
+// omit reports whether the build may go on without the part that caused an error, and if so records the part. That is
+// allowed only if the part needs a program or the network, and [Options.Partial] is set. edits says whether the part may
+// change other objects, as a patch does.
 func (b *build) omit(err error, edits bool) bool {
 	part, ok := errors.AsType[*diag.Unavailable](err)
 	if !ok || !b.Partial || b.KeepObjects && !part.IsStep {
@@ -95,7 +98,8 @@ func (b *build) leaveOut(dir string, k *file) {
 	}
 }
 
-// remove deletes the entries that are left out. The test gets each as a list of one, to put into a kustomization's field.
+// remove deletes the entries for which isLeftOut reports true. isLeftOut gets each entry as a list of one, so that it can
+// put the entry straight into a field of a kustomization.
 func remove[T any](list *[]T, isLeftOut func([]T) bool) {
 	*list = slices.DeleteFunc(*list, func(entry T) bool { return isLeftOut([]T{entry}) })
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// positionOf returns where a config has a text, alone or as KEY=text, and failing that the config's own place.
+// positionOf returns the position of a string in a config that is either text or KEY=text. If there is no such string, it
+// returns the position of the config.
 func positionOf(config *manifest.Object, text string) diag.Position {
 	matches := func(written string) bool { return written == text || strings.HasSuffix(written, "="+text) }
 	if field, found := findText(config.Root(), matches); found {
@@ -18,8 +19,8 @@ func positionOf(config *manifest.Object, text string) diag.Position {
 	return config.Root().Position()
 }
 
-// positionIn returns where a folder's kustomization has a text that matches. Failing that it returns the file or, if the
-// build has not read one, the folder.
+// positionIn returns the position of the first matching string in a folder's kustomization. If no string matches, it
+// returns the file with no line. If the build has not read the file, it returns the folder.
 func (b *build) positionIn(dir string, matches func(string) bool) diag.Position {
 	written := b.written[dir]
 	if written == nil {

@@ -48,12 +48,13 @@ func isBuiltin(config *manifest.Object) bool {
 
 const notRegular = "this is not a regular file; name a file that holds the content"
 
-// isInline tells YAML from a path, in the fields that take either.
+// isInline reports whether an entry is inline YAML rather than a path. Fields such as transformers accept both.
 func isInline(entry string) bool {
 	return entry == "" || strings.ContainsAny(entry, "\n{*") || strings.Contains(entry, ": ")
 }
 
-// inputsOf lists what a kustomization reads. FixKustomization must have folded in its deprecated fields.
+// inputsOf lists what a kustomization reads. The caller must first call FixKustomization, which converts the deprecated
+// fields.
 func inputsOf(k types.Kustomization) inputs {
 	in := inputs{charts: k.HelmCharts}
 	if k.HelmGlobals != nil {
@@ -82,8 +83,8 @@ func inputsOf(k types.Kustomization) inputs {
 	return in
 }
 
-// builtinConfig has the fields of every builtin plugin that name input. It is decoded as the
-// plugins decode theirs, so that it agrees with them on letter case.
+// builtinConfig has every field in which a builtin plugin's config can name an input. It is decoded in the same way as the
+// plugins' own configs, so that a key such as "PATH" counts here whenever it counts for a plugin.
 type builtinConfig struct {
 	types.KvPairSources
 	types.HelmGlobals

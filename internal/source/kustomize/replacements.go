@@ -8,7 +8,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// replacementsOf returns the replacements of a kustomization and of its plugin configs, with those in the files that they name.
+// replacementsOf returns the replacements in a kustomization and in its plugin configs. If an entry names a file, the
+// replacements in that file are included.
 func (o *outliner) replacementsOf(folder *Folder) (replacements []*manifest.Node) {
 	for _, config := range append(slices.Clip(folder.configs), folder.content.written) {
 		for _, entry := range config.Node().Get("replacements").Items() {

@@ -27,12 +27,13 @@ const (
 type Options struct {
 	// AllowExec permits other people's functions, AllowRemote Git and HTTP references, and EnableHelm Helm charts.
 	AllowExec, AllowRemote, EnableHelm bool
-	// RenderCharts lets Helm's library render the charts that are local or in the cache, unless EnableHelm
-	// is set. It gives stand-ins for random values, so the objects are not fit to be applied.
+	// RenderCharts lets Helm's library render the charts that are local or in the cache, unless EnableHelm is set. Random
+	// values are replaced with placeholders, so the objects must not be applied.
 	RenderCharts bool
 	// RefusesCharts makes every chart an error, as it is under Flux. It outranks RenderCharts and EnableHelm.
 	RefusesCharts bool
-	// KubeVersion is what rendered charts see, unless they name one. Top is the real path of the repository, which they may read.
+	// KubeVersion is the Kubernetes version for each chart that sets none of its own. Top is the real path of the
+	// repository. A local chart's links and file:// dependencies may lead anywhere inside Top.
 	KubeVersion, Top string
 	// APIVersions go to each chart that lists none of its own.
 	APIVersions []string
@@ -40,11 +41,11 @@ type Options struct {
 	ExecTimeout time.Duration
 	// LoadRestrictor is RootOnly, the default, or Unrestricted.
 	LoadRestrictor string
-	// Namespace is where objects without one will land.
+	// Namespace is the namespace that objects are applied to if they name none.
 	Namespace string
 	// SkipValidators leaves out the steps under validators.
 	SkipValidators bool
-	// Partial leaves out what needs a program or the network that is not allowed.
+	// Partial lets the build go on without the parts that need a program or the network, if no other option allows those.
 	Partial bool
 	// KeepObjects limits Partial to transformers and validators that are other people's programs.
 	KeepObjects bool
@@ -55,16 +56,17 @@ type Options struct {
 
 // Built is what a build gives.
 type Built struct {
-	// Objects are those that `kustomize build` prints, in its order, and after them the
-	// local-config objects that it drops. Each is located at its source and marked as respelled.
+	// Objects starts with the objects that `kustomize build` prints, in the same order. The local-config objects that
+	// kustomize drops come last. Each object has the position of its source, and [manifest.Object.Respelled] reports true
+	// for it.
 	Objects []*manifest.Object
-	// Session has the functions' results. A function that fails is no error of the build.
+	// Session has the functions' results. A function that fails shows only there, and does not make Build return an error.
 	Session *krm.Session
 	Inputs  []workspace.Input
 	// Omitted has what Partial left out.
 	Omitted []*diag.Unavailable
 	Notes   []diag.Diagnostic
-	// Impure is set if the build ran a program or used the network, so that Inputs is not all that it depends on.
+	// Impure is set if the build ran a program or used the network. The result may then depend on more than Inputs.
 	Impure bool
 }
 
@@ -78,7 +80,8 @@ type request struct {
 	Orphans                 []orphan
 }
 
-// retry is what a build has found that it needs. If it has anything, the build is run again.
+// retry lists what must change before a build is run again: remote references to look up in the cache, and orphans to
+// leave out. If both lists are empty, the build's result is final.
 type retry struct {
 	Wanted  []remote.Ref
 	Orphans []orphan
@@ -136,7 +139,7 @@ func (x *Index) Build(ctx context.Context, workers *worker.Pool, dir string, opt
 // maxRounds bounds how often one kustomization is built, as remote bases could name new ones without end.
 const maxRounds = 100
 
-// buildUntilSettled builds again for as long as the worker finds more that it needs.
+// buildUntilSettled runs the build in a worker, and repeats it for as long as the worker asks for a [retry].
 func (x *Index) buildUntilSettled(ctx context.Context, workers *worker.Pool, dir string, options Options) (response, []workspace.Input, error) {
 	shared := cmp.Or(x.base, x)
 	terms := worker.Terms{Files: shared.cached.Beside(shared.Files.Files())}
@@ -152,7 +155,7 @@ func (x *Index) buildUntilSettled(ctx context.Context, workers *worker.Pool, dir
 		r.Orphans = append(r.Orphans, again.Orphans...)
 		answer, inputs, err := buildJob.Do(ctx, workers, terms, r)
 		if again = answer.Again; len(again.Wanted)+len(again.Orphans) == 0 {
-			// The cache never changes, so it is no input.
+			// Files in the cache never change, so they are not reported as inputs.
 			return answer, slices.DeleteFunc(inputs, func(input workspace.Input) bool { return shared.cached.Hold(input.Path) }), err
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"sync"
 )
 
-// rewording puts one of kustomize's everyday errors in plain words, with a remedy. Three group names in the pattern help
-// to find the line of the kustomization: "at" matches a whole string there, "within" a part of one, and "quoted" a part in
-// Go's quotes.
+// rewording puts one of kustomize's everyday errors in plain words, with a remedy. Three named groups in the pattern help
+// to find the line in the kustomization. "at" captures a whole string from that line. "within" captures part of a string.
+// "quoted" also captures part of a string, but in Go's quoted form.
 type rewording struct {
 	pattern *regexp.Regexp
 	// cause and fix may refer to the pattern's groups.
@@ -24,7 +24,7 @@ const (
 	idGroup = `(?P<kind>\w+)\.[^/\s]*/(?P<name>[^\s"']+)\.[^.\s"']+?`
 )
 
-// rewordings are compiled when a build first fails, which keeps them out of every start-up.
+// rewordings compiles the patterns when a build first fails, so that they do not slow every start of the program.
 var rewordings = sync.OnceValue(func() []rewording {
 	return []rewording{
 		{regexp.MustCompile(entryGroup + `expected kind != 'Component'`), `"$at" is a Component`, `list it under components`},
@@ -63,7 +63,8 @@ var rewordings = sync.OnceValue(func() []rewording {
 	}
 })
 
-// reword returns the cause and the remedy to show, and a test for the text of the kustomization that it is about.
+// reword returns the cause and the remedy to show for one of kustomize's errors. isAbout reports whether a string in the
+// kustomization is the one that the error is about.
 func reword(message string) (cause, fix string, isAbout func(text string) bool) {
 	for _, r := range rewordings() {
 		if match := r.pattern.FindStringSubmatchIndex(message); match != nil {

@@ -14,7 +14,8 @@ import (
 	"github.com/kascade/kascade/internal/source/shape"
 )
 
-// file is a kustomization file, as kustomize reads it and with its positions.
+// file is a parsed kustomization file. The embedded Kustomization is what kustomize decodes, and written is the same
+// document with line numbers.
 type file struct {
 	types.Kustomization
 	written *manifest.Object
@@ -57,7 +58,7 @@ func (k file) explainType() error {
 	return diag.ErrorAt(k.written.Get("apiVersion").Position(), "kustomize has no %s in %s; set apiVersion to %s", k.Kind, diag.Quote(k.APIVersion), version)
 }
 
-// explainDecoding finds the field that kustomize's decoder refused, for which that gives no line.
+// explainDecoding finds the field that kustomize's decoder refused, since the decoder's own error gives no line.
 func explainDecoding(written *manifest.Object, err error) error {
 	if misfits := (shape.Decoder{ViaJSON: true}).Misfits(written.Root(), reflect.TypeFor[types.Kustomization]()); len(misfits) > 0 {
 		return misfits[0]
@@ -103,7 +104,8 @@ func (b *build) rewrite(path, resolved string, data []byte) ([]byte, error) {
 	return json.Marshal(k.Kustomization)
 }
 
-// check admits all that a kustomization names, and takes out of it what the build is to leave out.
+// check runs [build.admit] on everything that a kustomization names. It also removes from k the entries that the build is
+// to leave out.
 func (b *build) check(dir string, k *file) error {
 	if b.enter(dir, *k); !isUsual(k.Kustomization) {
 		b.unusual++

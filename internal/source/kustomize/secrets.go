@@ -6,7 +6,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// addSecretPairs notes the content of a generated Secret: a whole file, or lines of KEY=value.
+// addSecretPairs records the content of a generated Secret, so that error messages can mask it. The text is a whole file,
+// or lines of KEY=value.
 func (b *build) addSecretPairs(text string) {
 	b.secrets.Add(text)
 	for line := range strings.Lines(text) {
@@ -16,8 +17,8 @@ func (b *build) addSecretPairs(text string) {
 	}
 }
 
-// addSecretsIn notes the data in Secrets and their patches. A JSON patch does not say what it is
-// for, so any value that it puts under data counts.
+// addSecretsIn records the data in Secrets and in their patches, so that error messages can mask it. A JSON patch does not
+// name the kind of its target, so any value that it puts under data or stringData is treated as secret.
 func (b *build) addSecretsIn(documents []*manifest.Object) {
 	b.secrets.AddObjects(documents)
 	for _, document := range documents {

@@ -38,11 +38,11 @@ const (
 
 var builtinKinds = slices.Sorted(slices.Values(krusty.GetBuiltinPluginNames()))
 
-// stage is a made-up kustomization that stands in for one entry under generators, transformers or
-// validators. The entry is its only resource, and its only transformer is a hook, which therefore
-// sees the configs after everything that generates or patches them.
+// stage is a made-up kustomization that replaces one entry under generators, transformers or validators. The entry is the
+// stage's only resource, and a [hook] is its only transformer. An entry can be a folder whose kustomization generates or
+// patches plugin configs, and the hook sees those configs in their final form.
 type stage struct {
-	// listedIn is the path of the kustomization file that has the entry, and written its content.
+	// listedIn is the path of the kustomization file that has the entry. written is that file's content.
 	listedIn string
 	written  *manifest.Object
 	entry    string
@@ -51,7 +51,8 @@ type stage struct {
 
 func (s stage) dir() string { return filepath.Dir(s.listedIn) }
 
-// staged returns the stages that take the place of a kustomization's plugin entries. path is that of its file.
+// staged makes a [stage] for each of a kustomization's plugin entries, and returns the names of the stages' folders. path
+// is the kustomization file.
 func (b *build) staged(path string, k file, entries []string, use use) []string {
 	// kustomize runs inline configs before the others, wherever they are listed.
 	inline := slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return !isInline(entry) })
@@ -69,8 +70,8 @@ func (b *build) addStage(s stage) string {
 	return name
 }
 
-// stagedResource returns how a stage refers to its entry. It serves a file itself, since kustomize
-// would not read one from the folder above.
+// stagedResource returns the path that a stage lists under resources. A local file is served under a made-up name inside
+// the stage, since kustomize would refuse to read a file from the folder above.
 func (b *build) stagedResource(s stage) string {
 	if isInline(s.entry) {
 		return stageFile
@@ -114,7 +115,8 @@ func (b *build) readEntry(s stage) ([]byte, error) {
 	return b.inspect(b.shown(resolved), data, asManifests)
 }
 
-// review checks an entry's final configs, and swaps those of functions for hooks.
+// review checks the final configs of one entry. It replaces the config of each KRM function with the config of a hook that
+// runs the function.
 func (b *build) review(s stage, configs resmap.ResMap) error {
 	// An inline config has no lines of its own, so messages give the entry's.
 	b.locate(configs.Resources(), positionOf(s.written, s.entry).String())
@@ -142,7 +144,8 @@ func (b *build) review(s stage, configs resmap.ResMap) error {
 	return nil
 }
 
-// classify marks an unavailable generator as a source of objects, and not a step, so that render never leaves it out.
+// classify clears IsStep on the error of a generator that cannot run. `render --partial` leaves out only steps, and
+// leaving out a generator would lose objects.
 func (s stage) classify(err error) error {
 	if part, ok := errors.AsType[*diag.Unavailable](err); ok && s.use == asGenerator {
 		part.IsStep = false

@@ -19,24 +19,26 @@ import (
 //go:linkname builtinTransformers sigs.k8s.io/kustomize/api/internal/plugins/builtinhelpers.TransformerFactories
 var builtinTransformers map[int]func() resmap.TransformerPlugin
 
-// splitter turns a transformer's config into one for each thing that it does.
+// splitter splits a transformer's config into one config for each patch or replacement, so that each can fail without
+// stopping the others.
 type splitter func(helpers *resmap.PluginHelpers, config editConfig) []editConfig
 
-// splitters has the transformers that fail if an object or field is missing. One that makes a single edit needs no
-// splitter, and has nil.
+// splitters lists the builtin transformers that fail if an object or field is missing. The value is nil for a transformer
+// that makes a single edit, and so needs no splitting.
 var splitters = map[string]splitter{
 	"PatchTransformerPlugin": splitPatch, "PatchStrategicMergeTransformerPlugin": splitStrategicMerge,
 	"ReplacementTransformerPlugin": splitReplacements, "PatchJson6902TransformerPlugin": nil, "ReplicaCountTransformerPlugin": nil,
 }
 
 var (
-	// missingTarget is the error of an edit that would have changed only an object that is not there.
+	// missingTarget matches the error of a patch or a replicas entry whose target object is missing.
 	missingTarget = regexp.MustCompile(`no matches for Id |does not match a config with the following GVK`)
 	missingSource = regexp.MustCompile(`^nothing selected by `)
 	missingField  = regexp.MustCompile(`doc is missing (?:path|key)|missing value|is missing for replacement source|in replacement target`)
 )
 
-// tolerateGaps lets those transformers pass over what may be in a part that was left out, until restore is called.
+// tolerateGaps wraps each transformer in [splitters], until restore is called. A wrapped transformer skips an edit whose
+// object or field may be in a part that [Options.Partial] has left out.
 func (b *build) tolerateGaps() (restore func()) {
 	original := maps.Clone(builtinTransformers)
 	for slot, newPlugin := range original {
@@ -47,12 +49,12 @@ func (b *build) tolerateGaps() (restore func()) {
 	return func() { maps.Copy(builtinTransformers, original) }
 }
 
-// tolerant is a builtin transformer, run piece by piece.
+// tolerant wraps a builtin transformer, and runs each of its patches or replacements separately.
 type tolerant struct {
 	build     *build
 	newPlugin func() resmap.TransformerPlugin
 	split     splitter
-	// dir is the folder of the kustomization that has it.
+	// dir is the folder of the kustomization that lists the transformer.
 	dir    string
 	pieces []resmap.TransformerPlugin
 }
@@ -124,8 +126,8 @@ type editConfig struct {
 	Replacements []types.ReplacementField `json:"replacements,omitempty"`
 }
 
-// patchesIn returns the documents of a strategic merge patch, which is a text or else a path. The whole
-// transformer has read them without fault, so an error only means that this is a JSON patch.
+// patchesIn returns the documents of a strategic merge patch, which is given inline or as a path. Errors are ignored: the
+// unsplit transformer has already accepted the patch, so an error here only means that it is a JSON patch.
 func patchesIn(helpers *resmap.PluginHelpers, textOrPath string) (patches []string) {
 	factory := helpers.ResmapFactory().RF()
 	documents, err := factory.SliceFromBytes([]byte(textOrPath))
