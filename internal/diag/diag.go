@@ -29,8 +29,8 @@ func (p Position) String() string {
 	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
 
-// Diagnostic is an error, a warning or a note. It never holds Secret data.
-// Its String method gives only the position, and [Diagnostic.Error] the whole line.
+// Diagnostic is an error, a warning or a note. It never holds Secret data. Its String method comes from Position, and
+// gives only "file:line". Use [Diagnostic.Error] for the whole message.
 type Diagnostic struct {
 	Position
 	Severity Severity
@@ -54,13 +54,13 @@ func (d *Diagnostic) Error() string {
 	return d.String() + ": " + d.Text()
 }
 
-// ErrorAt returns an error about a place in the input. The format is as for [Format].
+// ErrorAt returns an error about a place in the input. The format reads "cause; remedy", as in [Format].
 func ErrorAt(at Position, format string, args ...any) *Diagnostic {
 	cause, fix := Format(format, args...)
 	return &Diagnostic{Position: at, Severity: Error, Message: cause, Fix: fix}
 }
 
-// Notef returns a note about a file, such as why it was skipped. The format is as for [Format].
+// Notef returns a note about a file, such as why it was skipped. The format reads "cause; remedy", as in [Format].
 func Notef(file, format string, args ...any) Diagnostic {
 	return NoteAt(Position{File: file}, format, args...)
 }

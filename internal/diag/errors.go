@@ -14,8 +14,8 @@ type fixable interface {
 
 func (d *Diagnostic) remedy() string { return d.Fix }
 
-// unplacedError has a remedy and no position. It is not a Diagnostic, so that a caller can tell
-// that the position is still to be added.
+// unplacedError has a remedy and no position. It is a different type from Diagnostic, so that a caller can tell that
+// the position is still to be added.
 type unplacedError struct {
 	error
 	fix string
@@ -24,15 +24,15 @@ type unplacedError struct {
 func (e *unplacedError) remedy() string { return e.fix }
 func (e *unplacedError) Unwrap() error  { return e.error }
 
-// Errorf is [fmt.Errorf] for code that knows a remedy but not the position. The format is as for
-// [Format], and may use %w. The remedy passes to the diagnostic that a caller makes of the error.
+// Errorf is [fmt.Errorf] for code that knows a remedy but not the position. The format reads "cause; remedy", as in
+// [Format], and may use %w. If a caller turns the error into a [Diagnostic], the remedy becomes its Fix.
 func Errorf(format string, args ...any) error {
 	_, fix := Format(strings.ReplaceAll(format, "%w", "%v"), args...)
 	return &unplacedError{fmt.Errorf(format, args...), fix}
 }
 
-// Parts returns an error's text without its remedy, and the remedy. Only an error that was made by
-// this package has one, or an error that wraps such an error at the end of its text.
+// Parts returns an error's text without its remedy, and the remedy. An error has a remedy only if this package made it,
+// or if it wraps such an error at the end of its text.
 func Parts(err error) (cause, fix string) { return withoutFixOf(err, err.Error()) }
 
 func withoutFixOf(err error, text string) (cause, fix string) {
@@ -59,7 +59,8 @@ func Join(diagnostics []*Diagnostic) error {
 	return errors.Join(errs...)
 }
 
-// Split returns a diagnostic for each error that is joined in err. An error of another type gets no position.
+// Split returns a diagnostic for each error that is joined in err. An ordinary error becomes a diagnostic with no
+// position.
 func Split(err error) (diagnostics []*Diagnostic) {
 	switch err := err.(type) { //nolint:errorlint // a wrapped error is kept whole, as its wrapper adds the context
 	case nil:

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Quote makes a user's text safe and short enough for a message.
+// Quote puts a user's text in Go's quotes for a message, and cuts it off after 100 bytes.
 func Quote(text string) string {
 	const longest = 100
 	if len(text) > longest {

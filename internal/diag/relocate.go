@@ -2,13 +2,13 @@ package diag
 
 import "errors"
 
-// Locate gives a position to the faults of an error that have none.
+// Locate gives the position to each diagnostic in err that names no file. See [Split] for how an error holds several.
 func Locate(err error, at Position) error {
 	return Relocate(err, func(file string) bool { return file == "" }, at)
 }
 
-// Relocate gives a new position to each of an error's faults whose file passes isIn. An [Unavailable] keeps its type.
-// Relocate edits a copy, since builds share their errors.
+// Relocate gives the position to each diagnostic in err whose file passes isIn. An [Unavailable] keeps its type. err
+// itself is not changed, since it may be cached and returned to other callers too.
 func Relocate(err error, isIn func(file string) bool, at Position) error {
 	if unavailable, ok := errors.AsType[*Unavailable](err); ok {
 		if joined, isJoined := errors.AsType[joinedError](err); isJoined {

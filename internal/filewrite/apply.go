@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	// writers is how many files are written at once. It exceeds the number of cores, since they mostly wait for the disk.
+	// writers is how many files are written at once. It exceeds the number of cores, since writers mostly wait for the
+	// disk.
 	writers = 32
 
 	// The umask narrows these.
@@ -25,9 +26,9 @@ const (
 	keptModeBits            = fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
 )
 
-// Apply makes all the changes or none. Each file's new content is first written beside it and
-// flushed; only when all of that has worked, and no file has changed since it was read, are they
-// renamed into place. A run that is killed therefore leaves every file whole, old or new.
+// Apply makes all the changes or none. It first writes each file's new content to a temporary file beside it, and
+// flushes that to disk. It then checks that no file has changed since it was read, and only then renames the temporary
+// files into place. A run that is killed therefore leaves every file whole, with either its old or its new content.
 func Apply(ctx context.Context, changes []Change, progress workspace.Progress) (err error) {
 	defer shutdown.Hold()()
 	t := newTransaction()
@@ -35,7 +36,7 @@ func Apply(ctx context.Context, changes []Change, progress workspace.Progress) (
 	if err := t.stage(ctx, changes, progress); err != nil {
 		return err
 	}
-	// From here on a signal waits, since finishing is quicker and safer than going back.
+	// From here on a signal does not stop the work, since finishing is quicker and safer than undoing it.
 	if err := shutdown.Commit(ctx); err != nil {
 		return err
 	}
@@ -45,16 +46,17 @@ func Apply(ctx context.Context, changes []Change, progress workspace.Progress) (
 type transaction struct {
 	files []*pendingFile
 	roots map[string]*os.Root
-	// present holds the folders that are known to exist, and unmake removes those that were made.
+	// present holds the folders that are known to exist.
 	present map[string]bool
-	unmake  []func() error
+	// unmake has, for each folder that the transaction made, a function that removes it.
+	unmake []func() error
 }
 
 func newTransaction() *transaction {
 	return &transaction{roots: map[string]*os.Root{}, present: map[string]bool{}}
 }
 
-// stage does all that can be done without changing a file.
+// stage writes and checks the temporary files. It changes none of the user's files.
 func (t *transaction) stage(ctx context.Context, changes []Change, progress workspace.Progress) error {
 	if err := t.prepare(changes); err != nil {
 		return err
@@ -115,7 +117,8 @@ func (disk) Stat(name string) (fs.FileInfo, error)     { return os.Stat(name) }
 func (disk) Mkdir(name string, mode fs.FileMode) error { return os.Mkdir(name, mode) }
 func (disk) Remove(name string) error                  { return os.Remove(name) }
 
-// makeFolder is MkdirAll that remembers what it made.
+// makeFolder is like [os.MkdirAll], and notes in t.unmake how to remove each folder that it makes. base is the path of
+// the tree, or "" for the disk.
 func (t *transaction) makeFolder(in tree, base, dir string) error {
 	key := filepath.Join(base, dir)
 	if t.present[key] {
@@ -176,7 +179,8 @@ func (t *transaction) undo() error {
 	return errors.Join(errs...)
 }
 
-// close ignores errors, as there is nothing more to try.
+// close removes the temporary files and, after a failure, the folders that were made. It ignores errors, as there is
+// nothing more to try.
 func (t *transaction) close(failed bool) {
 	for _, file := range t.files {
 		file.discardTemporary()

@@ -24,7 +24,7 @@ import (
 	"github.com/kascade/kascade/internal/shutdown"
 )
 
-// onceStaged is a progress that calls act when every file has been written beside its place, and none has been renamed.
+// onceStaged is a workspace.Progress that calls act once every temporary file has been written, before any is renamed.
 type onceStaged struct {
 	act  func()
 	left atomic.Int64
@@ -156,7 +156,7 @@ func TestNoSignalLeavesHalfATree(t *testing.T) {
 		}, func(error) {}))
 	}
 	for _, sent := range []syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM} {
-		if signal.Ignored(sent) { // The child would inherit that, as under nohup.
+		if signal.Ignored(sent) { // The child would ignore the signal too, as happens under nohup.
 			continue
 		}
 		root := oldFolder(t)

@@ -25,7 +25,8 @@ func mayWrite(path string) bool { return !errors.Is(unix.Access(path, unix.W_OK)
 
 // keepAttributes gives the new file the owner, ACL and extended attributes of the old one.
 func (f *pendingFile) keepAttributes(file *os.File, old fs.FileInfo) error {
-	// The owner matters when root, as in a container, edits a user's checkout. Others may not be allowed to set it.
+	// The owner matters when root edits a user's checkout, as happens in a container. Other users may not be allowed to
+	// set the owner, so they try to keep only the group.
 	if stat, ok := old.Sys().(*syscall.Stat_t); ok && file.Chown(int(stat.Uid), int(stat.Gid)) != nil {
 		_ = file.Chown(-1, int(stat.Gid))
 	}
@@ -47,7 +48,7 @@ func (f *pendingFile) keepAttributes(file *os.File, old fs.FileInfo) error {
 		if err == nil {
 			err = xattr.FSet(file, name, value)
 		}
-		// The system labels a new file itself, and may allow nobody else to.
+		// The system gives a new file its own security labels, such as SELinux's, and may not let us copy the old ones.
 		isLabel := strings.HasPrefix(name, "security.") || strings.HasPrefix(name, "com.apple.")
 		if err != nil && !isLabel {
 			return fmt.Errorf("its attribute %s cannot be kept: %w", name, errors.Unwrap(err))

@@ -1,5 +1,5 @@
-// Package filewrite changes files: all of them or none, each atomically, never outside the folder
-// that it was given, and without losing what another program saves meanwhile.
+// Package filewrite changes a set of files, either all of them or none. Each file is replaced atomically, and nothing
+// is written outside the given folder. If another program saves one of the files meanwhile, its content is not lost.
 package filewrite
 
 import (
@@ -20,9 +20,9 @@ const (
 // Change is what is to become of one file.
 type Change struct {
 	Action Action
-	// Name is the file as messages name it.
+	// Name is the path that messages show for the file.
 	Name string
-	// Root is a folder, and Path the file's place in it. No link or ".." in Path can lead out of Root.
+	// Root is a folder, and Path is the file's path relative to it. No link or ".." in Path can lead out of Root.
 	Root, Path string
 	// Edit has the content that the file must still have, and the content that it is to get.
 	Edit manifest.Edit
@@ -35,7 +35,7 @@ func (c Change) Original() []byte {
 	return unedited.Bytes()
 }
 
-// Errorf returns an error that names the file. The format is as for [diag.Format].
+// Errorf returns an error that names the file. The format reads "cause; remedy", as in [diag.Format].
 func (c Change) Errorf(format string, args ...any) error {
 	return diag.ErrorAt(diag.Position{File: c.Name}, format, args...)
 }

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 )
 
-// No system can replace a file on condition that it is unchanged. So a commit, like an undo, moves the
-// old file to the temporary name, and checks its content there before it is deleted.
+// No operating system can replace a file on condition that the file is unchanged. A commit or an undo therefore first
+// moves the file that it replaces to the temporary name. The file's content is checked there before it is deleted.
 
 // commit puts the change into effect. After an error, undo must still be called.
 func (f *pendingFile) commit() error {
@@ -46,7 +46,8 @@ func (f *pendingFile) commit() error {
 	}
 }
 
-// checkDisplaced finds a save that came after checkUntouched.
+// checkDisplaced returns an error if the file that the commit moved away has unexpected content. That happens when
+// another program saved the file after checkUntouched.
 func (f *pendingFile) checkDisplaced() error {
 	if f.displaced && !f.isExpected(f.temporary) && !f.isAbsent(f.temporary) {
 		return f.conflict()
@@ -54,8 +55,8 @@ func (f *pendingFile) checkDisplaced() error {
 	return nil
 }
 
-// checkAbandoned checks, just before the old file is deleted, that no other program still uses it. One that opened
-// it before the commit may have written to it since, or may be about to.
+// checkAbandoned checks, just before the old file is deleted, that no other program still uses it. A program that
+// opened the file before the commit may have written to it since, or may be about to.
 func (f *pendingFile) checkAbandoned() error {
 	if f.exchanged && isOpenForWriting(f.root, f.temporary) {
 		return f.Errorf("another program has the file open for writing, so the run was called off; run the command again when it is done")
@@ -63,7 +64,8 @@ func (f *pendingFile) checkAbandoned() error {
 	return f.checkDisplaced()
 }
 
-// undo takes the commit back, unless somebody has saved the file since. An error says what was left where.
+// undo reverses the commit, unless another program has saved the file since. If the file cannot be restored, the error
+// tells the user so, and names any copy that was kept.
 func (f *pendingFile) undo() error {
 	if !f.placed {
 		return nil
@@ -103,7 +105,8 @@ func (f *pendingFile) isOurs(name string) bool {
 	return err == nil && os.SameFile(info, f.written) && f.holds(name, f.Edit.Bytes())
 }
 
-// keepTemporary gives another program's save a name that no run reads or removes.
+// keepTemporary is called when the temporary file holds what another program saved. It renames that file so that no
+// later run reads or removes it, and returns an error that gives the new name.
 func (f *pendingFile) keepTemporary() error {
 	const randomLetters = 8
 	kept := f.Path + ".kascade-saved-" + rand.Text()[:randomLetters]
@@ -124,6 +127,6 @@ func (f *pendingFile) discardTemporary() {
 
 func (f *pendingFile) removeIfEmpty(dir string) {
 	if info, err := f.root.Lstat(dir); err == nil && info.IsDir() {
-		_ = f.root.Remove(dir) // fails unless it is empty
+		_ = f.root.Remove(dir) // This fails unless the folder is empty.
 	}
 }

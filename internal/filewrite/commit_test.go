@@ -35,7 +35,8 @@ func with(files map[string]string, path, content string) map[string]string {
 	return files
 }
 
-// waysToSave are those of editors: into the file, or beside it and then renamed.
+// waysToSave are the two ways in which editors save. One writes into the file, and the other renames a new file over
+// it.
 var waysToSave = map[string]func(t *testing.T, path, content string){
 	"into the file": func(t *testing.T, path, content string) {
 		t.Helper()

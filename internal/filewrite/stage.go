@@ -14,16 +14,18 @@ const (
 	readOnly         = "the file is read-only, so no file was written; make it writable, or leave it out of the input"
 )
 
-// pendingFile is a change under way.
+// pendingFile is a [Change] that is being applied. Its new content is first staged in a temporary file, and then
+// committed by a rename.
 type pendingFile struct {
 	Change
 	root *os.Root
-	// temporary names a file beside the real one. It holds the new content until the commit, and
-	// then the file that the commit displaced.
+	// temporary is the path of a file beside the real one. Before the commit it holds the new content. After the commit
+	// it holds the old file.
 	temporary string
-	// written identifies the file with the new content, under either name.
+	// written identifies the file with the new content for [os.SameFile], both before and after it is renamed.
 	written fs.FileInfo
-	// placed is set once the commit has changed what is at Path, and displaced if a file was there.
+	// placed is set once the commit has changed what is at Path. displaced is set if the commit moved an existing file
+	// from there to the temporary name.
 	placed, displaced bool
 	// exchanged is set if the file system swapped the two files in one step.
 	exchanged bool
@@ -41,7 +43,8 @@ func (f *pendingFile) stage() error {
 		return nil
 	case err != nil || !old.Mode().IsRegular():
 		return f.Errorf(changedMeanwhile)
-	// A rename would replace a read-only file too, so check first. The mode is needed since mayWrite is always true for root.
+	// A rename would replace a read-only file too, so check first. The mode is checked as well as mayWrite, which is
+	// always true for the root user.
 	case old.Mode()&ownerWrite == 0 || !mayWrite(filepath.Join(f.Root, f.Path)):
 		return f.Errorf(readOnly)
 	case f.Action == Remove:
@@ -54,7 +57,7 @@ func (f *pendingFile) stage() error {
 func (f *pendingFile) writeTemporary(old fs.FileInfo) error {
 	mode := fs.FileMode(newFileMode)
 	if old != nil {
-		mode = privateMode // until it has the access rules of the old file
+		mode = privateMode // The file stays private until it has the access rules of the old file.
 	}
 	file, err := f.root.OpenFile(f.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
@@ -88,7 +91,8 @@ func (f *pendingFile) fill(file *os.File, old fs.FileInfo) (err error) {
 	return file.Sync()
 }
 
-// checkUntouched finds most conflicts before any file is replaced.
+// checkUntouched returns an error if another program has changed or created the file since it was read. It runs before
+// any file is replaced. checkDisplaced catches a save that comes later.
 func (f *pendingFile) checkUntouched() error {
 	if f.isExpected(f.Path) || f.Action != Modify && f.isAbsent(f.Path) {
 		return nil
@@ -103,13 +107,14 @@ func (f *pendingFile) conflict() error {
 	return f.Errorf(changedMeanwhile)
 }
 
-// isExpected reports whether nothing is lost if the named file goes: it has the content that was read,
-// or the new content from another run that made the same edit.
+// isExpected reports whether the named file can be replaced or removed without loss. That is so if it still has the
+// content that was read, or if another run has already made the same edit.
 func (f *pendingFile) isExpected(name string) bool {
 	return f.Action != Create && f.holds(name, f.Original()) || f.Action != Remove && f.holds(name, f.Edit.Bytes())
 }
 
-// holds compares content, since a quick edit can leave size and time as they were.
+// holds reports whether the named file has the wanted content. It compares the bytes, since a quick edit can leave the
+// size and the modification time as they were.
 func (f *pendingFile) holds(name string, want []byte) bool {
 	if info, err := f.root.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(want)) {
 		return false

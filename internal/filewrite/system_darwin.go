@@ -11,5 +11,5 @@ func renameAt(dir int, from, to string, mode renameMode) error {
 	return unix.RenameatxNp(dir, from, dir, to, flags)
 }
 
-// isOpenForWriting is false because macOS has no call that tells.
+// isOpenForWriting always returns false, because macOS has no system call that answers the question.
 func isOpenForWriting(*os.Root, string) bool { return false }

@@ -10,13 +10,14 @@ import (
 func renameAt(dir int, from, to string, mode renameMode) error {
 	flags := [...]uint{exchange: unix.RENAME_EXCHANGE, noReplace: unix.RENAME_NOREPLACE}[mode]
 	err := unix.Renameat2(dir, from, dir, to, flags)
-	if errors.Is(err, unix.EINVAL) { // as on NFS
+	if errors.Is(err, unix.EINVAL) { // A file system such as NFS does not know these flags.
 		return errors.ErrUnsupported
 	}
 	return err
 }
 
-// isOpenForWriting asks for a read lease, which the kernel refuses while any process can write to the file.
+// isOpenForWriting reports whether any process has the file open for writing. It asks for a read lease, which the
+// kernel refuses in that case.
 func isOpenForWriting(root *os.Root, name string) bool {
 	file, err := root.OpenFile(name, os.O_RDONLY|unix.O_NONBLOCK, 0)
 	if err != nil {

@@ -9,8 +9,8 @@ import (
 	"regexp"
 )
 
-// temporaryName returns a new name beside a file. The name is hidden and does not look like a manifest's. It holds
-// a hash of the file's name, by which sweep finds it.
+// temporaryName returns a new, random path in the folder of a file. The name is hidden and does not look like a
+// manifest's. It includes a hash of the file's name, so that sweep can tell which file it belongs to.
 func temporaryName(path string) string {
 	return filepath.Join(filepath.Dir(path), ".kascade-"+nameHash(path)+"-"+rand.Text()+".tmp")
 }
@@ -21,8 +21,8 @@ func nameHash(path string) string {
 
 var temporaryPattern = regexp.MustCompile(`^\.kascade-([0-9a-f]+)-[A-Z2-7]+\.tmp$`)
 
-// sweep removes the temporary files of the written files, those of a killed run included. Others
-// stay, since they may belong to a run that is at work on the files' neighbours.
+// sweep removes the temporary files that belong to the written files, including any that a killed run left behind.
+// Other temporary files stay, since another run may be writing other files in the same folder.
 func sweep(written []*pendingFile) {
 	type folder struct{ root, path string }
 	leftovers := map[folder]map[string][]string{}
@@ -32,7 +32,7 @@ func sweep(written []*pendingFile) {
 			leftovers[at] = temporariesIn(file.root.FS(), at.path)
 		}
 		for _, path := range leftovers[at][nameHash(file.Path)] {
-			_ = file.root.Remove(path) // one that stays does no harm
+			_ = file.root.Remove(path) // A temporary file that stays does no harm.
 		}
 	}
 }

@@ -1,7 +1,8 @@
 package manifest
 
-// Aside is like an annotation, but travels beside an object and is never written out with it.
-// It is plain data, so it can go to another process with the object.
+// Aside is a key and a value that kascade attaches to an object for its own use. For example, one says that the object
+// came from a chart's crds folder. Unlike an annotation, it is never written out. A [Pack] carries it to another
+// process.
 type Aside struct{ Key, Value string }
 
 // Asides returns what was added with [Object.AddAside], oldest first. Keys may repeat.

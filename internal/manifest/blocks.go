@@ -10,24 +10,27 @@ import (
 // block is a line that ends in a colon, with the lines that are indented under it. It looks like an entry of a
 // map, but may be part of a string. See [sharedBlocks].
 type block struct {
-	// The offsets are those of its first line, its key, its second line, and the line after it.
+	// start is the offset of the block's first line, and key that of the key in that line. body is the offset of the
+	// second line, and end that of the line after the block.
 	start, key, body, end int
 
 	slot *atomic.Pointer[sharedBlock]
-	// known is the same block in an earlier document. If there is none, found is this one once it is parsed.
+	// known is the same block from an earlier document, or nil. found is set only if known is nil: it holds this
+	// block's parsed value, for later documents to use.
 	known, found *sharedBlock
 }
 
 const (
 	// minBlockBytes is the size below which a block is quicker to parse than to look up.
 	minBlockBytes = 32
-	// maxBlockColumn bounds how many blocks a line can be in, and so how often it is hashed.
+	// maxBlockColumn is the deepest indentation at which a block may start. It bounds how many blocks can enclose one
+	// line, and thus how often that line is hashed.
 	maxBlockColumn = 32
 )
 
-// findBlocks returns a text's blocks, in the order in which they start. It returns none for a text with a tab, a
-// carriage return, a character outside ASCII or no final line break, since only the YAML library can tell its
-// lines and indentation.
+// findBlocks returns a text's blocks, in the order in which they start. It returns none if the text has a tab, a
+// carriage return or a character outside ASCII, or lacks a final line break. Only the YAML library can tell the lines
+// and indentation of such a text.
 func findBlocks(text string) (blocks []block) {
 	if !strings.HasSuffix(text, "\n") || strings.Contains(text, "\t") || strings.Contains(text, "\r") || !isASCII(text) {
 		return nil
@@ -48,7 +51,7 @@ func findBlocks(text string) (blocks []block) {
 				break
 			}
 			if b.end = start; content[0] == '#' {
-				b.end = b.start // more of the entry may follow a comment, so the block is dropped
+				b.end = b.start // More of the entry may follow a comment, so the block is dropped.
 			}
 		}
 		key := strings.TrimPrefix(content, "- ")

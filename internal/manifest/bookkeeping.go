@@ -12,8 +12,8 @@ const (
 	buildPrefix = "internal.config.kubernetes.io/"
 )
 
-// IsBookkeeping reports whether an annotation belongs to kpt, kustomize or Helm.
-// Functions keep these, and never hash or copy them.
+// IsBookkeeping reports whether an annotation is one that kpt, kustomize or Helm adds for its own use. A function must
+// leave such an annotation in place, and must not hash it or copy it to another object.
 func IsBookkeeping(key string) bool {
 	switch key {
 	case PathAnnotation.LegacyKey, IndexAnnotation.LegacyKey, IDAnnotation.LegacyKey, kustomizeIDAnnotation, helmFileAnnotation,
@@ -23,7 +23,8 @@ func IsBookkeeping(key string) bool {
 	return strings.HasPrefix(key, buildPrefix) || strings.HasPrefix(key, "internal.config.k8s.io/")
 }
 
-// DropAnnotations removes the annotations whose keys match, and the map if that empties it.
+// DropAnnotations removes the annotations whose keys match. If that leaves metadata.annotations empty, it removes the
+// map too.
 func (o *Object) DropAnnotations(match func(key string) bool) {
 	before := o.root.Get("metadata", "annotations")
 	after := before
@@ -41,14 +42,14 @@ func (o *Object) DropAnnotations(match func(key string) bool) {
 	o.Get("metadata", "annotations").Set(after)
 }
 
-// PreviousNames returns the names that the object had earlier in a kustomize build, oldest first.
-// While a function runs, references still hold one of them.
+// PreviousNames returns the names that the object had earlier in a kustomize build, oldest first. kustomize updates
+// references only at the end of a build, so a function may see other objects refer to this one by an earlier name.
 func (o *Object) PreviousNames() []string { return o.history("previousNames") }
 
 // Names returns the object's previous names, and then its present one.
 func (o *Object) Names() []string { return append(o.PreviousNames(), o.Name()) }
 
-// PreviousNamespaces is like PreviousNames, and has "default" where there was no namespace.
+// PreviousNamespaces is like PreviousNames, for namespaces. It has "default" where the object had no namespace.
 func (o *Object) PreviousNamespaces() []string { return o.history("previousNamespaces") }
 
 // Affixes are the prefixes and suffixes that kustomize has put around a name. They can be compared with ==.
@@ -60,8 +61,8 @@ func (o *Object) Affixes() Affixes {
 }
 
 // EndLike reports whether one list of prefixes ends with the other, and likewise the suffixes. kustomize appends each
-// layer's prefix to the list, so "base-,prod-" ends like "prod-" and unlike "base-,test-". It uses this test to choose
-// which of several objects with the same original name a reference means.
+// layer's prefix to the list, so "base-,prod-" ends like "prod-" and unlike "base-,test-". An empty list ends like any
+// other. kustomize uses this test when a reference could mean several objects with the same original name.
 func (a Affixes) EndLike(other Affixes) bool {
 	alike := func(x, y string) bool {
 		return x == "" || y == "" || strings.HasSuffix(","+x, ","+y) || strings.HasSuffix(","+y, ","+x)

@@ -10,5 +10,5 @@ const ciphertextStart = "ENC["
 // IsCiphertext reports whether a text starts with "ENC[", as a value that SOPS has encrypted does.
 func IsCiphertext(text string) bool { return strings.HasPrefix(text, ciphertextStart) }
 
-// HoldsCiphertext reports whether such a value is anywhere in a text, which may be a whole encrypted file.
+// HoldsCiphertext reports whether a value that SOPS has encrypted is anywhere in a text, which may be a whole file.
 func HoldsCiphertext(text string) bool { return strings.Contains(text, CiphertextMark) }

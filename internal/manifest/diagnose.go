@@ -11,7 +11,8 @@ var (
 	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
 )
 
-// libraryError finds the place of one of the YAML library's errors, which has it only as text.
+// libraryError converts an error of the YAML library, and finds its offset. The library gives a line number only as
+// part of its message.
 func libraryError(text string, err error) *syntaxError {
 	parts := libraryLine.FindStringSubmatch(err.Error())
 	if parts == nil {
@@ -37,7 +38,8 @@ func isControl(r rune) bool {
 	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r >= 0x7F && r <= 0x9F && r != 0x85 || r == 0xFFFE || r == 0xFFFF
 }
 
-// diagnose names the everyday cause of a syntax error, where the text shows one.
+// diagnose replaces a syntax error by a clearer one if the text shows a common cause, such as a merge-conflict marker
+// or a tab. Otherwise it returns the error unchanged.
 func diagnose(d *document, fault *syntaxError) *syntaxError {
 	if fault.Error() == tooDeep || fault.Error() == tooMany {
 		return fault

@@ -7,8 +7,9 @@ import (
 	"strings"
 )
 
-// Digest returns the SHA-256 of the value's CanonicalJSON, in hex. Hosts' bookkeeping is left out
-// of every annotations map, since an alias can carry it from an object's metadata into its spec.
+// Digest returns the SHA-256 of the value's CanonicalJSON, in hex. It leaves out the annotations of kpt, kustomize and
+// Helm (see [IsBookkeeping]). It does so at any depth, since an alias can carry them from an object's metadata into its
+// spec.
 func (n *Node) Digest() string {
 	clean := withoutEntries(n, "", func(parent, key string, _ *Node) bool { return parent == "annotations" && IsBookkeeping(key) })
 	sum := sha256.Sum256(withDigestTexts(canonical(clean)).JSON())
@@ -40,7 +41,8 @@ func withDigestTexts(n *Node) *Node {
 	return n
 }
 
-// withoutEntries returns n without the map entries, at any depth, that match. parent is the key whose value n is.
+// withoutEntries returns n without the map entries that match, at any depth. parent is the key above n, such as
+// "annotations".
 func withoutEntries(n *Node, parent string, match func(parent, key string, value *Node) bool) *Node {
 	if n.Len() == 0 {
 		return n

@@ -10,14 +10,15 @@ import (
 // document is the text of one YAML or JSON document, and the tree that it parses to.
 type document struct {
 	path       string
-	lead, tail string // the markers around the text
+	lead, tail string // These are the "---" and "..." markers around the text. See [span].
 	text       string
 	firstLine  int
 	// skipped counts the characters of the first line that come before the text.
 	skipped  int
 	isJSON   bool
 	maxBytes int
-	// allowsRepeats is set if the last of two equal keys counts. Otherwise they are an error.
+	// allowsRepeats is set if a map may repeat a key, in which case the last value wins. Otherwise a repeat is an
+	// error.
 	allowsRepeats bool
 
 	tree
@@ -37,16 +38,17 @@ type document struct {
 
 // tree is a parsed document.
 type tree struct {
-	root *Node // nil if there are only comments
-	// written holds the children as written of the maps and lists that use an alias or a merge key, or repeat a key.
+	root *Node // The root is nil if the document has only comments.
+	// written has an entry for each map or list that uses an alias or a merge key, or repeats a key. The entry holds
+	// the children as the text has them, while the node itself holds the resolved children.
 	written map[*Node][]*Node
 	// repeats are the keys that repeat an earlier key of the same map.
 	repeats []*Node
-	// aliased is what the aliases stand for.
+	// aliased is the total size of the values that the document's aliases stand for.
 	aliased expansion
 }
 
-// syntaxError is a fault at an offset of the text being parsed.
+// syntaxError is an error at a byte offset of the text being parsed.
 type syntaxError struct {
 	offset int
 	reason error
@@ -93,10 +95,10 @@ func documentsOf(path, text string) []*document {
 	return documents
 }
 
-// parse fills in the tree, or err.
+// parse sets d.tree or, if the text cannot be parsed, d.err.
 func (d *document) parse() { d.parseSharing(nil) }
 
-// parseSharing is like parse, and shares blocks with other documents unless shared is nil.
+// parseSharing is like parse, but reuses the parts that other documents have parsed already. shared may be nil.
 func (d *document) parseSharing(shared *sharedBlocks) {
 	if len(d.text) > d.maxBytes {
 		d.err = diag.ErrorAt(Position{File: d.path, Line: d.firstLine}, tooLarge)
@@ -143,7 +145,7 @@ func (t *tree) settleKeys(m *Node) *syntaxError {
 	return fault
 }
 
-// keepAsWritten must be called before a map's or list's children are replaced.
+// keepAsWritten saves the children of a map or list in t.written. Call it before they are replaced.
 func (t *tree) keepAsWritten(n *Node) {
 	if t.written == nil {
 		t.written = map[*Node][]*Node{}

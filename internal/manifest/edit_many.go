@@ -2,22 +2,22 @@ package manifest
 
 import "slices"
 
-// Lookup returns a function like Get for one key, for callers that will ask for many: it takes
-// constant time however wide the map is. It reads the map as it is now.
+// Lookup returns a function that finds one key of the map in constant time, where Get would scan the map. Use it to
+// look up many keys. The function does not see later edits.
 func (f Field) Lookup() func(key string) Field {
 	root, valueOf := f.currentRoot(), f.as(Map).Lookup()
 	return func(key string) Field { return Field{f.object, root, valueOf(key), &trail{Key(key), f.trail}} }
 }
 
-// FieldValue is a value for a field. A nil one removes it.
+// FieldValue pairs a field with its new value. A nil Value removes the field.
 type FieldValue struct {
 	Field Field
 	Value *Node
 }
 
-// SetAll gives many fields of one object their values, as [Field.Set] would one by one, and reports
-// which of them changed. It copies each map and list once, however many of the fields are in it.
-// Each field is a key of a map, and none lies within another.
+// SetAll sets many fields of one object, and reports which of them changed. It is faster than calling [Field.Set] for
+// each, since it copies each map and list only once. Each field must be a key of a map, and none may lie within
+// another.
 func SetAll(edits []FieldValue) (changed []bool) {
 	changed = make([]bool, len(edits))
 	var top patch
@@ -34,9 +34,9 @@ func SetAll(edits []FieldValue) (changed []bool) {
 	return changed
 }
 
-// patch is the edits at one field and below it.
+// patch is a tree of the edits that SetAll makes at one field and below it.
 type patch struct {
-	// steps are in the order of the edits, which is the order in which new keys are added.
+	// steps lists the keys of below in the order of the edits. New keys are added to a map in this order.
 	steps []Segment
 	below map[Segment]*patch
 	// value and changed are set only at a field that is given a value. changed points into the result of SetAll.
@@ -59,7 +59,7 @@ func (p *patch) at(t *trail) *patch {
 	return next
 }
 
-// applyTo returns the field's new value. One of the wrong shape stays as it is, and is noted as a fault.
+// applyTo returns the field's new value. A value of the wrong shape stays as it is, and is noted as a [Fault].
 func (p *patch) applyTo(field Field) *Node {
 	if p.changed != nil {
 		*p.changed = true

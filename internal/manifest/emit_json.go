@@ -9,17 +9,19 @@ import (
 
 // jsonLayout is the white space of JSON text. The zero value is one compact line.
 type jsonLayout struct {
-	newline, unit string // the line break, and one level of indentation
-	space         string // after a colon, and after a comma on one line
+	// newline is the line break. unit is one level of indentation.
+	newline, unit string
+	// space follows each colon. If the text is on one line, it follows each comma too.
+	space string
 }
 
 // JSON returns the value as compact JSON, as kubectl would send it.
 func (n *Node) JSON() []byte { return jsonLayout{}.append(nil, n, "") }
 
-// MarshalJSON lets a value be part of a report.
+// MarshalJSON lets encoding/json write a struct that holds a Node, such as a report.
 func (n *Node) MarshalJSON() ([]byte, error) { return n.JSON(), nil }
 
-// UnmarshalJSON lets a value be part of a stored record.
+// UnmarshalJSON lets encoding/json read a struct that holds a Node.
 func (n *Node) UnmarshalJSON(data []byte) error {
 	parsed, err := ParseJSON(string(data))
 	if err == nil {
@@ -28,9 +30,9 @@ func (n *Node) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// CanonicalJSON returns the same bytes for all values that hold the same data: keys are sorted,
-// numbers have one spelling, and keys whose value is null, which hosts drop, are left out.
-// Digests in users' manifests are made from it, so it must never change.
+// CanonicalJSON returns the same bytes for all values that hold the same data. It sorts keys and gives each number one
+// spelling. It leaves out keys whose value is null, since a tool such as kustomize may drop them. Digests in users'
+// manifests are made from these bytes, so the format must never change.
 func (n *Node) CanonicalJSON() []byte { return canonical(n).JSON() }
 
 func canonical(n *Node) *Node {

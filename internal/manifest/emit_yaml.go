@@ -6,17 +6,22 @@ import (
 	yaml "go.yaml.in/yaml/v3"
 )
 
-// layout is the way a document arranges block YAML. New text is written here and not by the YAML
-// library, which cannot write at a given indentation and leaves YAML 1.1 words unquoted.
+// layout is the way a document arranges block YAML. Its methods write new text in that way. The YAML library is not
+// used, since it cannot write at a given indentation, and it leaves YAML 1.1 booleans such as yes unquoted.
 type layout struct {
-	newline    string
-	indent     int   // of a map under its key
-	listIndent int   // of a list's dashes under its key
-	quotes     style // for strings that need quotes; plain leaves the choice open
-	quoteAll   bool  // quote values that need no quotes too
-	keyQuotes  style // for every key; plain quotes only where needed
-	// literals allows multi-line strings as block scalars. It is off for new entries in existing text, where an
-	// indented comment below one would become part of its value.
+	newline string
+	// indent is how far a map is indented under its key.
+	indent int
+	// listIndent is how far a list's dashes are indented under its key.
+	listIndent int
+	// quotes is the style for strings that need quotes. If it is plain, the function quote chooses.
+	quotes style
+	// quoteAll is set if even the strings that need no quotes get them.
+	quoteAll bool
+	// keyQuotes is the style for every key. If it is plain, a key is quoted only where it must be.
+	keyQuotes style
+	// literals is set if a multi-line string may be written as a block scalar ("|"). It is off for new entries in
+	// existing text, where an indented comment below the new scalar would become part of its value.
 	literals bool
 }
 
@@ -33,8 +38,8 @@ func (n *Node) YAML() []byte {
 // isBlock reports whether a value is written on lines of its own.
 func isBlock(n *Node) bool { return n.Len() > 0 }
 
-// writeInline writes a value that starts where the output stands, at the given column.
-// Like the other write methods, it puts no line break after its last line.
+// writeInline appends a value to the current line of the output, and indents any further lines to the column. Like the
+// other write methods, it puts no line break after its last line.
 func (l layout) writeInline(out *strings.Builder, n *Node, column int) {
 	if !isBlock(n) {
 		out.WriteString(l.scalar(n, false))
@@ -131,7 +136,7 @@ func (l layout) key(key *Node, inFlow bool) string {
 	return l.scalar(key, inFlow)
 }
 
-// scalar writes any value on one line.
+// scalar returns any value as one line of text. A map or list is written in flow style.
 func (l layout) scalar(n *Node, inFlow bool) string {
 	switch n.Kind() {
 	case Null:
@@ -161,8 +166,8 @@ func (l layout) flow(n *Node) string {
 	return "{" + strings.Join(parts, ", ") + "}"
 }
 
-// ToYAML converts the value for the YAML library, and so for kyaml. Strings that YAML 1.1 would
-// misread are marked as quoted.
+// ToYAML converts the value to a node of the YAML library, which kyaml uses too. A string that YAML 1.1 would misread,
+// such as "yes", is marked as quoted.
 func (n *Node) ToYAML() *yaml.Node {
 	converted := &yaml.Node{Kind: yaml.ScalarNode, Value: n.Text()}
 	switch n.Kind() {

@@ -15,7 +15,7 @@ const byteOrderMark = "\uFEFF"
 
 // encoding is how a file's text was stored, so that it can be stored the same way again.
 type encoding struct {
-	utf16 xencoding.Encoding // nil for UTF-8
+	utf16 xencoding.Encoding // This is nil for UTF-8.
 	bom   bool
 }
 
@@ -44,10 +44,11 @@ func decode(path string, data []byte) (string, encoding, *Error) {
 	return text, enc, nil
 }
 
-// detectUTF16 goes by the byte order mark or, as YAML says, by the zero byte of a first ASCII character.
+// detectUTF16 returns the data's UTF-16 encoding, or nil. If there is no byte order mark, it follows the YAML
+// specification and looks for the zero byte that an ASCII first character has in UTF-16.
 func detectUTF16(data []byte) xencoding.Encoding {
 	switch {
-	case len(data) < 2 || bytes.HasPrefix(data, []byte("\xFF\xFE\x00\x00")): // UTF-32
+	case len(data) < 2 || bytes.HasPrefix(data, []byte("\xFF\xFE\x00\x00")): // This is the mark of UTF-32.
 		return nil
 	case data[0] == 0xFF && data[1] == 0xFE, data[0] != 0 && data[1] == 0:
 		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
@@ -75,7 +76,7 @@ func (e encoding) encode(text string) []byte {
 	if e.utf16 == nil {
 		return []byte(text)
 	}
-	// The encoder fails only on a short buffer, and Bytes grows its own.
+	// The encoder fails only if its buffer is too short, and Bytes grows the buffer as needed.
 	data, _ := e.utf16.NewEncoder().Bytes([]byte(text))
 	return data
 }

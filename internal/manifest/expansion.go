@@ -2,8 +2,8 @@ package manifest
 
 import "github.com/kascade/kascade/internal/diag"
 
-// expansion is the size of values with their aliases written out. An alias costs nothing to parse,
-// but whatever walks, hashes or prints an object pays for all that it stands for.
+// expansion is the size that values would have if their aliases were written out. An alias costs nothing to parse, but
+// code that walks, hashes or prints an object goes through the aliased value each time.
 type expansion struct{ values, bytes int }
 
 func (e expansion) plus(other expansion) expansion {
@@ -18,15 +18,16 @@ func (e expansion) exceeds(limit expansion) bool {
 	return e.values > limit.values || e.bytes > limit.bytes
 }
 
-// documentLimit is what the aliases of one document may stand for. It is in strict proportion to the
-// size, so that nothing is gained by spreading aliases over many documents, files or units.
+// documentLimit returns how far the aliases of a document of the given size may expand. The limit is in strict
+// proportion to the size, so spreading aliases over many documents or files gains nothing.
 func documentLimit(size int) expansion { return expansion{10 * size, 200 * size} }
 
-// inputLimit is what the aliases of documents that are read together may stand for. It grows more
-// slowly than documentLimit, which alone would let a few megabytes cost gigabytes.
+// inputLimit returns how far the aliases may expand in all the documents that are read together. It grows more slowly
+// than documentLimit, which alone would let a few megabytes of input cost gigabytes.
 func inputLimit(size int) expansion { return expansion{1_000_000 + size, 32<<20 + 10*size} }
 
-// limitAliases makes an error of each parsed document that does not fit in the limit for all.
+// limitAliases enforces inputLimit on parsed documents. Each document whose aliases go past the limit loses its tree
+// and gets an error.
 func limitAliases(documents ...*document) {
 	size := 0
 	for _, d := range documents {

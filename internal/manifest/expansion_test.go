@@ -11,7 +11,7 @@ import (
 
 const thing = "apiVersion: example.com/v1\nkind: Thing\nmetadata: {name: a}\n"
 
-// aliasing returns an object in which a value is used so many times.
+// aliasing returns an object that anchors the value and has the given number of aliases of it.
 func aliasing(value string, times int) string {
 	return thing + "value: &v " + value + "\nuses: [" + strings.Repeat("*v, ", times) + "]\n"
 }

@@ -32,8 +32,8 @@ func (n *Node) IsOmitted() bool {
 	return n == nil || n.text == "" && n.kind < Map && (n.style == plain || n.style == unwritten)
 }
 
-// content returns where a value starts once its anchor and tag are passed, and whether it has a tag.
-// Do not use it for a block map, where it would also pass the anchor of the first key.
+// content returns the offset at which a value starts, after its anchor and tag, and reports whether it has a tag. Do
+// not use the offset for a block map, where the anchor of the first key would be skipped too.
 func (s scanner) content(n *Node) (start int, tagged bool) {
 	start = int(n.offset)
 	for next := start; s.charAt(next) == '&' || s.charAt(next) == '!'; next = s.skipBlank(start) {
@@ -85,14 +85,14 @@ func (s scanner) collectionEnd(n *Node) int {
 	return min(end+1, len(s.text))
 }
 
-// hasBrackets is false for block style, and for the bare pair in [a: b].
+// hasBrackets reports whether a map or list is written in brackets of its own. The map "a: b" in [a: b] has none.
 func (s scanner) hasBrackets(n *Node) bool {
 	start, _ := s.content(n)
 	return n.style == flow && (s.charAt(start) == '{' || s.charAt(start) == '[')
 }
 
-// skipValue moves over a scalar that has no escapes. Folding changes only white space, so the text
-// has as many bytes that are not white space as the value has.
+// skipValue returns the end of a scalar that starts at the offset and has no escapes. YAML's line folding changes only
+// white space, so it is enough to count off the value's other bytes in the text.
 func (s scanner) skipValue(at int, value string) int {
 	for i := range len(value) {
 		if !isSpace(value[i]) {
@@ -105,7 +105,7 @@ func (s scanner) skipValue(at int, value string) int {
 	return min(at, len(s.text))
 }
 
-// blockScalarEnd includes the blank lines at the end that are part of the value.
+// blockScalarEnd returns the end of a block scalar, including any final blank lines that are part of its value.
 func (s scanner) blockScalarEnd(n *Node, headerEnd int) int {
 	visible := strings.TrimRight(n.text, " \t\n")
 	blankLines := strings.Count(strings.TrimSuffix(n.text[len(visible):], "\n"), "\n")

@@ -15,8 +15,8 @@ func isList(n *Node) bool {
 	return strings.HasSuffix(n.Get("kind").Text(), "List") && items != nil && (items.kind == List || items.kind == Null)
 }
 
-// looksLikeManifest tells a manifest, whole or broken, from other YAML such as values.yaml,
-// which may well have one of these keys.
+// looksLikeManifest tells a manifest, even a broken one, from other YAML such as a values.yaml. One key such as kind or
+// metadata is not enough, since other YAML may well have it.
 func looksLikeManifest(n *Node) bool {
 	count := 0
 	for key := range n.Entries() {
@@ -50,7 +50,7 @@ func misshapen(n *Node) error {
 // such as a kubeconfig or a skaffold.yaml.
 func isToolConfig(n *Node) bool {
 	apiVersion := n.Get("apiVersion").Text()
-	if apiVersion == "" && n.Get("metadata", "type") != nil && n.Get("metadata", "id") != nil { // a resource of Talos or Omni
+	if apiVersion == "" && n.Get("metadata", "type") != nil && n.Get("metadata", "id") != nil { // This is a resource of Talos or Omni.
 		return true
 	}
 	group := GroupOf(apiVersion)

@@ -7,9 +7,9 @@ import (
 	yaml "go.yaml.in/yaml/v3"
 )
 
-// failingLine returns the start of the line that causes a syntax error. For a misplaced key the
-// library names the line where the enclosing block starts, which may be far above; the culprit is
-// the first line at which a cut-off copy of the text fails in the same way.
+// failingLine returns the start of the line that causes a syntax error. For a misplaced key, the YAML library names the
+// line where the enclosing block starts, which may be far above. failingLine therefore searches for the shortest start
+// of the text that fails with the same error, and returns its last line.
 func failingLine(text string, reported int, err error) int {
 	starts := (&document{text: text}).lineStarts()
 	first := min(max(reported-1, 0), len(starts)-1)

@@ -8,7 +8,7 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 )
 
-// Fault is a field that a reader found in the wrong shape, such as labels that are a list.
+// Fault is a field whose value has the wrong shape for the code that read it, such as labels that are a list.
 type Fault struct {
 	Field Field
 	Want  Kind
@@ -18,12 +18,12 @@ type Fault struct {
 // Message returns the text of [Fault.Err].
 func (f Fault) Message() string { return f.Err().Error() }
 
-// Err says what is wrong and how to mend it. It never holds the value.
+// Err says what is wrong and how to mend it. The message never includes the value, which may be secret.
 func (f Fault) Err() error {
 	return diag.Errorf("is %s, where %s is needed; rewrite it as %s or remove it", f.Got, f.Want, f.Want)
 }
 
-// faultLog is locked because many goroutines may read one object.
+// faultLog collects an object's faults. It has a lock because many goroutines may read one object.
 type faultLog struct {
 	mutex  sync.Mutex
 	faults []Fault
@@ -45,8 +45,8 @@ func (o *Object) noteFault(field Field, want Kind) {
 	log.faults = append(log.faults, Fault{Field: field, Want: want, Got: field.Node().Kind()})
 }
 
-// TakeFaults returns the malformed fields that readers have met since the last call.
-// A field is returned once in the object's life, however often it is read.
+// TakeFaults returns the malformed fields that have been read since the last call. Each field is returned only once in
+// the object's life, however often it is read.
 func (o *Object) TakeFaults() []Fault {
 	log := &o.faults
 	log.mutex.Lock()
@@ -56,8 +56,8 @@ func (o *Object) TakeFaults() []Fault {
 	return faults
 }
 
-// IgnoreFaults calls read, and forgets the malformed fields that it met, so that a later reader can
-// still report them. No other goroutine may use the object meanwhile.
+// IgnoreFaults calls read, and then forgets the faults that read caused. If other code reads the same fields later,
+// their faults are noted again. No other goroutine may use the object during the call.
 func (o *Object) IgnoreFaults(read func()) {
 	log := &o.faults
 	known := len(log.faults)

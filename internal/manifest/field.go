@@ -8,14 +8,15 @@ import (
 
 // Field is a place in an object, which need not exist yet. It stays valid across edits.
 //
-// A null or missing map or list reads as empty. A value of the wrong shape reads as empty too,
-// refuses edits, and is noted on the object for [Object.TakeFaults]: callers need no error
-// handling, and cannot forget it. To look at a value without that, use [Field.Node].
+// A null or missing map or list reads as empty. A value of the wrong shape, such as labels that are a list, reads as
+// empty too, and refuses edits. It is also noted on the object, and [Object.TakeFaults] returns it later, so callers
+// need no error handling. To look at a value without noting a fault, use [Field.Node].
 type Field struct {
 	object *Object
-	root   *Node // the object's tree when node was looked up
-	node   *Node
-	trail  *trail
+	// root is the object's tree at the time when node was looked up. If the tree has changed since, node is stale.
+	root  *Node
+	node  *Node
+	trail *trail
 }
 
 // trail is a path, last step first, so that going down one level costs no copy.
@@ -60,7 +61,7 @@ func (f Field) Path() Path {
 	return path
 }
 
-// Last returns the final step of the path. The top of an object has the empty key.
+// Last returns the final step of the path. For the top of an object it returns Key("").
 func (f Field) Last() Segment {
 	if f.trail == nil {
 		return Key("")
@@ -135,7 +136,7 @@ func (f Field) Items() iter.Seq2[int, Field] {
 	}
 }
 
-// Text returns a scalar as it was spelled, and "" for null or nothing.
+// Text returns a scalar as it was spelled, and "" for a null or missing value. A map or list is noted as a fault.
 func (f Field) Text() string {
 	node := f.Node()
 	if kind := node.Kind(); kind == Map || kind == List {
@@ -184,7 +185,7 @@ func (f Field) Delete() bool { return f.Set(nil) }
 // Append adds an item to the end of a list, making the list as needed.
 func (f Field) Append(item *Node) bool { return f.Item(f.Node().Len()).Set(item) }
 
-// as returns the value if it is of the kind, and notes a fault if it is of another.
+// as returns the value if it has the given kind, and otherwise nil. Any other kind except null is noted as a fault.
 func (f Field) as(kind Kind) *Node {
 	node := f.Node()
 	if node.Kind() == kind {

@@ -8,7 +8,7 @@ import (
 	"github.com/kascade/kascade/internal/parallel"
 )
 
-// Input is a file's bytes, under the path by which messages name it.
+// Input is a file's bytes, with the path that messages show for it.
 type Input struct {
 	Path string
 	Data []byte
@@ -17,12 +17,12 @@ type Input struct {
 // File is a parsed file of YAML or JSON, in UTF-8 or UTF-16.
 type File struct {
 	Path string
-	// Objects are in their written order, with lists unwrapped.
+	// Objects are in their written order. A List is replaced by its items.
 	Objects []*Object
 	// Errors has one error for each document that cannot be read or is a broken manifest.
 	Errors []*Error
-	// Foreign is set if the file, like a values.yaml, has content but nothing that looks like a manifest.
-	// It then has no Objects, and has Errors only if it is not even YAML.
+	// Foreign is set if the file has content but nothing that looks like a manifest, as a values.yaml does. Such a file
+	// has no Objects, and has Errors only if it cannot be parsed.
 	Foreign bool
 
 	encoding  encoding
@@ -37,7 +37,8 @@ func (f *File) StartsWith(text string) bool {
 	return len(f.documents) > 0 && (strings.HasPrefix(f.documents[0].lead, text) || strings.HasPrefix(f.documents[0].text, text))
 }
 
-// NamelessDocuments returns the file's documents if all of them parse, and none has metadata in any spelling.
+// NamelessDocuments returns the trees of the file's documents, leaving out the empty ones. It returns nil if any
+// document does not parse, or has a metadata key in any letter case.
 func (f *File) NamelessDocuments() (roots []*Node) {
 	for _, d := range f.documents {
 		if d.root == nil && d.err != nil {
@@ -55,8 +56,8 @@ func (f *File) NamelessDocuments() (roots []*Node) {
 	return roots
 }
 
-// Parse parses files on every core, one big file as well as many small ones.
-// If progress is not nil, several goroutines call it with the bytes that they have finished.
+// Parse parses the files' documents in parallel, so one big file uses every core too. If progress is not nil, it is
+// called with the size of each finished document, from several goroutines.
 func Parse(inputs []Input, progress func(bytes int)) []*File {
 	files := make([]*File, len(inputs))
 	parallel.Each(len(inputs), func(i int) { files[i] = open(inputs[i]) })
@@ -87,7 +88,7 @@ func parseOpened(files []*File, progress func(bytes int)) {
 	}
 }
 
-// ParseFile parses one file of manifests. Any fault, or content that is no manifest, is an error.
+// ParseFile parses one file of manifests. It returns an error if the file has any Errors, or is [File.Foreign].
 func ParseFile(path string, data []byte) (*File, error) {
 	return Parse([]Input{{Path: path, Data: data}}, nil)[0].onlyManifests()
 }
@@ -132,7 +133,7 @@ func open(input Input) *File {
 	return file
 }
 
-// manifestKeys finds the traces of a manifest in text that does not parse.
+// manifestKeys matches an apiVersion or kind key, which shows that a broken text was meant as a manifest.
 var manifestKeys = regexp.MustCompile(`(?m)(^|[{,"'\s])apiVersion["']?\s*:|^["']?kind["']?\s*:`)
 
 // collect gathers the documents' objects and errors.
@@ -156,7 +157,8 @@ func (f *File) collect() {
 	}
 	f.Foreign = !manifests && len(strays)+len(f.Errors) > 0
 	for _, d := range strays {
-		// Among manifests this is most likely the second half of one, and skipping it would lose data.
+		// In a file of manifests, such a document is most likely the second half of a manifest that a stray "---" has
+		// cut in two. Skipping it would lose data.
 		if manifests && !isToolConfig(d.root) {
 			f.Errors = append(f.Errors, diag.ErrorAt(d.position(int(d.root.offset)),
 				"this document has no apiVersion and kind, in a file of manifests; add them, or remove a stray --- above it"))

@@ -29,7 +29,8 @@ func addSeeds(f *testing.F, add func(text string)) {
 	}
 }
 
-// FuzzSplit checks that documents join to the same bytes, and parse to what the library makes of the whole stream.
+// FuzzSplit checks that a file's documents join again to the original bytes. It also checks that they parse to the same
+// values as when the YAML library reads the whole stream.
 func FuzzSplit(f *testing.F) {
 	addSeeds(f, func(text string) { f.Add([]byte(text)) })
 	f.Add([]byte("\xFF\xFEa\x00:\x00 \x001\x00\r\x00\n\x00"))
@@ -74,7 +75,7 @@ func parseWholeStream(text string) ([]*Node, error) {
 	}
 }
 
-// FuzzSplice checks that after any edits the text, back in its file, parses to exactly the intended values.
+// FuzzSplice edits a document at random, and checks that the written text parses to exactly the edited values.
 func FuzzSplice(f *testing.F) {
 	addSeeds(f, func(text string) {
 		for seed := range uint64(20) {

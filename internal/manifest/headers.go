@@ -8,14 +8,14 @@ import (
 // bulkyKeys start the top-level blocks that hold nearly all of a manifest's text, and say nothing of its identity.
 var bulkyKeys = []string{"spec:", "data:", "rules:", "status:", "webhooks:"}
 
-// ParseHeaders is like [Lenient.ParseFile], for a caller that needs only each object's apiVersion, kind and
-// metadata. It is several times faster, since it may skip the other fields and any fault in them.
+// ParseHeaders is like [Lenient.ParseFile], for a caller that needs only each object's apiVersion, kind and metadata.
+// It is several times faster because it skips large fields such as spec. It may miss a syntax error in those fields.
 func ParseHeaders(path string, data []byte) (*File, error) {
 	var short Lenient
 	if file, err := short.ParseFile(path, withoutBulk(string(ToUTF8(data)))); err == nil && len(short.Repeats) == 0 {
 		return file, nil
 	}
-	// The cut may have gone through a quoted string, or have removed an anchor that the metadata uses.
+	// withoutBulk may have cut through a quoted string, or removed an anchor that the metadata uses.
 	return new(Lenient).ParseFile(path, data)
 }
 

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// HostAnnotation is an annotation that kpt and kustomize put on each item of a ResourceList, under two keys.
+// HostAnnotation is an annotation that a host puts on each item of a ResourceList. A host is a program that runs KRM
+// functions, such as kpt or kustomize. The annotation is set under both a current key and a legacy key.
 type HostAnnotation struct{ Key, LegacyKey string }
 
 // These annotations give an item's file, its place in that file, and its place in the ResourceList.
@@ -30,8 +31,8 @@ func (a HostAnnotation) Set(item *Object, value string) {
 // HostPath returns the file that kpt or kustomize says the object is in, or "".
 func (o *Object) HostPath() string { return PathAnnotation.Of(o) }
 
-// ReceiveFromHost takes in what a host's annotations tell about the items and the config, which
-// may be nil: their files, and whether they have been through kustomize.
+// ReceiveFromHost reads the annotations that kpt or kustomize has put on the items and on the config, which may be nil.
+// From them it sets each object's [Object.File] and [Object.Respelled].
 func ReceiveFromHost(items []*Object, config *Object) {
 	underKustomize := slices.ContainsFunc(items, func(o *Object) bool {
 		return o.Annotation(kustomizeIDAnnotation) != "" || o.PreviousNames() != nil
@@ -41,7 +42,7 @@ func ReceiveFromHost(items []*Object, config *Object) {
 	}
 	for _, object := range items {
 		object.source.respelled = underKustomize
-		// Lines of the host's copy would mislead beside the name of the user's file.
+		// Messages will name the user's file, whose line numbers differ from those of the ResourceList.
 		if path := object.HostPath(); path != "" {
 			object.source.file, object.source.hidesLines = path, true
 		}
@@ -54,9 +55,10 @@ func (f *File) IsFromHelm() bool {
 		slices.ContainsFunc(f.documents, func(d *document) bool { return strings.Contains("\n"+d.lead+d.text, "\n# Source: ") })
 }
 
-// ConfineBookkeeping keeps the annotations of kpt and kustomize out of the rest of an edited object. If
-// metadata.annotations has an anchor, each alias of it holds them too. The writer may replace such an alias by a copy,
-// and they would stay in that copy, since the host removes them only from metadata.annotations.
+// ConfineBookkeeping removes the annotations of kpt and kustomize from everywhere in an edited object but
+// metadata.annotations. If that map has an anchor, each alias of it holds those annotations too. Writing the object may
+// replace such an alias by a copy. kpt and kustomize clean up only metadata.annotations, so their annotations would
+// stay in the copy.
 func (o *Object) ConfineBookkeeping() {
 	metadata := o.source.node.Get("metadata")
 	received := metadata.Get("annotations")

@@ -2,14 +2,15 @@ package manifest
 
 import "sync"
 
-// keyIndex finds keys in constant time, for callers that come back to the same maps again and
-// again, as the findings on one object do. The zero value is ready, for many goroutines.
+// keyIndex finds keys in constant time. It helps callers that search the same wide maps again and again, as when many
+// messages about one object each need a position. The zero value is ready to use, from many goroutines.
 type keyIndex struct {
 	mutex  sync.Mutex
 	places map[*Node]map[string]int
 }
 
-// follow is like step.from, and also returns the key's node if the step is a key.
+// follow returns the value that one step of a path leads to from n. If the step is a key, it also returns the key's
+// node.
 func (x *keyIndex) follow(n *Node, step Segment) (key, value *Node) {
 	if !step.IsKey() {
 		return nil, n.Item(step.Index)

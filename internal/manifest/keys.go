@@ -12,7 +12,8 @@ func target(n *Node) *Node {
 	return n
 }
 
-// checkKeys refuses keys that JSON cannot have, and returns those that repeat an earlier one.
+// checkKeys returns the keys that repeat an earlier key of the map. A key that is a map or a list is an error, since
+// JSON cannot have one.
 func checkKeys(m *Node) (repeats []*Node, fault *syntaxError) {
 	var seen map[string]bool
 	if m.Len() > wideMap {
@@ -59,13 +60,14 @@ func lastOfEachKey(children []*Node) (kept []*Node) {
 
 // merge is one << of a map.
 type merge struct {
-	// before counts the map's own keys and values that are written before it.
+	// before is the number of the map's own children, both keys and values, that are written before the <<.
 	before int
-	// sources are the maps that it brings in.
+	// sources are the maps that the << merges in.
 	sources []*Node
 }
 
-// resolve returns a collection's children with aliases followed and merge keys spelled out.
+// resolve returns the children of a map or list, with each alias replaced by its value and each merge key by the
+// entries that it merges in.
 func resolve(n *Node) ([]*Node, *syntaxError) {
 	resolved := &Node{kind: n.kind}
 	var merges []merge
@@ -96,7 +98,7 @@ func resolve(n *Node) ([]*Node, *syntaxError) {
 	return union(all).children, nil
 }
 
-// union returns a map with the keys of all the maps. The first to have a key gives its value.
+// union returns a map with the keys of all the maps. If several maps have a key, the first one's value wins.
 func union(maps []*Node) *Node {
 	all := &Node{kind: Map}
 	seen := map[string]bool{}

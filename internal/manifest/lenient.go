@@ -2,8 +2,9 @@ package manifest
 
 import "github.com/kascade/kascade/internal/diag"
 
-// Lenient parses what Helm, kustomize or a deployer is to read. They take the last of two equal keys,
-// which the other parsers here refuse. The zero value is ready to use.
+// Lenient parses YAML that is meant for Helm, kustomize, Argo CD or Flux. Those tools accept a repeated key and take
+// its last value, and so does Lenient. The other parsers of this package refuse such a key. The zero value is ready to
+// use.
 type Lenient struct {
 	// Repeats collects the repeated keys of all that has been parsed.
 	Repeats []Repeat
@@ -12,11 +13,11 @@ type Lenient struct {
 // Repeat is a key that its map has more than once.
 type Repeat struct {
 	Key string
-	// Refusal is the error for a reader that does not accept it.
+	// Refusal is the error that a strict parser such as [ParseFile] gives for the key.
 	Refusal *Error
 }
 
-// Note tells the user of a repeat that was accepted.
+// Note returns the message that tells the user about a repeated key that was accepted.
 func (r Repeat) Note() diag.Diagnostic {
 	return diag.NoteAt(r.Refusal.Position, "the key %q is repeated, so one of its values is ignored; keep one of them", r.Key)
 }

@@ -5,11 +5,12 @@ import (
 	"unicode/utf8"
 )
 
-// locator turns the YAML library's lines and columns into byte offsets. Nodes come in the order
-// of the text, so it walks the text once.
+// locator turns the YAML library's lines and columns into byte offsets. It only moves forward, so positions must be
+// asked for in the order of the text.
 type locator struct {
-	text             string
-	simple           bool // ASCII with no lone carriage return: a column is a byte, and \n ends a line
+	text string
+	// simple is set for ASCII text with no lone carriage return. There, a column is one byte and only \n ends a line.
+	simple           bool
 	at, line, column int
 }
 

@@ -2,7 +2,7 @@ package manifest
 
 import "encoding/json"
 
-// Marshal returns a Go value as encoding/json spells it.
+// Marshal converts a Go value to a Node by way of encoding/json.
 func Marshal(value any) (*Node, error) {
 	text, err := json.Marshal(value)
 	if err != nil {

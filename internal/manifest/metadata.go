@@ -14,13 +14,13 @@ func (o *Object) Annotation(key string) string { return o.root.Annotation(key) }
 // GenerateName returns metadata.generateName, from which the API server makes a name for an object that has none.
 func (o *Object) GenerateName() string { return o.root.Get("metadata", "generateName").Text() }
 
-// Label is [Object.Label] for the tree of an object or of a template.
+// Label is like [Object.Label], for any tree that has metadata, such as a Pod template.
 func (n *Node) Label(key string) string { return n.Get("metadata", "labels", key).Text() }
 
-// Annotation is [Object.Annotation] for the tree of an object or of a template.
+// Annotation is like [Object.Annotation], for any tree that has metadata, such as a Pod template.
 func (n *Node) Annotation(key string) string { return n.Get("metadata", "annotations", key).Text() }
 
-// SplitAtCommas returns the items of a list in an annotation, without the spaces around them and the empty ones.
+// SplitAtCommas returns the items of a comma-separated list, such as an annotation holds: "a, b," gives "a" and "b".
 func SplitAtCommas(list string) (items []string) {
 	for item := range strings.SplitSeq(list, ",") {
 		if item = strings.TrimSpace(item); item != "" {

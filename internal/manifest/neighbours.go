@@ -34,7 +34,7 @@ func (s scanner) findHabits(n *Node, found *layout) {
 	}
 }
 
-// among returns the layout for new entries of a map or list. They get the same quotes as its last entries have.
+// among returns the layout for new entries of the map or list n. It copies the quoting of the last entries that n has.
 func (l layout) among(n *Node) layout {
 	step := 1
 	if n.kind == Map {
@@ -61,7 +61,7 @@ func quotedByChoice(n *Node) bool {
 	return (n.style == singleQuoted || n.style == doubleQuoted) && canBePlain(n.text, false)
 }
 
-// detectJSONLayout takes a JSON document's white space from its first key.
+// detectJSONLayout infers a JSON document's layout from the white space around its first key.
 func (s scanner) detectJSONLayout() jsonLayout {
 	var found jsonLayout
 	if s.root.Len() == 0 {

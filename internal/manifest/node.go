@@ -1,12 +1,12 @@
 // Package manifest turns bytes into Kubernetes objects and back.
 //
-// Parsed text becomes a tree of immutable [Node] values in which aliases and merge keys are
-// already resolved. An edit through a [Field] copies the path that leads to it, so it cannot leak
-// into another place that shares an anchor. The writer compares an object's tree with the one it
-// was read as, and patches only the text that differs.
+// Parsed text becomes a tree of immutable [Node] values in which aliases and merge keys are already resolved. An edit
+// through a [Field] copies the maps and lists above the field, so the edit cannot leak into another place that uses the
+// same anchor. To write an object, the package compares its tree with the tree that it was read as, and patches only
+// the text that differs.
 //
-// [Pack] is in this package because it copies the private fields of nodes, documents and objects.
-// [Secrecy] is here because the writer and [Object.SourceLine] need it to keep a Secret's text hidden.
+// [Pack] is in this package because it copies the private fields of nodes, documents and objects. [Secrecy] is here
+// because [File.Edit] and [Object.SourceLine] need it to keep a Secret's text hidden.
 package manifest
 
 import (
@@ -27,7 +27,7 @@ const (
 	Number
 	Map
 	List
-	// alias appears only in a document's record of how it was written, never in an object.
+	// alias appears only among the children that [tree.childrenAsWritten] returns, and never in an object.
 	alias
 )
 
@@ -40,19 +40,22 @@ func (k Kind) String() string {
 type style uint8
 
 const (
-	plain style = iota // for a map or list: block style
+	plain style = iota // For a map or list, plain means block style.
 	singleQuoted
 	doubleQuoted
 	blockScalar
 	flow
-	unwritten // made by a function, so the writer chooses
+	unwritten // The value was made by code, or is an unquoted string with a tag.
 )
 
 // Node is an immutable value. A nil *Node is an absent value, and every method accepts one.
 type Node struct {
-	text     string
-	children []*Node // a list's items, or a map's keys and values in turn; for a key, see [markOverridden]
-	offset   int32   // where the value starts in its document, anchor and tag included
+	text string
+	// children holds a list's items, or a map's keys and values in turn. A key can have a child too: see
+	// [markOverridden].
+	children []*Node
+	// offset is where the value starts in its document, counting its anchor and tag as part of it.
+	offset   int32
 	kind     Kind
 	style    style
 	anchored bool
@@ -60,7 +63,7 @@ type Node struct {
 	addedBreak bool
 }
 
-// Entry is one key of a map.
+// Entry is one key of a map, with its value.
 type Entry struct {
 	Key   string
 	Value *Node
@@ -164,8 +167,8 @@ func (n *Node) Get(keys ...string) *Node {
 	return n
 }
 
-// At is like Get for a dotted path such as "spec.replicas". For the empty path it returns nil, where
-// [Field.At] returns the field itself. A table of paths can thus leave one blank to say that there is no such field.
+// At is like Get for a dotted path such as "spec.replicas". For the empty path it returns nil, so a table of paths can
+// use "" to mean that there is no such field. [Field.At] differs, and returns the field itself.
 func (n *Node) At(path string) *Node { return n.Get(strings.Split(path, ".")...) }
 
 // Item returns a list's item, or nil.
@@ -216,7 +219,8 @@ func (n *Node) With(key string, value *Node) *Node {
 	return changed
 }
 
-// withItem returns a list like n with one item replaced, appended or, for a nil value, removed.
+// withItem returns a copy of the list in which the item at index has the value. An index past the end appends the
+// value, and a nil value removes the item.
 func (n *Node) withItem(index int, value *Node) *Node {
 	changed := n.copyAs(List)
 	switch {
@@ -257,8 +261,8 @@ func (n *Node) find(key string) int {
 // wideMap is the number of keys above which a hash table beats a scan.
 const wideMap = 32
 
-// Lookup returns a function like Get for one key, for callers that will ask for many:
-// it takes constant time however wide the map is.
+// Lookup returns a function that finds one key of the map in constant time, where Get would scan the map. Use it to
+// look up many keys.
 func (n *Node) Lookup() func(key string) *Node {
 	if n.Len() <= wideMap {
 		return func(key string) *Node { return n.Get(key) }

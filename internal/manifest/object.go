@@ -17,7 +17,7 @@ func (gk GroupKind) String() string {
 	return gk.Kind + "." + gk.Group
 }
 
-// ID tells an object from every other in a cluster.
+// ID identifies an object within a cluster.
 type ID struct {
 	GroupKind
 	Namespace, Name string
@@ -59,19 +59,24 @@ type Object struct {
 
 // source is where an object came from.
 type source struct {
-	file      string
-	document  *document // nil if there is no text to point into
-	node      *Node     // the object as it was read
-	patchable bool      // the writer may start from the document's text
-	respelled bool      // see [Object.MarkRespelled]
-	// hidesLines is set if the text is a host's copy of the file, whose line numbers would mislead.
+	file string
+	// document is nil if the object has no text for messages to point into.
+	document *document
+	// node is the object's tree as it was read, before any edit.
+	node *Node
+	// patchable is set if the object may be written by patching the document's text.
+	patchable bool
+	// respelled is set by [Object.MarkRespelled].
+	respelled bool
+	// hidesLines is set if the text is the copy of a file that kpt or kustomize sent. Its line numbers differ from
+	// those of the user's file, so messages leave them out.
 	hidesLines bool
-	// origins takes the place of document for an object that a template gave.
+	// origins is set instead of document for an object that was rendered from a template.
 	origins Origins
 }
 
-// NewObject makes an object that has no text of its own, such as a generator's output.
-// Messages say that it is in file.
+// NewObject makes an object that has no text of its own, such as a generator's output. Messages about the object name
+// the given file.
 func NewObject(root *Node, file string) *Object {
 	object := &Object{source: source{file: file, node: root}}
 	object.Replace(root)
@@ -81,7 +86,7 @@ func NewObject(root *Node, file string) *Object {
 // NewStandIn makes an object that has an identity and no content.
 func NewStandIn(id ID) *Object { return &Object{id: id} }
 
-// Clone returns an object that can be edited apart from o. It copies no tree.
+// Clone returns an object whose edits do not affect o. It is cheap, since the two share their immutable nodes.
 func (o *Object) Clone() *Object {
 	return &Object{root: o.root, id: o.id, apiVersion: o.apiVersion, source: o.source, asides: slices.Clip(o.asides)}
 }
@@ -95,8 +100,8 @@ func CloneAll(objects []*Object) []*Object {
 	return clones
 }
 
-// Replace swaps the whole tree, as when another program has edited the object.
-// The writer still changes only the text that differs.
+// Replace gives the object a whole new tree, as when another program has edited it. When the object is written, only
+// the text that differs from the original is changed.
 func (o *Object) Replace(root *Node) {
 	o.root = root
 	// An item of a typed list such as RoleList may omit its apiVersion and kind, so the known ones are kept.
@@ -109,14 +114,15 @@ func (o *Object) Replace(root *Node) {
 	}
 }
 
-// LocateAt makes messages about o point into the text of the object that it was built from.
+// LocateAt makes messages about o point into the text of origin, the object that o was built from.
 func (o *Object) LocateAt(origin *Object) {
 	o.source.file, o.source.document, o.source.node = origin.source.file, origin.source.document, origin.source.node
 	o.source.patchable, o.source.hidesLines, o.source.origins = false, origin.source.hidesLines, origin.source.origins
 }
 
-// LocateKeyAt is like LocateAt, for an object in which the value of one top-level key was built from a field of another
-// object. That field must not have been edited, since an edited value has no position.
+// LocateKeyAt is like LocateAt, but makes messages about one top-level key of o point to a field of another object. For
+// example, a ConfigMap's data may have been built from the configMap field of a Kptfile. The origin must not have been
+// edited, since an edited value has no position.
 func (o *Object) LocateKeyAt(key string, origin Field) {
 	o.LocateAt(origin.object)
 	value := origin.Node()
@@ -152,7 +158,7 @@ func (o *Object) String() string {
 	id := o.id
 	if id.Name == "" {
 		prefix := o.GenerateName()
-		if prefix == "" { // A config needs no name.
+		if prefix == "" { // A function's config needs no name.
 			return id.Kind
 		}
 		id.Name = prefix + "*"

@@ -11,8 +11,8 @@ func (o Origins) SetKey(parent *Node, key string, at Position) {
 	o[parent.children[parent.find(key)]] = at
 }
 
-// LocateBy makes messages about an object that a template gave point to its origins. A part with no
-// origin is shown at the nearest one above it, or else at the file. The rendered text is never shown.
+// LocateBy makes messages about a rendered object point into the templates that it came from. A field with no origin
+// gets that of the nearest field above it, or else only the name of the file. Messages never quote the rendered text.
 func (o *Object) LocateBy(file string, origins Origins) {
 	o.source = source{file: file, node: o.root, origins: origins}
 }

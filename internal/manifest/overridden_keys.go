@@ -2,21 +2,21 @@ package manifest
 
 import "cmp"
 
-// OverriddenKey is a key that is written before a merge key which gives it another value. By YAML's rules the
-// key's own value stands, and so it does in kustomize, kpt and this package. kubectl's reader takes the merged one.
+// OverriddenKey is a key that a later merge key sets to another value, as a is in {a: 1, <<: {a: 2}}. By YAML's rules
+// the value is 1, and kustomize, kpt and this package agree. kubectl reads it as 2.
 type OverriddenKey struct {
 	Field  Field
 	Merged *Node
 }
 
-// The cause and the remedy for a message about an [OverriddenKey].
+// These texts are the cause and the remedy in a message about an [OverriddenKey].
 const (
 	OverriddenKeyCause  = "is written before a << that sets it too, so kubectl takes the merged value and kustomize this one"
 	OverriddenKeyRemedy = "move the key below the <<, or remove it"
 )
 
-// markOverridden marks each of a map's own keys that a later merge key sets too. The mark is the merged value,
-// kept as the only child of a copy of the key's node, where it lasts through every edit of the object.
+// markOverridden marks each of a map's own keys that a later merge key sets too. It replaces the key's node by a copy
+// whose only child is the merged value. Edits reuse the nodes of keys, so the mark survives them.
 func markOverridden(entries []*Node, merges []merge) {
 	if merges[len(merges)-1].before == 0 {
 		return

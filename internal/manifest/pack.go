@@ -1,7 +1,7 @@
 package manifest
 
-// Pack holds objects as plain data, so that they can be sent to another process. Each keeps its
-// place in its source, for messages. The zero value is an empty pack.
+// Pack holds objects as plain data, so that they can be sent to another process. Each object keeps its source text and
+// positions, so messages about it can still name a line. The zero value is an empty pack.
 type Pack struct {
 	Nodes     []packedNode
 	Documents []packedDocument
@@ -21,7 +21,7 @@ type FieldRef struct {
 	Path   Path
 }
 
-// nodeRef counts from 1, so that 0 is an absent node.
+// nodeRef is an index into Pack.Nodes that counts from 1, so that 0 can stand for an absent node.
 type nodeRef int32
 
 type packedNode struct {
@@ -45,9 +45,10 @@ type packedDocument struct {
 type packedObject struct {
 	Root, Source nodeRef
 	File         string
-	// APIVersion and Kind are kept apart, since an item of a typed list such as RoleList may omit them.
-	APIVersion, Kind      string
-	Document              int // counts from 1
+	// APIVersion and Kind are stored beside the tree, since an item of a typed list such as RoleList may omit them.
+	APIVersion, Kind string
+	// Document is an index into Pack.Documents that counts from 1. It is 0 if the object has no document.
+	Document              int
 	Respelled, HidesLines bool
 	// Reported has the paths of the malformed fields that have been reported.
 	Reported []string
@@ -75,7 +76,7 @@ func (p *Pack) Add(o *Object) ObjectRef {
 // AddField puts a field's object in the pack.
 func (p *Pack) AddField(f Field) FieldRef { return FieldRef{p.Add(f.object), f.Path()} }
 
-// addNode adds the children first, so that a reader meets them before their parent.
+// addNode adds a node after its children, so that Unpack can build all the nodes in one pass.
 func (p *Pack) addNode(n *Node) nodeRef {
 	if ref, found := p.nodes[n]; found || n == nil {
 		return ref
@@ -124,7 +125,8 @@ type Unpacked struct {
 	keys    *keyIndex
 }
 
-// Unpack makes the objects. Their source text serves only for messages, so the writer encodes them anew.
+// Unpack rebuilds the objects. Their source text serves only for messages. If such an object is written, it is encoded
+// anew and loses its comments.
 func (p *Pack) Unpack() Unpacked {
 	nodes := make([]*Node, len(p.Nodes)+1)
 	resolve := func(refs []nodeRef) []*Node {

@@ -9,9 +9,9 @@ import (
 
 func isNamedJSON(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".json") }
 
-// splitJSON cuts text into the JSON objects that it consists of, as jq prints them.
-// It returns nil for any other text. JSON has a parser of its own because the YAML library
-// refuses some of it, such as escaped surrogate pairs.
+// splitJSON cuts a stream of JSON objects, such as jq prints, into one text for each object. It returns nil for any
+// other text. JSON has a parser of its own because the YAML library refuses some valid JSON, such as escaped surrogate
+// pairs.
 func splitJSON(text string) []string {
 	if !strings.HasPrefix(strings.TrimLeft(text, " \t\r\n"), "{") {
 		return nil
@@ -82,7 +82,7 @@ func (r *jsonReader) value(depth int) *Node {
 		r.at = quotedEnd(r.text, start)
 		n.kind, n.style, n.text = String, doubleQuoted, r.text[start+1:r.at-1]
 		if strings.Contains(n.text, `\`) {
-			_ = json.Unmarshal([]byte(r.text[start:r.at]), &n.text) // valid, as checked
+			_ = json.Unmarshal([]byte(r.text[start:r.at]), &n.text) // checkJSON has accepted the string.
 		}
 	default:
 		for r.at < len(r.text) && !isSpace(r.text[r.at]) && !strings.ContainsRune(",]}", rune(r.text[r.at])) {

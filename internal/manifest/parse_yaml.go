@@ -39,8 +39,8 @@ func (t tree) closingBlockScalar(n *Node) *Node {
 
 func parseExactly(text string) (tree, *syntaxError) { return parseInPlaceOf(text, text) }
 
-// parseInPlaceOf parses text, which is the original or a copy of it with some lines emptied. The offsets of
-// the nodes are those in the original.
+// parseInPlaceOf parses text, but gives the nodes their offsets in original. The two are equal, except that some lines
+// of text may have been emptied. See [sharedBlocks].
 func parseInPlaceOf(text, original string) (tree, *syntaxError) {
 	var parsed, extra yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))
@@ -58,8 +58,8 @@ func parseInPlaceOf(text, original string) (tree, *syntaxError) {
 	return convert(parsed.Content[0], original)
 }
 
-// converter copies the library's tree into Nodes, which take a third of the memory and
-// two allocations for a whole document.
+// converter copies the YAML library's tree into Nodes, which take a third of the memory. The nodes of a whole document
+// are cut from two slices, so they cost only two allocations.
 type converter struct {
 	tree
 	text     string
@@ -67,7 +67,8 @@ type converter struct {
 	nodes    []Node
 	pointers []*Node
 	anchors  map[*yaml.Node]anchor
-	// size and deepest measure the tree so far as if its aliases were written out.
+	// size is the size of the tree so far, as if its aliases were written out. deepest is its depth, counted in the
+	// same way.
 	size    expansion
 	deepest int
 	fault   *syntaxError

@@ -13,7 +13,7 @@ import (
 // Segment is one part of a path: a map's key, or a list's index.
 type Segment struct {
 	Key   string
-	Index int // negative for a key
+	Index int // Index is negative if the segment is a key.
 }
 
 // Key returns the segment for a map's key.
@@ -61,7 +61,7 @@ func (p Path) String() string {
 	return text.String()
 }
 
-// Within reports whether the path leads to the same place as another, or below it.
+// Within reports whether p equals above or leads further down from it: spec.replicas is within spec.
 func (p Path) Within(above Path) bool {
 	return len(p) >= len(above) && slices.Equal(p[:len(above)], above)
 }

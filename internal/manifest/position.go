@@ -11,11 +11,11 @@ import (
 // Position is a place in a file.
 type Position = diag.Position
 
-// Error is input that cannot be read.
+// Error describes input that cannot be read.
 type Error = diag.Diagnostic
 
-// Position returns where the field's value was written or, if it was not, the nearest key above
-// it that was. For a map or list it is the place of its key.
+// Position returns where the field's value was written. For a map or list, it returns the position of the key. If the
+// source lacks the field, it returns the position of the nearest field above it that the source has.
 func (f Field) Position() Position { return f.position(false) }
 
 // KeyPosition is like Position, for a message about the key itself.
@@ -47,8 +47,8 @@ func (f Field) position(ofKey bool) Position {
 	return src.document.position(int(shown.offset))
 }
 
-// SourceLine returns the text of a line of the object's document, for an excerpt.
-// It gives nothing from a document that holds a Secret, at any level.
+// SourceLine returns a line of the object's source, for a message to quote. ok is false if the line is not known, or if
+// the document may hold a Secret at any depth.
 func (o *Object) SourceLine(line int) (text string, ok bool) {
 	d := o.source.document
 	if d == nil || o.source.hidesLines || d.showsSecret() {
@@ -66,8 +66,9 @@ func (o *Object) SourceLine(line int) (text string, ok bool) {
 	return strings.TrimRight(d.text[starts[index]:end], "\r\n"), true
 }
 
-// SourceColumn returns the column at which the text of [Object.SourceLine] starts. It is more than 1
-// where the document starts after a marker or after another JSON object, which may be a Secret.
+// SourceColumn returns the column at which the text of [Object.SourceLine] starts. That is 1 unless the document starts
+// in the middle of the line, after a "---" or after another JSON object. SourceLine leaves out that first part of the
+// line, which may be a Secret.
 func (o *Object) SourceColumn(line int) int {
 	if o.source.document == nil {
 		return 1
@@ -89,7 +90,8 @@ func (d *document) firstColumn(line int) int {
 	return 1
 }
 
-// charactersInLine returns the length of the last line after text is appended to a line of had characters.
+// charactersInLine appends text to a line whose length is had, and returns the length of the last line of the result.
+// Both lengths count characters.
 func charactersInLine(had int, text string) int {
 	start := lineStart(text, len(text))
 	if start > 0 {
@@ -106,7 +108,7 @@ func (d *document) charactersBefore(offset int) int {
 	return d.characters[offset/stride] + countCharacters(d.text[offset-offset%stride:offset])
 }
 
-// countCharacters counts the characters that start in the text, so the text may be cut in the middle of one.
+// countCharacters counts the first bytes of characters, so it works on a text that is cut in the middle of a character.
 func countCharacters(text string) int {
 	count := 0
 	for i := range len(text) {

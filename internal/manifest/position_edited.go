@@ -2,8 +2,8 @@ package manifest
 
 import "strings"
 
-// IsAsWritten reports whether [Field.Position] shows the field as it is now. It does not once a
-// patch or function has given the field another value, or has moved the list item that holds it.
+// IsAsWritten reports whether the source text at [Field.Position] still shows the field's present value. It is false
+// once a patch or function has given the field another value, or has moved the list item that holds it.
 func (f Field) IsAsWritten() bool {
 	written, now := f.written(), f.Node()
 	switch {
@@ -12,7 +12,8 @@ func (f Field) IsAsWritten() bool {
 	case written != nil:
 		return false
 	}
-	// A missing field is shown at the nearest map or list item above it, so that one must be as it was written.
+	// A message about a missing field points to the nearest map or list item above it. That map must therefore exist in
+	// the source, and that list item must still be the one that the source has there.
 	for f = f.Parent(); f.trail != nil; f = f.Parent() {
 		if f.Node() != nil && f.written() == nil {
 			return false
@@ -24,7 +25,7 @@ func (f Field) IsAsWritten() bool {
 	return true
 }
 
-// KeyIsAsWritten is like IsAsWritten, for [Field.KeyPosition].
+// KeyIsAsWritten reports whether the source text has the field's key, so that [Field.KeyPosition] points to it.
 func (f Field) KeyIsAsWritten() bool { return f.written() != nil }
 
 // written returns the value that the object's source has at the field's path, or nil.
@@ -43,7 +44,7 @@ func (f Field) written() *Node {
 	return node
 }
 
-// survivesIn reports whether all that was written is still there. Keys and items may have been added.
+// survivesIn reports whether now still holds everything that written holds. It may have more keys and items.
 func survivesIn(written, now *Node) bool {
 	switch {
 	case written == now:
@@ -67,9 +68,9 @@ func survivesIn(written, now *Node) bool {
 		}
 		return true
 	case written.kind == String && strings.Contains(written.text, "${"):
-		return true // the line shows the variable that Flux has filled in
+		return true // The source line shows the variable that Flux has filled in.
 	case written.IsScalar() && now.kind == String:
-		// A function may have put quotes around it, and kustomize adds a time to a bare date.
+		// A function may have quoted the value, and kustomize adds a time to an unquoted date.
 		return now.text == written.text || written.style == plain && now.text == written.text+"T00:00:00Z"
 	default:
 		return Equal(written, now)

@@ -34,7 +34,8 @@ func canBePlain(text string, inFlow bool) bool {
 
 func needsEscape(r rune) bool { return r < ' ' || r >= 0x7F && !unicode.IsPrint(r) }
 
-// quote writes text in the wanted quotes, unless the others are needed or save escapes.
+// quote returns text in quotes. It uses single quotes if they are wanted, or if the text has a " or a \ that they save
+// from escaping. A text with a character that must be escaped, such as a line break, always gets double quotes.
 func quote(text string, wanted style) string {
 	if (wanted == singleQuoted || strings.ContainsAny(text, `"\`)) && !strings.ContainsFunc(text, needsEscape) {
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
@@ -42,8 +43,8 @@ func quote(text string, wanted style) string {
 	return string(appendQuoted(nil, text))
 }
 
-// appendQuoted writes a string that YAML and JSON both read. Digests depend on its escapes, so
-// they follow from fixed ranges and not from the Unicode tables of a Go release.
+// appendQuoted appends a double-quoted string that is valid in both YAML and JSON. Digests depend on which characters
+// it escapes. It therefore uses fixed ranges, and not the Unicode tables, which change between Go releases.
 func appendQuoted(out []byte, text string) []byte {
 	out = append(out, '"')
 	for _, r := range text {

@@ -2,14 +2,14 @@ package manifest
 
 import "slices"
 
-// recheck is how much of an edited document is parsed again.
+// recheck says how much of an edited document is parsed again to check the edit.
 type recheck bool
 
 const (
-	// wholeText is for anything that is written to a file.
+	// wholeText parses the whole document. It is used for anything that is written to a file.
 	wholeText recheck = false
-	// changedHead parses only up to the last edit, and is for a stream. Edits are mostly to metadata,
-	// near the top, so this saves a third of a render's time.
+	// changedHead parses only up to the last edit, and is used for output to a stream. Most edits are to metadata, near
+	// the top of a document, so this saves a third of the time of kascade render.
 	changedHead recheck = true
 )
 
@@ -24,8 +24,8 @@ func (d *document) means(text string, want *Node) bool {
 	return fault == nil && Equal(parsed.root, want)
 }
 
-// predict returns what an edit of the document parses to, or nil if it cannot tell. It parses only
-// as far as the first key after the last change.
+// predict returns the value that text, an edit of the document, parses to. It returns nil if it cannot tell. It parses
+// only as far as the first key after the last change.
 //
 // Without aliases, the rest of the text depends only on the kind and indentation of the blocks that
 // are open at that key. If those are unchanged, the rest reads as it did before.
@@ -60,8 +60,8 @@ func commonSuffix(a, b string) int {
 	return length
 }
 
-// keyAfter returns the first key of a block map whose line starts after the offset, and the
-// positions among each level's children that lead to its value.
+// keyAfter returns the first key of a block map whose line starts after the offset. way leads from n to that key's
+// value, and holds an index into the children of each level.
 func (s scanner) keyAfter(n *Node, offset int) (way []int, key *Node) {
 	if n.style == flow {
 		return nil, nil
@@ -79,8 +79,9 @@ func (s scanner) keyAfter(n *Node, offset int) (way []int, key *Node) {
 	return nil, nil
 }
 
-// graft joins two trees at the key that way leads to: cut, which is the edited text up to that key, and the
-// original from there on. It returns nil unless the same maps and lists, equally indented, enclose the key in both.
+// graft joins two trees at the key that way leads to. What comes before the key is taken from cut, the tree of the
+// edited text up to that key. The key's value and all that follows are taken from original. graft returns nil unless
+// both trees enclose the key in the same maps and lists, equally indented.
 func graft(head scanner, cut *Node, old scanner, original *Node, way []int) *Node {
 	if cut.Kind() != original.kind || cut.style == flow {
 		return nil
@@ -93,7 +94,7 @@ func graft(head scanner, cut *Node, old scanner, original *Node, way []int) *Nod
 	if len(way) > 1 {
 		value = graft(head, cut.children[last], old, value, way[1:])
 	} else if int(cut.children[last-1].offset) < lineStart(head.text, len(head.text)) {
-		return nil // the key was read as part of an earlier value
+		return nil // The key was read as part of an earlier value.
 	}
 	if value == nil {
 		return nil
@@ -101,7 +102,8 @@ func graft(head scanner, cut *Node, old scanner, original *Node, way []int) *Nod
 	return &Node{kind: cut.kind, children: slices.Concat(cut.children[:last], []*Node{value}, original.children[at+1:])}
 }
 
-// margin returns what stands on the line before the key of a map's child, or before a list's first dash.
+// margin returns the text to the left of a map's key or a list's first dash, such as "  - ". For a map, child is the
+// index of the key's value.
 func (s scanner) margin(n *Node, child int) string {
 	at, _ := s.content(n)
 	if n.kind == Map {

@@ -45,7 +45,8 @@ func FuzzPredict(f *testing.F) {
 	})
 }
 
-// repeatsAKey reports whether a map has a key twice. No edit asks for that, so such a prediction confirms nothing.
+// repeatsAKey reports whether any map in n has a key twice. A wanted value never does, so a prediction with a repeated
+// key cannot confirm a wrong edit.
 func repeatsAKey(n *Node) bool {
 	for _, child := range n.children {
 		if repeatsAKey(child) {

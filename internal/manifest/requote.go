@@ -7,8 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 )
 
-// withoutCommands returns the object's document with the same data and no CI log command. If its
-// own text cannot be mended, the object is written anew, which drops comments, tags and anchors.
+// withoutCommands returns the object's document with the same data and no CI log command. It first tries [requote] on
+// the given text. If that fails, it writes the object anew, which drops comments, tags and anchors.
 func (o *Object) withoutCommands(document string, hasCommand func(string) bool) (string, error) {
 	for _, text := range []string{document, string(o.Typed().YAML())} {
 		if mended, ok := requote(text, hasCommand); ok {
@@ -18,9 +18,11 @@ func (o *Object) withoutCommands(document string, hasCommand func(string) bool) 
 	return "", diag.ErrorAt(o.Root().Position(), "%s "+unwritable, o)
 }
 
-// requote respells a document so that a CI system finds no log command, such as "::error::" or "##[error]", in it.
-// A string that holds one goes on a single line in double quotes, so that "::" cannot start a line, and "##" is
-// escaped. In a comment, "##" becomes "# #". It reports whether the result is free of commands and has the same data.
+// requote rewrites a document so that a CI system finds no log command, such as "::error::" or "##[error]", in it. It
+// reports whether the result is free of commands and has the same data.
+//
+// A string that holds a command is put on a single line in double quotes, so that "::" cannot start a line, and its
+// "##" is escaped. In a comment, "##" becomes "# #".
 func requote(text string, hasCommand func(string) bool) (string, bool) {
 	d := new(document)
 	parsed, fault := d.parseText(text)
@@ -48,7 +50,7 @@ func requote(text string, hasCommand func(string) bool) (string, bool) {
 		written := text[start:end]
 		copyUpTo(start)
 		if hasCommand("key: "+written) || s.startsLine(start) && hasCommand(written) {
-			// Every escape of Go's means the same in YAML.
+			// Every escape that strconv.Quote writes means the same in YAML.
 			written = strings.ReplaceAll(strconv.Quote(n.text), "##", `#\u0023`)
 		}
 		out.WriteString(written)

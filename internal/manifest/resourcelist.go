@@ -13,13 +13,15 @@ import (
 
 // ResourceList is what a KRM function reads and writes, as YAML or JSON.
 type ResourceList struct {
-	// Items are named in messages by the file in their path annotation, if they have one.
+	// Items are the objects in the list. If an item has a [PathAnnotation], messages name that file.
 	Items []*Object
 	// Config is the functionConfig, or nil.
 	Config *Object
 
+	// envelope is the text of the ResourceList, without the items if cutItems has cut them out.
 	envelope *document
-	// items has a document for each item, if they could be cut out of the envelope to parse on every core.
+	// items has one document for each item, so that the items can be parsed in parallel. It is nil if cutItems could
+	// not cut them out of the envelope.
 	items []*document
 }
 
@@ -98,8 +100,9 @@ func (l *ResourceList) HasItems() bool { return l.items != nil || l.envelope.roo
 // Results returns the results that the list came with, or nil.
 func (l *ResourceList) Results() *Node { return l.envelope.root.Get("results") }
 
-// Write writes the list in the format that it came in, with the items in place of those they came
-// from, and with more results. Items keep their text, and nothing is written unless all can be.
+// Write writes the list in the format that it came in. Each of the given items replaces the item that it was read as,
+// and keeps that item's text wherever it is unchanged. The results are appended to those that the list came with. If
+// any item cannot be written, nothing is.
 func (l *ResourceList) Write(w io.Writer, items []*Object, results []*Node) error {
 	root := l.envelope.root
 	if len(results) > 0 {
@@ -137,8 +140,8 @@ func (l *ResourceList) Write(w io.Writer, items []*Object, results []*Node) erro
 	return writeParts(w, texts...)
 }
 
-// cutItems parses a block-style list's items apart from each other. It returns nil if the text is
-// in another style or any part fails alone, as when one item uses another's anchor.
+// cutItems parses each item of a block-style list as a document of its own. It returns nil if the list is in another
+// style, or if a part does not parse by itself, as when one item uses another's anchor.
 func cutItems(whole *document) *ResourceList {
 	text := whole.text
 	key := findLine(text, 0, len(text), func(line string) bool { return strings.TrimRight(line, " ") == "items:" })

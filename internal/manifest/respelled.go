@@ -1,17 +1,17 @@
 package manifest
 
-// QuoteTheSource is the message for a value whose spelling is lost.
+// QuoteTheSource is the message for a field for which [Field.SpellingIsLost] is true.
 const QuoteTheSource = "the value is not a string, and kustomize may have respelled it (0420 arrives as 272); quote it in the source"
 
-// MarkRespelled notes that the object has been through kustomize, which rewrites unquoted
-// numbers: the text of 0420 is now 272.
+// MarkRespelled notes that the object has been through kustomize, which rewrites unquoted numbers. For example, 0420
+// becomes 272.
 func (o *Object) MarkRespelled() { o.source.respelled = true }
 
-// Respelled reports whether numbers may be spelled otherwise than their author wrote them.
+// Respelled reports whether kustomize may have changed the spelling of the object's numbers.
 func (o *Object) Respelled() bool { return o.source.respelled }
 
-// SpellingIsLost reports whether a value that should be a string is a number or boolean that has
-// been through kustomize, so that its text may not be what its author wrote.
+// SpellingIsLost reports whether the value is a number or boolean that has been through kustomize. A caller that needs
+// a string cannot use its text, which may not be what the author wrote.
 func (f Field) SpellingIsLost() bool {
 	kind := f.Node().Kind()
 	return (kind == Number || kind == Bool) && f.object.Respelled()

@@ -9,8 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 )
 
-// rewrite returns the document's text, changed so that it parses to want.
-// No text is returned that has not been parsed again and compared.
+// rewrite returns the document's text, changed so that it parses to want. It checks each changed text by parsing it
+// again and comparing the result with want.
 func (d *document) rewrite(want *Node, depth recheck) (string, error) {
 	if Equal(d.root, want) {
 		return d.text, nil
@@ -51,8 +51,8 @@ func (d *document) confirmed(s *splicer, want *Node, depth recheck) (string, boo
 	return text, ok && d.confirms(text, want, depth)
 }
 
-// reencoded writes the document anew, for syntax that the splicer does not know, such as "? key".
-// Its layout and anchors are lost, and its comments are gathered at the top.
+// reencoded writes the whole document anew. It is the fallback for syntax that the [splicer] does not know, such as
+// "? key". The document loses its layout and anchors, and its comments are gathered at the top.
 func (d *document) reencoded(want *Node) (string, bool) {
 	var text bytes.Buffer
 	if d.isJSON {
@@ -65,7 +65,8 @@ func (d *document) reencoded(want *Node) (string, bool) {
 		if yaml.Unmarshal([]byte(d.text), &parsed) == nil {
 			writeComments(&text, &parsed)
 		}
-		// Comments among a Secret's data may hold old values, and at the top a diff would not mask them.
+		// A comment among a Secret's data may hold an old password. Give up rather than move it to the top of the
+		// document, where nobody expects secret text.
 		if d.showsSecret() && bytes.ContainsRune(text.Bytes(), '#') {
 			return "", false
 		}

@@ -32,8 +32,8 @@ func (n *Node) Int() (value int64, ok bool) {
 	return value, err == nil
 }
 
-// canonicalNumber spells equal numbers alike, in decimal. Digests depend on it.
-// Infinity and NaN, which JSON lacks, are returned as they are.
+// canonicalNumber gives equal numbers the same decimal text: both 0x10 and 16.0 become 16. Digests depend on that text,
+// so it must not change. Infinity and NaN, which JSON lacks, are returned as they are.
 func canonicalNumber(text string) string {
 	digits := strings.ReplaceAll(text, "_", "")
 	if value, err := strconv.ParseInt(digits, 0, 64); err == nil {

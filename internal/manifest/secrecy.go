@@ -19,9 +19,11 @@ var holdsCopy = map[string]bool{
 	"openshift.io/token-secret.value": true,
 }
 
-// Secrecy says whether a place in a tree is inside a Secret, and in which part of it. It alone decides what diffs,
-// excerpts, plans and messages hide. To walk a tree, start from [Object.Secrecy], call [Secrecy.Entering] for each
-// value and [Secrecy.Below] for each key, and ask [Secrecy.Hides]. A list's items have the Secrecy of the list.
+// Secrecy says whether a place in a tree is inside a Secret, and in which part of it. Diffs, quoted source lines, plans
+// and messages all use it to decide what to hide.
+//
+// To walk a tree, start from [Object.Secrecy]. Call [Secrecy.Entering] for each value and [Secrecy.Below] for each key,
+// and ask [Secrecy.Hides] before showing a value. A list's items have the Secrecy of the list.
 type Secrecy uint8
 
 const (
@@ -30,26 +32,28 @@ const (
 	inSecretList
 	inSecret
 	inSecretMetadata
-	inSecretTexts // labels or annotations
+	inSecretTexts // This is the map of a Secret's labels or annotations.
 	// inSecretText is the value of a label or annotation.
 	inSecretText
-	// SecretData is a map such as a Secret's data. Only its keys may be shown, except its [Secrecy.HiddenKeys].
+	// SecretData is a map such as a Secret's data. Its values are hidden. Its keys may be shown, except those that
+	// [Secrecy.HiddenKeys] returns.
 	SecretData
 	// SecretValue is a place of which nothing may be shown.
 	SecretValue
 )
 
-// Secrecy returns the Secrecy at the top of the object. It also knows a Secret whose kind only its list gave.
+// Secrecy returns the Secrecy at the top of the object. Unlike Public.Entering, it also recognises an item of a
+// SecretList that omits its kind.
 func (o *Object) Secrecy() Secrecy { return secrecyOf(o.id.Kind, o.root) }
 
-// Entering returns the Secrecy within a value at this place. The value may be a Secret at any level,
-// since lists, templates and policies carry them too.
+// Entering returns the Secrecy inside a value that stands at a place of Secrecy s. It recognises a Secret at any depth,
+// since lists, templates and policies can hold Secrets too.
 func (s Secrecy) Entering(value *Node) Secrecy {
 	switch {
 	case s == Public:
 		return secrecyOf(value.Get("kind").Text(), value)
 	case s == inSecretText && (value.Kind() == Map || value.Kind() == List):
-		return SecretData // data that is indented too far
+		return SecretData // This is most likely the Secret's data, indented too far.
 	}
 	return s
 }
@@ -72,7 +76,7 @@ func MayHoldSecret(text string) bool {
 	return strings.Contains(text, "stringData") || strings.Contains(strings.ToLower(text), "secret")
 }
 
-// Below returns the Secrecy under a key. In a Secret all is hidden but the keys known to be
+// Below returns the Secrecy under a key. In a Secret, everything is hidden except the keys that are known to be
 // harmless, since a misspelt or misplaced stringData is as secret as the real one.
 func (s Secrecy) Below(key string) Secrecy {
 	switch s {
@@ -108,7 +112,7 @@ func (s Secrecy) Below(key string) Secrecy {
 	return Public
 }
 
-// Hides reports whether nothing of a value at this place may be shown.
+// Hides reports whether the whole of a value at this place must be hidden, including any keys in it.
 func (s Secrecy) Hides(value *Node) bool {
 	return s == SecretValue || s == SecretData && value.Kind() != Map
 }
@@ -121,7 +125,8 @@ type SecretField struct {
 	Key, Value *Node
 }
 
-// SecretFields returns the fields that must not be shown in a tree at this place, at any level.
+// SecretFields returns the fields, at any depth of root, whose values must not be shown. s is the Secrecy of the place
+// where root stands.
 func (s Secrecy) SecretFields(root *Node) (found []SecretField) {
 	var search func(s Secrecy, n, secret *Node)
 	search = func(s Secrecy, n, secret *Node) {
@@ -143,7 +148,8 @@ func (s Secrecy) SecretFields(root *Node) (found []SecretField) {
 	return found
 }
 
-// SecretValues returns the texts that must not be shown, of the object and of the Secrets that it carries.
+// SecretValues returns the texts in the object that must not be shown. They come from the object itself if it is a
+// Secret, and from any Secret nested in it.
 func (o *Object) SecretValues() (values []string) {
 	for _, field := range o.Secrecy().SecretFields(o.root) {
 		field.Value.WalkScalars(func(n *Node) { values = append(values, n.Text()) })
@@ -152,7 +158,8 @@ func (o *Object) SecretValues() (values []string) {
 	return values
 }
 
-// showsSecret reports whether a document's text has secret values, or may have some that a repeated key hides from its tree.
+// showsSecret reports whether a document's text may have secret values. Any repeated key counts, since the value that
+// it overrides is still in the text but not in the tree.
 func (d *document) showsSecret() bool {
 	d.findSecret.Do(func() { d.holdsSecret = len(d.repeats) > 0 || len(Public.SecretFields(d.root)) > 0 })
 	return d.holdsSecret

@@ -4,8 +4,8 @@ import "regexp"
 
 var validSecretKey = regexp.MustCompile(`^[-._a-zA-Z0-9]{1,253}$`)
 
-// HiddenKeys returns the keys of a Secret's data that may themselves be secret text. The arguments are versions of
-// the same map, such as those before and after a change. Anywhere but in [SecretData], no key is hidden.
+// HiddenKeys returns the keys of a Secret's data that may themselves be secret text. The arguments are versions of the
+// same map, such as those before and after a change. It returns nil unless s is [SecretData].
 //
 // A part of a secret value can be misread as a key. YAML reads {password: ab,cd} as two keys, "password" and "cd".
 // If a value in an env file has several lines, kustomize makes a key of each line after the first.

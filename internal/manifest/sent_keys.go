@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// RespelledKeys returns what kubectl makes of each of a map's keys that is not a string: on becomes
-// "true" and 1.10 becomes "1.1". A null key, which it refuses, gives "".
+// RespelledKeys maps each key of n that is not a string to the string that kubectl sends for it. For example, the key
+// on becomes "true", and 1.10 becomes "1.1". A null key, which kubectl refuses, maps to "".
 func (n *Node) RespelledKeys() map[string]string {
 	var keys map[string]string
 	for i := 0; n.Kind() == Map && i < len(n.children); i += 2 {
@@ -35,8 +35,9 @@ func (n *Node) asKey() string {
 	return ""
 }
 
-// WithSentKeys returns the value with its keys, at any depth, spelled as [Node.RespelledKeys] gives them.
-// It leaves a key that kubectl refuses, or that would then repeat another. If nothing changes it returns n itself.
+// WithSentKeys returns the value with its keys, at any depth, spelled as [Node.RespelledKeys] gives them. A key stays
+// as written if kubectl refuses it, or if its new spelling would repeat another key. If no key changes, the result is n
+// itself.
 func (n *Node) WithSentKeys() *Node {
 	if n.Len() == 0 {
 		return n

@@ -6,27 +6,28 @@ import (
 	"sync/atomic"
 )
 
-// sharedBlocks lets documents share what they have in common. A fleet is mostly copies of a few
-// documents under other names, so parsing each block once saves most of the time and memory.
+// sharedBlocks is a cache that lets documents share the parsed value of a [block] that they have in common. A large
+// repository is mostly copies of a few documents under other names, so parsing each block once saves most of the time
+// and memory. Many goroutines may use the cache at once.
 //
-// The YAML library still reads all syntax. A block is blanked out of a document only if an earlier
-// one had the same bytes at the same offset, and the library must find, in both documents, that
-// those lines are exactly one entry of a block map. Many goroutines may use it at once.
+// If an earlier document had the same block at the same offset, the block's lines are emptied before the YAML library
+// parses the rest. The earlier value is then put in their place. This is done only if the library confirms, in both
+// documents, that the block is exactly one entry of a block map.
 type sharedBlocks struct {
 	seed maphash.Seed
-	// slots holds the latest block of each hash, so its size is fixed however little repeats.
+	// slots is a hash table of fixed size. A new block evicts the one in its slot, which bounds the memory used.
 	slots []atomic.Pointer[sharedBlock]
 }
 
 type sharedBlock struct {
 	text string
-	// start must match too, because a Node holds its own offset.
+	// start is the block's offset. Only blocks with the same start can be shared, because a Node holds its own offset.
 	start int
 	value *Node
 	depth int
 }
 
-// newSharedBlocks returns a table for so many documents, or nil if they are too few to gain by it.
+// newSharedBlocks returns a cache for the given number of documents, or nil if they are too few to gain from one.
 func newSharedBlocks(documents int) *sharedBlocks {
 	const fewest, slotsPerDocument, mostSlots = 100, 32, 1 << 18
 	if documents < fewest {
@@ -35,7 +36,7 @@ func newSharedBlocks(documents int) *sharedBlocks {
 	return &sharedBlocks{maphash.MakeSeed(), make([]atomic.Pointer[sharedBlock], min(slotsPerDocument*documents, mostSlots))}
 }
 
-// parse returns what parseYAML would, or false if that has to be called.
+// parse returns the same tree as parseYAML would. If it returns false, the caller must use parseYAML.
 func (s *sharedBlocks) parse(text string) (tree, bool) {
 	blocks, known := s.blocksOf(text)
 	if len(blocks) == 0 {
@@ -47,7 +48,8 @@ func (s *sharedBlocks) parse(text string) (tree, bool) {
 	case fault != nil || parsed.root == nil:
 		return tree{}, false
 	case parsed.written != nil:
-		// An alias may name an anchor in a blanked block, and limits count what it stands for.
+		// The document may have aliases. An alias may name an anchor in an emptied block, whose size the limits on
+		// aliases must count. The tree is therefore right only if no block was emptied.
 		return parsed, known == 0
 	}
 	m := blockMatcher{text: text, blocks: blocks}
@@ -63,8 +65,8 @@ func (s *sharedBlocks) parse(text string) (tree, bool) {
 	return parsed, true
 }
 
-// blocksOf returns a text's blocks in order, and how many of them an earlier document had. It leaves out
-// the blocks inside such a known one.
+// blocksOf returns a text's blocks in order, and how many of them are known from an earlier document. It leaves out the
+// blocks that lie inside a known block.
 func (s *sharedBlocks) blocksOf(text string) (blocks []block, known int) {
 	all, knownUntil := findBlocks(text), 0
 	blocks = all[:0]
@@ -82,7 +84,8 @@ func (s *sharedBlocks) blocksOf(text string) (blocks []block, known int) {
 	return blocks, known
 }
 
-// blankKnown empties the lines under the keys of known blocks, so all else keeps its line and column.
+// blankKnown empties the lines under the key of each known block. It keeps the line breaks, so that the rest of the
+// text keeps its lines and columns.
 func blankKnown(text string, blocks []block) string {
 	size := len(text)
 	for _, b := range blocks {
@@ -109,11 +112,12 @@ func blankKnown(text string, blocks []block) string {
 	return blanked.String()
 }
 
-// blockMatcher finds the blocks in the tree that the library made. It puts the values of the known
-// ones in their places, and notes the values of the others.
+// blockMatcher finds the blocks in a parsed tree. For a known block, it puts the cached value into the tree. For any
+// other block, it saves the parsed value in block.found.
 type blockMatcher struct {
-	text   string
-	blocks []block // those that are still ahead
+	text string
+	// blocks are the blocks that the walk has not passed yet.
+	blocks []block
 	filled int
 }
 
@@ -143,7 +147,8 @@ func (m *blockMatcher) match(n *Node, depth, next int) {
 	}
 }
 
-// blockAt returns the block that is exactly one entry of a map, or nil.
+// blockAt returns the block whose lines are exactly this key and value, or nil. next is the offset of what follows the
+// value.
 func (m *blockMatcher) blockAt(key, value *Node, next int) *block {
 	for len(m.blocks) > 0 && m.blocks[0].key < int(key.offset) {
 		m.blocks = m.blocks[1:]

@@ -32,7 +32,8 @@ last:
 
 func TestDocumentsShareTheBlocksThatTheyHaveInCommon(t *testing.T) {
 	shared := newSharedBlocks(100)
-	// Two blocks may take the same slot, so each document has only one that is worth keeping.
+	// Two blocks may hash to the same slot and evict each other, so each document has only one block large enough to
+	// share.
 	const common = "\nspec:\n  text: a plain value that is long enough\n"
 	first, _ := shared.parse("name: one" + common)
 	second, _ := shared.parse("name: two" + common)
@@ -69,7 +70,7 @@ func TestListsThatShareTheirItemsAreEditedApart(t *testing.T) {
 func FuzzSharedBlocks(f *testing.F) {
 	for start := range len(withBlocks) {
 		if column := start - lineStart(withBlocks, start); column > 6 && withBlocks[start] != '\n' {
-			continue // structure is decided at the ends of a line
+			continue // Damage in the middle of a line rarely changes the structure.
 		}
 		for _, damage := range []string{"\n", "|\n", "\"", "'", " ", "#", "? ", "- ", "[", "{", ":\n", "*anchor\n", "!!str\n"} {
 			f.Add(withBlocks, uint16(start), damage)

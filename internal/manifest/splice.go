@@ -6,22 +6,23 @@ import (
 	"strings"
 )
 
-// splicer works out the small changes of text that turn a document into a wanted value.
-// It walks the document as written beside that value. Its result is always parsed again.
-// If rare syntax has misled it, the document is encoded anew, so no data is lost.
+// splicer works out the small changes of text, called splices, that make a document parse to a wanted value. It walks
+// the written tree and the wanted value side by side. Rare syntax can mislead it, so [document.rewrite] parses the
+// result again, and encodes the whole document anew if the result is wrong.
 type splicer struct {
 	scanner
 	isJSON  bool
 	layout  layout
 	json    jsonLayout
 	splices []splice
-	// anchors maps each anchored value passed so far to its new value. An anchor that is removed has no entry.
+	// anchors maps each anchored value that the walk has passed to its new value. A removed anchor has no entry.
 	anchors map[*Node]*Node
-	// sharedAnnotations are the anchored annotation maps passed so far.
+	// sharedAnnotations are the anchored maps of annotations that the walk has passed.
 	sharedAnnotations []member
 	// spelledOut has the anchored value of each alias or merge key that had to be replaced by a copy.
 	spelledOut []*Node
-	// openEnded is set if the text's last line break was added here, and will be taken off again.
+	// openEnded is set if the document had no final line break. newSplicer adds one, and it is taken off the result
+	// again.
 	openEnded bool
 }
 
@@ -30,10 +31,12 @@ type splice struct {
 	text       string
 }
 
-// slot is where a value stands.
+// slot describes the place of a value in its map or list.
 type slot struct {
-	after  int // the offset after its colon or dash
-	column int // of its key or dash
+	// after is the offset just after the colon or dash that comes before the value.
+	after int
+	// column is the column of the value's key or dash.
+	column int
 	isItem bool
 	inFlow bool
 	// isAnnotations is set for the value of a key named annotations.
@@ -58,7 +61,8 @@ func (s *splicer) put(start, end int, text string) {
 
 // result applies the splices. It fails if two overlap.
 func (s *splicer) result() (string, bool) {
-	// Where several insert at one place, the deeper was made first and comes first.
+	// If several splices insert at one offset, that of the most deeply nested value must come first. It was made first,
+	// so a stable sort keeps it there.
 	slices.SortStableFunc(s.splices, func(a, b splice) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end))
 	})
@@ -81,9 +85,9 @@ func (s *splicer) result() (string, bool) {
 	return out.String(), true
 }
 
-// patch makes the written value n read as want.
+// patch adds the splices that change the written value n into want.
 func (s *splicer) patch(n, want *Node, at slot) {
-	// Where there are aliases, an equal value may still hold one whose anchor changes.
+	// In a document with aliases, even an unchanged value must be walked. It may hold an alias of a value that changes.
 	if n == want && s.written == nil {
 		return
 	}
@@ -130,7 +134,8 @@ func (s *splicer) replace(n, want *Node, at slot) (keepsAnchor bool) {
 	return false
 }
 
-// fillOmitted adds the space, and in {a, b} the colon, that a value written as nothing lacks.
+// fillOmitted returns the offset and the text for a value that was left out. It adds the space that "a:" lacks, or the
+// colon and space that a key of {a, b} lacks.
 func (s *splicer) fillOmitted(start int, text string, at slot) (int, string) {
 	if !at.isItem && s.charAt(at.after-1) != ':' {
 		return at.after, ": " + text
@@ -150,7 +155,9 @@ func (s *splicer) replaceLines(n, want *Node, at slot, style layout) {
 	}
 	text := out.String()[1:]
 	if want.Kind() == Null && !at.isItem && n.kind >= Map {
-		text = "" // an emptied block is a bare key, as it most likely was before it was filled
+		// A map or list that becomes null is written as a bare "key:", which is most likely how it was before it was
+		// filled.
+		text = ""
 	}
 	end := lineEnd(s.text, s.end(n))
 	comment := s.text[min(s.end(n), end):end]
@@ -164,7 +171,8 @@ func (s *splicer) replaceLines(n, want *Node, at slot, style layout) {
 	s.put(at.after, end, text[:firstLine]+comment+text[firstLine:])
 }
 
-// flowValue writes a value for a place on the line at the offset.
+// flowValue returns the text of a value in flow style or as JSON. JSON of several lines is indented like the line that
+// holds the offset at.
 func (s *splicer) flowValue(style layout, value *Node, at int, inFlow bool) string {
 	if !s.isJSON {
 		return style.scalar(value, inFlow)

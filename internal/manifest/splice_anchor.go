@@ -5,9 +5,10 @@ import (
 	"strings"
 )
 
-// A function records what it wrote in an annotation of the object. If the annotations have an anchor, every alias
-// and merge key that uses it would gain the record too, or else have to be replaced by a copy. To avoid both, the
-// anchor and its entries move under a merge key. They move back when the record is removed:
+// A kascade function records what it wrote in an annotation of the object. If the annotations have an anchor, each
+// alias and merge key that uses the anchor would gain that record too, or would have to be replaced by a copy. To avoid
+// both, the [splicer] moves the anchor and its entries under a merge key, and moves them back when the record is
+// removed:
 //
 //	annotations: &shared      annotations:
 //	  owner: shop               <<: &shared
@@ -16,8 +17,8 @@ import (
 //
 // Labels are left as they are, since kpt's selectors do not look through a merge key.
 
-// withNestedAnchors returns the document with the anchor moved down in each map of annotations
-// whose uses the splicer had to write out. It is nil if there is none.
+// withNestedAnchors returns a copy of the document in which anchored annotations are nested as shown above. It nests
+// only the maps for which s had to replace an alias or a merge key by a copy. It returns nil if there is no such map.
 func (s *splicer) withNestedAnchors(d *document) *document {
 	nester := &splicer{scanner: s.scanner, layout: s.layout}
 	for _, annotations := range s.sharedAnnotations {
@@ -42,7 +43,8 @@ func (s *splicer) withNestedAnchors(d *document) *document {
 func (s *splicer) nestAnchor(annotations member) {
 	n := annotations.value
 	members := s.membersOf(n)
-	// kpt and kustomize append their own annotations, and would not find them under a merge key, so those stay outside.
+	// kpt and kustomize append their own annotations, and would not find them under a merge key. The first such
+	// annotation and all the entries after it therefore stay outside the nested map.
 	if host := slices.IndexFunc(members, func(m member) bool { return IsBookkeeping(m.key.text) }); host >= 0 {
 		members = members[:host]
 	}
@@ -69,8 +71,8 @@ func (s *splicer) nestAnchor(annotations member) {
 	}
 }
 
-// unnestAnchor is the reverse of nestAnchor. If nothing but the nested map stays in a map of annotations, it
-// removes the other members and moves the anchor back up. It reports whether it did.
+// unnestAnchor is the reverse of nestAnchor. If the edit leaves only the merge key in a map of annotations,
+// unnestAnchor removes the other members and moves the anchor back up. It reports whether it made that change.
 func (s *splicer) unnestAnchor(n *Node, members []member, at slot) bool {
 	merge := members[0]
 	if !at.isAnnotations || n.kind != Map || n.anchored || !isMergeKey(merge.key) || !merge.stays() || slices.ContainsFunc(members[1:], member.stays) {
@@ -86,7 +88,7 @@ func (s *splicer) unnestAnchor(n *Node, members []member, at slot) bool {
 		return true
 	}
 	if strings.TrimSpace(s.text[merge.slot.after:lineEnd(s.text, merge.start)]) != anchor {
-		return false // a comment on the merge key's line would be lost
+		return false // A comment on the merge key's line would be lost.
 	}
 	s.editBlock(n, members, nil)
 	s.put(at.after, at.after, " "+anchor)
@@ -99,7 +101,7 @@ func (s *splicer) unnestAnchor(n *Node, members []member, at slot) bool {
 	return true
 }
 
-// anchorOf returns the anchor, with its ampersand, that a value starts with, or "".
+// anchorOf returns the anchor that a value starts with, such as "&shared", or "".
 func (s scanner) anchorOf(n *Node) string {
 	rest := s.text[n.offset:]
 	if end := strings.IndexAny(rest, " \t\r\n"); n.anchored && rest[0] == '&' && end > 0 {

@@ -15,7 +15,8 @@ func (s *splicer) editBlock(n *Node, members []member, appended []addition) {
 	if s.openEnded && n.kind == Map && last.stays() && nextLine(s.text, last.end) == len(s.text) && s.closingBlockScalar(last.value) != nil {
 		last.before, appended = appended, nil
 	}
-	// The first member may share its line with a dash, which must stay.
+	// The first member may share its line with the dash of a list item, as in "- name: a". The dash must stay even if
+	// that member is removed.
 	shared := 0
 	if !s.startsLine(members[0].start) {
 		if shared = slices.IndexFunc(members, member.stays); shared > 0 {
@@ -37,7 +38,8 @@ func (s *splicer) editBlock(n *Node, members []member, appended []addition) {
 	}
 }
 
-// afterDeeperComments passes the comment lines that are indented under the member before them.
+// afterDeeperComments skips the comment lines that are indented past the column, since they belong to the member above
+// them. It returns the offset of the next line.
 func (s *splicer) afterDeeperComments(at, column int) int {
 	for {
 		depth := len(s.indentation(at))

@@ -4,10 +4,11 @@ import "slices"
 
 // member is one key of a map with its value, or one item of a list, as written.
 type member struct {
-	key, value *Node // key is nil for an item
+	key, value *Node // The key is nil for a list's item.
 	start, end int
 	slot       slot
-	want       *Node // nil if the member goes
+	// want is the member's new value, or nil if the member is to be removed.
+	want *Node
 	// before holds the new members that come just before this one.
 	before []addition
 }
@@ -79,8 +80,8 @@ func (s *splicer) membersOf(n *Node) []member {
 	return members
 }
 
-// alignKeys decides what becomes of each key, and returns the new ones. It patches the values as
-// it goes, because what a merge key brings depends on the anchors before it.
+// alignKeys sets the wanted value of each written key, and returns the keys to add. It patches each value as it goes,
+// because a merge key may use an anchor whose value an earlier patch has changed.
 func (s *splicer) alignKeys(members []member, want *Node) []addition {
 	wanted := want.Lookup()
 	explicit := make(map[string]bool, len(members))
@@ -114,8 +115,8 @@ func (s *splicer) alignKeys(members []member, want *Node) []addition {
 	return added
 }
 
-// keepMerge returns what a merge key will bring, or nil if the key must go because it would bring
-// something unwanted.
+// keepMerge returns the entries that a merge key will bring in after the edit. It returns nil if the merge key must be
+// removed, as when it would bring in a key that the wanted map lacks.
 func (s *splicer) keepMerge(m *member, wanted func(key string) *Node) *Node {
 	written := []member{*m}
 	if m.value.kind == List {
@@ -149,8 +150,9 @@ func (s *splicer) keepMerge(m *member, wanted func(key string) *Node) *Node {
 	return inherited
 }
 
-// alignItems pairs written items with wanted ones, and returns those to append. While one list has
-// more items left than the other, an item that is not [alike] to its counterpart counts as removed or inserted.
+// alignItems pairs the written items with the wanted ones in order, and returns the items to append. While more items
+// are wanted than written, a wanted item that is not [alike] to the next written one counts as inserted. While fewer
+// are wanted, a written item that is not alike to the next wanted one counts as removed.
 func alignItems(members []member, want *Node) []addition {
 	var pending []addition
 	items := want.children
@@ -170,7 +172,8 @@ func alignItems(members []member, want *Node) []addition {
 	return pending
 }
 
-// alike reports whether two items are equal, or are the same named thing.
+// alike reports whether two list items are versions of the same item. It compares their names if they have any, as
+// containers and objects do, and otherwise their whole values.
 func alike(a, b *Node) bool {
 	if name := a.Get("name"); name != nil {
 		return Equal(name, b.Get("name"))

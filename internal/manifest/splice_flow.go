@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// editFlow removes and adds the members of a map or list in brackets, YAML's or JSON's.
-// At least one member stays.
+// editFlow removes and adds the members of a map or list that is written in brackets, in YAML or JSON. At least one of
+// the members must stay.
 func (s *splicer) editFlow(n *Node, members []member, appended []addition) {
 	lastKept := len(members) - 1
 	for !members[lastKept].stays() {
@@ -42,7 +42,7 @@ func (s *splicer) editFlowInline(n *Node, members []member, lastKept int, append
 	}
 }
 
-// editFlowLines suits members that have lines to themselves, and keeps the comments on those that stay.
+// editFlowLines is editFlow for members that each have their own lines. It keeps the comments on the members that stay.
 func (s *splicer) editFlowLines(n *Node, members []member, lastKept int, appended []addition) {
 	indentation := s.indentation(members[0].start)
 	last, kept := members[len(members)-1], members[lastKept]
@@ -81,7 +81,7 @@ func (s *splicer) editFlowLines(n *Node, members []member, lastKept int, appende
 	}
 }
 
-// flowMember writes a new member of n for the line at the offset.
+// flowMember returns the text of a new member of n. at is an offset in the line whose indentation the text follows.
 func (s *splicer) flowMember(n *Node, added addition, at int) string {
 	style := s.layout.among(n)
 	value := s.flowValue(style, added.value, at, true)
@@ -95,7 +95,8 @@ func (s *splicer) flowMember(n *Node, added addition, at int) string {
 	}
 }
 
-// flowLines writes a new member as kubectl's KYAML does: one entry to a line, each ending in a comma.
+// flowLines returns the text of a new member in the style of kubectl's KYAML output. Each entry of a map gets its own
+// line, which ends in a comma.
 func (l layout) flowLines(added addition, indentation, unit string) string {
 	text, value := "", added.value
 	if added.key != nil {

@@ -23,7 +23,8 @@ func spliceCases(t require.TestingT) []spliceCase {
 	return cases
 }
 
-// applyEdits takes lines of "a/b/0 JSON", or of "a/b/0" alone to delete.
+// applyEdits applies one edit for each line. The line `a/b/0 "x"` sets that path to a JSON value, and `a/b/0` deletes
+// it.
 func applyEdits(t *testing.T, object *Object, edits string) {
 	t.Helper()
 	for line := range strings.Lines(edits) {

@@ -4,14 +4,16 @@ import "strings"
 
 // span is a part of a file that holds at most one YAML document.
 type span struct {
-	lead string // a start marker, with the directives and comments that belong to it
+	// lead is the "---" marker, with the directives and comments that belong to it.
+	lead string
 	body string
-	tail string // an end marker
+	// tail is the "..." marker, if there is one.
+	tail string
 }
 
-// split cuts a YAML stream at its document markers, so that documents parse on many cores and
-// are copied out untouched. The parts join to exactly the text. YAML forbids a marker at the start
-// of a line inside any scalar, so no parsing is needed to find them.
+// split cuts a YAML stream at its document markers, so that documents can be parsed in parallel and copied out
+// untouched. The parts join to exactly the text. No parsing is needed to find the markers, since YAML forbids a line
+// that starts with one inside a scalar.
 func split(text string) []span {
 	var spans []span
 	start, bodyStart := 0, 0

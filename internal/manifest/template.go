@@ -13,8 +13,8 @@ var (
 	blockHeader = regexp.MustCompile(`(?:^|\s)[|>][-+\d]*\s*$`)
 )
 
-// IsTemplate reports whether the file cannot be read because it is a Go or Jinja template. Markup
-// in quotes or in a block of text, as in an alert, is ordinary YAML and no sign of one.
+// IsTemplate reports whether the file cannot be parsed because it is a Go or Jinja template. A "{{" in quotes or in a
+// block scalar does not count, since ordinary YAML such as a Prometheus alert has it there.
 func (f *File) IsTemplate() bool {
 	return slices.ContainsFunc(f.documents, func(d *document) bool { return d.err != nil && !d.isJSON && hasDirective(d.text) })
 }

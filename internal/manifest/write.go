@@ -24,17 +24,20 @@ func (e Edit) Changed() bool { return e.Before != e.After }
 // Bytes returns the new content in the file's own encoding.
 func (e Edit) Bytes() []byte { return e.encoding.encode(e.After) }
 
-// Edit returns the file's text with the least changes that make it hold the objects. Objects that
-// were read from it (or their clones) stay in their places, those left out are removed, and any
-// others are added at the end. Every changed document is parsed again and compared with its objects.
-// A new file is the Edit of a File that has only a Path.
+// Edit returns the file's text, changed as little as possible so that it holds exactly the given objects. An object
+// that was read from the file, or a clone of one, stays in its place. Any other object is added at the end. An object
+// of the file that is not given is removed.
+//
+// Every changed document is parsed again and compared with its objects. To make a new file, call Edit on a File that
+// has only a Path.
 func (f *File) Edit(objects []*Object) (Edit, error) {
 	// Documents may share nodes (see [sharedBlocks]), so a node alone does not identify where an object was read.
 	type origin struct {
 		document *document
 		node     *Node
 	}
-	// free counts the places that no object has taken yet. Aliases can give one node several places in a list.
+	// free counts, for each origin, the places in the file that no object has taken yet. The count can exceed 1, since
+	// aliases can put one node into a list several times.
 	free := map[origin]int{}
 	for _, d := range f.documents {
 		for _, object := range d.objects {
@@ -102,8 +105,8 @@ func (f *File) appendObjects(text string, objects []*Object) (string, error) {
 	return out.String(), nil
 }
 
-// holding returns the document's text with the edited objects in place of those that were read from it.
-// It is empty if the document's one object is gone.
+// holding returns the document's text with the edited objects in place of those that were read from it. It returns ""
+// if the document was a single object and that object has been removed.
 func (d *document) holding(objects []*Object, depth recheck) (string, error) {
 	if len(d.objects) == 0 {
 		return d.text, nil
@@ -115,7 +118,8 @@ func (d *document) holding(objects []*Object, depth recheck) (string, error) {
 	return d.rewrite(want, depth)
 }
 
-// successors maps the tree that each of the document's objects was read as to its edited trees. A removed one has none.
+// successors maps the original tree of each of the document's objects to the edited trees that replace it. The entry of
+// a removed object is empty.
 func (d *document) successors(objects []*Object) map[*Node][]*Node {
 	successors := map[*Node][]*Node{}
 	for _, object := range d.objects {
@@ -127,8 +131,8 @@ func (d *document) successors(objects []*Object) map[*Node][]*Node {
 	return successors
 }
 
-// substitute returns n with each object in it replaced by its successor, which it takes from the map.
-// One node may stand in a list several times, through aliases.
+// substitute returns n with each object in it replaced by its edited tree, which it removes from successors. Aliases
+// can put one node into a list several times, so each occurrence takes the next tree in that node's entry.
 func substitute(n *Node, successors map[*Node][]*Node) *Node {
 	if queue, isObject := successors[n]; isObject {
 		if len(queue) == 0 {
@@ -154,14 +158,14 @@ func substitute(n *Node, successors map[*Node][]*Node) *Node {
 	return changed
 }
 
-// WriteStream writes objects as a YAML stream. An object that was a YAML document keeps its text,
-// comments included. Nothing is written unless every object can be.
+// WriteStream writes objects as a YAML stream. An object that was a YAML document keeps its text, comments included. If
+// any object cannot be written, nothing is.
 func WriteStream(w io.Writer, objects []*Object) error {
 	return WriteStreamAvoiding(w, objects, func(string) bool { return false })
 }
 
-// WriteStreamAvoiding is like [WriteStream], and spells the same data in another way wherever a CI
-// system would take the text for a command.
+// WriteStreamAvoiding is like [WriteStream], for output that may reach a CI log. Where hasCommand finds a log command
+// such as "::error::", the same data is written with other quotes or escapes.
 func WriteStreamAvoiding(w io.Writer, objects []*Object, hasCommand func(text string) bool) error {
 	const partsOfEach = 3
 	parts, errs := make([]string, partsOfEach*len(objects)), make([]error, len(objects))
@@ -182,8 +186,8 @@ func WriteStreamAvoiding(w io.Writer, objects []*Object, hasCommand func(text st
 	return writeParts(w, parts...)
 }
 
-// sharingTail cuts the edited text of the document in two. The tail is the unchanged end, and points into the
-// original text, which saves memory until all the objects are written. The document may be nil.
+// sharingTail cuts the edited text of the document in two. The tail is the unchanged end. It is a slice of the original
+// text, which saves memory while all the objects wait to be written. d may be nil.
 func (d *document) sharingTail(text string) (head, tail string) {
 	if d == nil || text == d.text {
 		return text, ""
@@ -192,7 +196,8 @@ func (d *document) sharingTail(text string) (head, tail string) {
 	return strings.Clone(text[:len(text)-shared]), d.text[len(d.text)-shared:]
 }
 
-// Typed returns the object's tree with the apiVersion and kind that its list may have implied.
+// Typed returns the object's tree with its apiVersion and kind filled in. An item of a typed list such as RoleList may
+// have omitted them.
 func (o *Object) Typed() *Node {
 	if o.root.Get("apiVersion").Text() != "" && o.root.Get("kind").Text() != "" {
 		return o.root

@@ -5,14 +5,14 @@ import "iter"
 // WrittenDocument is one document of a file, for code that must know where in the text its values and comments are.
 type WrittenDocument struct {
 	document *document
-	// offset is that of the document's text in the file.
+	// offset is where the document's text starts in the file.
 	offset int
 }
 
 // Span is a part of a file's text, from the offset Start up to End.
 type Span struct{ Start, End int }
 
-// WrittenEntry is one entry of a map, with aliases followed and a merge key left as it is.
+// WrittenEntry is one entry of a map. An alias is replaced by its value, but a merge key is an entry of its own.
 type WrittenEntry struct {
 	// Name is the key's text, even if the key reads as null.
 	Name       string
@@ -39,8 +39,8 @@ func (w WrittenDocument) Body() Span { return Span{w.offset, w.offset + len(w.do
 // HasOnlyComments reports whether the document holds no value.
 func (w WrittenDocument) HasOnlyComments() bool { return w.document.hasOnlyComments() }
 
-// Parse returns the document's value, whatever its size, and whether it could be read.
-// The methods that take or give a Node work only after it.
+// Parse returns the document's value, and reports whether it could be parsed. [MaxDocumentBytes] does not apply. Call
+// Parse before SpanOf, Entries, AliasTargets or Comments.
 func (w WrittenDocument) Parse() (root *Node, ok bool) {
 	w.document.maxBytes = MaxInputBytes
 	w.document.parse()

@@ -17,13 +17,15 @@ type entry[V any] struct {
 
 func (e *entry[V]) wait() V {
 	if e.computed.Wait(); !e.hasValue {
-		// Somebody has recovered from the first panic. A zero value here would pass for a result.
+		// compute panicked for this key, and its caller recovered. Returning the zero value would look like a real
+		// result.
 		panic("an earlier call for the same value has panicked")
 	}
 	return e.value
 }
 
-// Known returns the key's value if somebody has asked for it, and else the zero value.
+// Known returns the key's value if Get has been called for the key, and otherwise the zero value. It waits for a value
+// that is still being computed.
 func (m *Map[K, V]) Known(key K) (zero V) {
 	m.mutex.Lock()
 	e := m.entries[key]
@@ -34,8 +36,8 @@ func (m *Map[K, V]) Known(key K) (zero V) {
 	return e.wait()
 }
 
-// Get returns the key's value, and calls compute if nobody has yet. compute may ask for other
-// keys, but not in a cycle.
+// Get returns the key's value. Only the first call for a key runs compute, and the others wait for it. compute may call
+// Get for other keys, but a cycle would deadlock.
 func (m *Map[K, V]) Get(key K, compute func() V) V {
 	m.mutex.Lock()
 	if e := m.entries[key]; e != nil {

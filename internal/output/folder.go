@@ -19,8 +19,9 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Folder returns the changes that make a folder hold the objects, one to a file, and none of the
-// other files that were written there before. The namespace is where objects without one land.
+// Folder returns the changes that write each object to a file of its own under dir. They also remove the files that an
+// earlier run wrote there and that are no longer needed. A namespaced object with no namespace is filed under the given
+// one.
 func Folder(dir string, objects []*manifest.Object, namespace string) ([]filewrite.Change, error) {
 	paths, err := pathsOf(objects, namespace)
 	if err != nil {
@@ -73,11 +74,11 @@ func pathsOf(objects []*manifest.Object, namespace string) ([]string, error) {
 
 func contentOf(object *manifest.Object, path, earlier string) (string, error) {
 	text, err := object.Document()
-	if strings.HasPrefix(text, workspace.OutputMark) { // the input was itself an output folder
+	if strings.HasPrefix(text, workspace.OutputMark) { // The input was itself an output folder.
 		_, text, _ = strings.Cut(text, "\n")
 	}
 	text = workspace.OutputMark + path + "\n" + text
-	if strings.HasSuffix(earlier, "\r\n") { // as Git checks files out on Windows
+	if strings.HasSuffix(earlier, "\r\n") { // Keep the CRLF with which Git checks files out on Windows.
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
 	return text, err
@@ -116,7 +117,8 @@ func readEarlier(dir string) (map[string]string, error) {
 	return earlier, err
 }
 
-// readIfOurs returns "" for somebody else's file. A file that cannot be read counts as somebody else's.
+// readIfOurs returns a file's content if its first line shows that kascade wrote it at this path. It returns "" for any
+// other file, and for a file that cannot be read.
 func readIfOurs(root *os.Root, path string) string {
 	file, err := root.Open(path)
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// InPlace returns the changes that make source files hold their objects. A file that needs none is left out.
+// InPlace returns the changes that write each file's edited objects back to it. An unchanged file is left out.
 func InPlace(files []workspace.SourceFile, progress workspace.Progress) ([]filewrite.Change, error) {
 	progress.Start("editing", len(files))
 	changes, errs := make([]filewrite.Change, len(files)), make([]error, len(files))
@@ -51,7 +51,8 @@ func changeOf(source workspace.SourceFile) (filewrite.Change, error) {
 	return change, nil
 }
 
-// mayRemove reports whether a file whose objects are all gone can go too, as it does under kpt.
+// mayRemove reports whether a file that has lost all its objects may be deleted, as kpt would do. remains is the text
+// that is left. The file stays if that text has another document, or if the file is a link.
 func mayRemove(path, remains string) bool {
 	documents, err := manifest.ParseDocuments("", []byte(remains))
 	_, notLink := os.Readlink(path)

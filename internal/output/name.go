@@ -31,8 +31,8 @@ func pathOf(id manifest.ID) string {
 	return folder + "/" + safeName(strings.ToLower(id.GroupKind.String())+"_"+id.Name) + ".yaml"
 }
 
-// safeName returns a name that every file system takes. A name that has to change for that gets a
-// hash of its real spelling, so that it stays apart from every other.
+// safeName returns a name that every file system accepts. If the name has to be changed, a hash of the original is
+// appended, so that two names such as Admin and admin never share a file.
 func safeName(name string) string {
 	safe := unsafeCharacter.ReplaceAllString(strings.ToLower(name), "_")
 	if windowsDevice.MatchString(safe) {

@@ -7,12 +7,12 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// batchesPerCore keeps every core busy when some items are slow. A goroutine for each item would
-// cost more than the smallest items do.
+// batchesPerCore is the number of batches that Each makes for each core. Having several keeps every core busy when some
+// items are slow. Items are batched at all because starting a goroutine costs more than the smallest items do.
 const batchesPerCore = 16
 
-// Each calls work once for every index below count, from several goroutines, and waits for them.
-// Callers keep their output in order by writing to the index's own slot.
+// Each calls work once for every index below count, from several goroutines, and waits for all the calls. To keep
+// results in order, have work write to results[index].
 func Each(count int, work func(index int)) {
 	cores := runtime.GOMAXPROCS(0)
 	size := 1 + count/(cores*batchesPerCore)

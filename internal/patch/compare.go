@@ -4,8 +4,8 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
-// compare returns the runs of lines that differ. The library gives up on a minimal answer after a
-// hundred differences, and a large file may have thousands, so it gets one short stretch at a time.
+// compare returns the runs of lines that differ. The diff library gives up on a minimal answer after a hundred
+// differences, and a large file may have thousands. compare therefore hands it one short stretch of the file at a time.
 func compare(before, after []string) []lcs.Diff {
 	var diffs []lcs.Diff
 	for i, j := 0, 0; i < len(before) || j < len(after); {
@@ -22,11 +22,11 @@ func compare(before, after []string) []lcs.Diff {
 	return diffs
 }
 
-// agreement is enough equal lines to show that two texts are in step again.
+// agreement is a run of lines. If both texts have the same run, they are taken to be in step again.
 type agreement [3]string
 
-// nextAgreement returns the nearest place where both texts have the same few lines, or their ends.
-// Its cost follows the distance to that place.
+// nextAgreement returns the nearest indexes at which both texts have the same three lines, or else the ends of the
+// texts. Its cost is proportional to the distance to that place.
 func nextAgreement(before, after []string) (i, j int) {
 	const size = len(agreement{})
 	i, j = len(before), len(after)
@@ -46,7 +46,8 @@ func nextAgreement(before, after []string) (i, j int) {
 	return i, j
 }
 
-// meet notes the lines at a place in one text, and returns where the other text first had them.
+// meet records in own the three lines that start at the index at. It returns the index at which the other text first
+// had the same lines, if it had them.
 func meet(lines []string, at int, own, other map[agreement]int) (int, bool) {
 	key := agreement(lines[at:])
 	if _, known := own[key]; !known {

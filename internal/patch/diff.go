@@ -28,8 +28,9 @@ const (
 	noteEscaped = "its diff spells out a control character or a CI log command, and must not be applied as a patch; run without --diff to write it"
 )
 
-// Write writes changes as a unified diff for `git apply` or `patch -p1`, with Secrets masked.
-// It is for a [terminal.Stream], and returns a note for each file whose diff cannot be applied as a patch.
+// Write writes changes as a unified diff for `git apply` or `patch -p1`, with Secrets masked. It returns a note for
+// each file whose diff cannot be applied as a patch. w should be a [terminal.Stream], which escapes any CI log command
+// in the diff.
 func Write(w io.Writer, changes []filewrite.Change, style terminal.Style) ([]diag.Diagnostic, error) {
 	texts, notes, here := make([]string, len(changes)), make([]diag.Diagnostic, len(changes)), workspace.Resolve(".")
 	parallel.Each(len(changes), func(i int) {
@@ -66,8 +67,9 @@ func patchLines(c filewrite.Change) (before, after []string) {
 	return slices.Collect(strings.Lines(old)), slices.Collect(strings.Lines(edited))
 }
 
-// patchName is the real file's path from the working directory or, if it is not under that, from its
-// root: a patch may not name a link, an absolute path or "..".
+// patchName returns the file's path for the header of a diff. The path is relative to here, the working directory, or
+// to c.Root if the file lies outside here. c.Name will not do, since a patch may not name a link, an absolute path or
+// "..".
 func patchName(c filewrite.Change, here string) string {
 	if c.Root == "" {
 		return c.Name
@@ -78,8 +80,8 @@ func patchName(c filewrite.Change, here string) string {
 	return filepath.ToSlash(c.Path)
 }
 
-// diffPrinter formats hunks itself, because the library's formatter counts lines from the top of
-// the file for every edit.
+// diffPrinter formats a unified diff. The diff library's own formatter is too slow for large files, since it counts
+// lines from the top of the file for every edit.
 type diffPrinter struct {
 	text  strings.Builder
 	style terminal.Style
@@ -150,7 +152,8 @@ func (p *diffPrinter) lines(sign string, paint func(string) string, lines ...str
 	}
 }
 
-// lineRange follows the format's rule that an empty range is named by the line before it.
+// lineRange returns "first,count" for a hunk's header. The diff format gives an empty range the number of the line
+// before it.
 func lineRange(start, end int) string {
 	if start == end {
 		return fmt.Sprintf("%d,0", start)

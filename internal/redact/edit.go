@@ -9,8 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Edit returns an edit to show to people, in which no secret value can be read. A value that
-// the edit changes is masked differently on the two sides. Lines keep their numbers.
+// Edit returns a copy of an edit in which each secret value is masked, and every line keeps its number. A value that
+// the edit changes becomes "*** (before)" and "*** (after)", so that a diff still shows the change.
 func Edit(edit manifest.Edit) manifest.Edit {
 	before, after := findSecrets(edit.Before), findSecrets(edit.After)
 	after.addCopies(before)
@@ -18,7 +18,8 @@ func Edit(edit manifest.Edit) manifest.Edit {
 	return edit
 }
 
-// masked returns the text with its secrets masked, and with a note after each value that differs on the other side.
+// masked returns the text with its secrets masked. other is the text on the other side of the edit. The note is added
+// after each value that differs there.
 func (f *secretText) masked(other *secretText, note string) string {
 	var out strings.Builder
 	copied := 0

@@ -2,7 +2,7 @@ package redact
 
 import "github.com/kascade/kascade/internal/manifest"
 
-// Object returns an object's tree with a mark in place of all that must not be shown.
+// Object returns an object's tree with "(hidden)" in place of each value that must not be shown.
 func Object(object *manifest.Object) *manifest.Node { return hide(object.Node(), object.Secrecy()) }
 
 func hide(node *manifest.Node, secrecy manifest.Secrecy) *manifest.Node {

@@ -14,14 +14,15 @@ import (
 // shortestSecret is the length below which masking a value would only garble the text around it.
 const shortestSecret = 4
 
-// Secrets collects values that must not appear in text that others wrote. The zero value is ready to use.
+// Secrets collects secret values, to mask them in text such as another program's error message. The zero value is ready
+// to use.
 type Secrets struct {
 	spellings map[string]bool
 	replacer  *strings.Replacer
 	added     int
 }
 
-// Added returns how many values have been added. A value counts each time.
+// Added returns how many values have been added. A value that was added twice counts twice.
 func (s *Secrets) Added() int { return s.added }
 
 // AddObjects adds the data of the Secrets among and within the objects.
@@ -51,7 +52,8 @@ func (s *Secrets) Add(value string) {
 	}
 }
 
-// addSpelling adds each line by itself, since YAML indents the lines and JSON escapes them.
+// addSpelling adds each line of a text separately, since YAML indents the lines and JSON escapes the breaks between
+// them. It also adds the forms that a line takes inside quotes.
 func (s *Secrets) addSpelling(text string) {
 	if s.spellings == nil {
 		s.spellings = map[string]bool{}
@@ -75,7 +77,7 @@ func (s *Secrets) Mask(text string) string {
 	if s.replacer == nil {
 		var pairs []string
 		spellings := slices.Collect(maps.Keys(s.spellings))
-		// Longest first, or a value that starts another would leave the other's end showing.
+		// The longest values come first. Otherwise masking "hunter2" would leave the end of "hunter2too" showing.
 		slices.SortFunc(spellings, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 		for _, spelling := range spellings {
 			pairs = append(pairs, spelling, mask)

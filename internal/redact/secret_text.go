@@ -17,12 +17,13 @@ type secretText struct {
 	aliased map[string]bool
 }
 
-// secretName identifies a value, so that it can be found on both sides of an edit. The block is a key of the Secret, such as data.
+// secretName identifies a value, so that it can be found both before and after an edit. block is the field of the
+// Secret that holds the key, such as "data".
 type secretName struct{ namespace, name, block, key string }
 
 type secretSpan struct {
 	end  int
-	name secretName // zero for a key or a comment
+	name secretName // The name is zero for a key or a comment.
 }
 
 func findSecrets(text string) *secretText {
@@ -52,7 +53,8 @@ func (f *secretText) addDocument(d manifest.WrittenDocument) {
 		f.addField(d, field)
 	}
 	f.noteAliased(d)
-	// People keep a Secret's old values in comments, at any place. They also comment out all its data, or the whole Secret.
+	// All comments of a Secret are hidden, since people keep old values in them. The same goes for a Secret whose data
+	// is commented out, or that is commented out as a whole.
 	isSecret := len(fields) > 0 || manifest.Public.Entering(root) != manifest.Public
 	if comments := d.Comments(); isSecret || slices.ContainsFunc(comments, f.isLineOfSecret) {
 		f.addComments(comments)
@@ -91,7 +93,7 @@ func (f *secretText) addField(d manifest.WrittenDocument, field manifest.SecretF
 	}
 }
 
-// addData hides a map's values and leaves its keys, except those that may be secret text too.
+// addData hides a map's values. Its keys stay visible, except those that may be secret text too.
 func (f *secretText) addData(d manifest.WrittenDocument, data *manifest.Node, name secretName) {
 	hidden := manifest.SecretData.HiddenKeys(data)
 	for entry := range d.Entries(data) {
@@ -118,8 +120,8 @@ func (f *secretText) addMerged(d manifest.WrittenDocument, merged *manifest.Node
 	}
 }
 
-// addValue hides all that is written for a value. A password that starts with ! or & is read as a tag
-// or an anchor, and one that starts with { or [ as a collection.
+// addValue hides the whole text of a value, including its tag, anchor and brackets. YAML reads a password that starts
+// with ! or & as a tag or an anchor, and one that starts with { or [ as a collection.
 func (f *secretText) addValue(d manifest.WrittenDocument, value *manifest.Node, name secretName) {
 	f.values[name] = value
 	f.add(d.SpanOf(value), name)
@@ -137,7 +139,8 @@ func (f *secretText) noteAliased(d manifest.WrittenDocument) {
 	}
 }
 
-// addCopies hides the secret values that an edit has put elsewhere, by writing out an alias.
+// addCopies hides the copies of secret values that an edit has made. Such a copy arises when the edit replaces an alias
+// by its value, which may be outside the Secret.
 func (f *secretText) addCopies(before *secretText) {
 	if len(before.aliased) == 0 {
 		return

@@ -8,7 +8,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// IsValueOf returns a test for whether a text is among an object's Secret values, which an alias can put in its metadata too.
+// IsValueOf returns a function that reports whether a text is one of the object's secret values. Use it before showing
+// a text from the object's metadata, where an alias can put a secret value too.
 func IsValueOf(object *manifest.Object) func(text string) bool {
 	values := sync.OnceValue(func() sets.Set[string] { return sets.New(object.SecretValues()...) })
 	return func(text string) bool { return values().Has(text) }

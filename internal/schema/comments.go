@@ -13,7 +13,8 @@ import (
 	"github.com/kascade/kascade/internal/phrase"
 )
 
-// comments finds the comments of types and fields. It reads a package's source when it first meets one of its types.
+// comments finds the doc comments of types and fields. It reads a package's source the first time that it is asked
+// about a type of that package.
 type comments struct {
 	byPackage map[string]map[string]string
 	err       error

@@ -15,7 +15,8 @@ import (
 	"github.com/kascade/kascade/internal/typedconfig"
 )
 
-// Generator makes schemas. The zero value is ready to use, in a working directory within the types' module.
+// Generator makes schemas. The zero value is ready to use. It reads the types' source, so the working directory must be
+// inside their module.
 type Generator struct {
 	comments comments
 }
@@ -36,7 +37,7 @@ func (g *Generator) Of(function *krm.Function) ([]byte, error) {
 	return g.encode(config)
 }
 
-// OfFile returns the schema of a file that is read into a struct such as the given one.
+// OfFile returns the schema of a file that is decoded into a struct of the same type as content.
 func (g *Generator) OfFile(content any, apiVersion, kind, description string) ([]byte, error) {
 	file := g.reflect(content, nil)
 	file.Title, file.Description = kind, description
@@ -68,7 +69,8 @@ func (g *Generator) reflect(value any, steps krm.Catalog) *jsonschema.Schema {
 	return reflector.Reflect(value)
 }
 
-// special describes the types whose Go shape is not their YAML shape, and returns nil for the rest.
+// special returns the schema of a type that is written in YAML differently from how Go declares it, such as a string
+// with a fixed set of choices. It returns nil for any other type.
 func special(t reflect.Type) *jsonschema.Schema {
 	if t == reflect.TypeFor[manifest.Field]() || typedconfig.HasOwnJSON(t) {
 		return &jsonschema.Schema{}

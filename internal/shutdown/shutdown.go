@@ -1,5 +1,6 @@
-// Package shutdown ends the program promptly after Ctrl-C, SIGTERM or SIGHUP. A computation is simply
-// abandoned, so it need not watch its context. Only work that would leave something behind is waited for.
+// Package shutdown ends the program promptly after Ctrl-C, SIGTERM or SIGHUP. A computation is simply abandoned, so it
+// need not watch its context. The package waits only for work that has called [Hold], such as work with temporary
+// files.
 package shutdown
 
 import (
@@ -13,23 +14,24 @@ import (
 )
 
 const (
-	// unwindTime lets code that watches its context return, and so run its deferred calls.
+	// unwindTime is how long the program gets to return after a signal, so that its deferred calls can run.
 	unwindTime = 200 * time.Millisecond
-	// finishTime replaces unwindTime once [Commit] has been called. It has a limit since the reader of stdout may have stalled.
+	// finishTime replaces unwindTime once [Commit] has been called. Even then the wait is limited, since the reader of
+	// stdout may have stalled.
 	finishTime = 3 * time.Second
 )
 
 var (
-	// holds counts the calls of Hold that are not yet released. The lock of released guards it.
+	// holds counts the calls of Hold that are not yet released. It is guarded by released.L.
 	holds    int
 	released = sync.NewCond(new(sync.Mutex))
 
 	committed atomic.Bool
 )
 
-// Run calls the program and returns its exit code. A signal cancels the program's context, and gives it
-// a short time to return. Unless it then returns 0, the process ends by that signal. If it does not return
-// at all, abandoned is called first, to tell the user why.
+// Run calls program and returns its exit code. A signal cancels the context, and program gets a short time to return.
+// If it returns 0, so does Run. Otherwise the process dies of that signal. If program has not returned in time, Run
+// first calls abandoned, which should tell the user why.
 func Run(program func(context.Context) int, abandoned func(cause error)) int {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
@@ -53,7 +55,7 @@ func Run(program func(context.Context) int, abandoned func(cause error)) int {
 	if returned && code == 0 {
 		return 0
 	}
-	lockWhenReleased() // It stays locked, so that no write can start.
+	lockWhenReleased() // The lock is never released, so no new Hold can start.
 	signal.Stop(signals)
 	if !returned {
 		abandoned(context.Cause(ctx))
@@ -84,8 +86,8 @@ func lockWhenReleased() {
 	}
 }
 
-// Hold keeps the process alive until release is called, whatever signals come but SIGKILL and SIGQUIT.
-// It is for work with temporary files or child processes, which must end soon after its context does.
+// Hold keeps the process alive until release is called. Only SIGKILL and SIGQUIT end it sooner. Hold is for work that
+// has temporary files or child processes to clean up. That work must stop soon after its context is cancelled.
 func Hold() (release func()) {
 	released.L.Lock()
 	defer released.L.Unlock()
@@ -102,8 +104,8 @@ func Hold() (release func()) {
 	}
 }
 
-// Commit is called before the first part of a result is delivered. It returns an error if the context
-// has ended. Otherwise a later signal leaves the run time to finish, since half a result is worse than none.
+// Commit must be called before the first part of a result is written. It returns an error if the context has ended.
+// Once it has been called, a signal gives the program more time to finish, since half a result is worse than none.
 func Commit(ctx context.Context) error {
 	committed.Store(true)
 	return context.Cause(ctx)
@@ -113,8 +115,8 @@ type interruption struct{ signal os.Signal }
 
 func (i interruption) Error() string { return "stopped by a signal (" + i.signal.String() + ")" }
 
-// dieOf ends the process by the signal itself. After an ordinary exit a shell would take Ctrl-C as
-// handled, and go on with its loop or script. Where that is not possible, it returns an exit code.
+// dieOf ends the process by sending it the signal again. After an ordinary exit, a shell would take Ctrl-C as handled,
+// and go on with its loop or script. If the signal cannot be sent, as on Windows, dieOf returns an exit code.
 func dieOf(received os.Signal) int {
 	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(received) == nil {
 		time.Sleep(time.Second) // Delivery is not immediate.

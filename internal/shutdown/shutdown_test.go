@@ -30,7 +30,7 @@ func inChild(t *testing.T, program func(context.Context) int) (string, error) {
 
 func TestAComputationIsAbandoned(t *testing.T) {
 	printed, err := inChild(t, func(context.Context) int {
-		_ = syscall.Kill(os.Getpid(), syscall.SIGHUP) // This one was ignored from the start, and stays so.
+		_ = syscall.Kill(os.Getpid(), syscall.SIGHUP) // SIGHUP was ignored before Run started, and stays ignored.
 		_ = syscall.Kill(os.Getpid(), syscall.SIGTERM)
 		time.Sleep(time.Minute)
 		return 0

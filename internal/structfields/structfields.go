@@ -7,8 +7,11 @@ import (
 	"strings"
 )
 
-// Of returns the fields of a struct and their names under a tag such as "json". The fields of an inline struct take its place.
-// It does not use reflect.VisibleFields, in which a field hides an embedded one that has the same Go name and another tag.
+// Of returns the fields of a struct, and their names under a tag such as "json". An embedded or inline struct is
+// replaced by its fields.
+//
+// reflect.VisibleFields will not do here. It hides an embedded field if an outer field has the same Go name, even when
+// their tags differ.
 func Of(structType reflect.Type, tag string) (names []string, members []reflect.StructField) {
 	for member := range structType.Fields() {
 		name, options, _ := strings.Cut(member.Tag.Get(tag), ",")

@@ -16,6 +16,6 @@ func runAsGroup(cmd *exec.Cmd) error {
 		return err
 	}
 	err := cmd.Wait()
-	_ = cmd.Cancel() // fails if the group is already empty
+	_ = cmd.Cancel() // This kills what the command left running, and fails if nothing is left.
 	return err
 }

@@ -2,5 +2,5 @@ package subprocess
 
 import "syscall"
 
-// dieWithParent has the kernel end the program if kascade is killed with no chance to do so.
+// dieWithParent makes the kernel kill the child process if kascade dies without stopping it, as after SIGKILL.
 func dieWithParent(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = syscall.SIGKILL }

@@ -1,4 +1,5 @@
-// Package subprocess runs somebody else's program under limits, so that nothing it starts outlives it.
+// Package subprocess runs another program with limits on its time and output. When the program is stopped, so is every
+// process that it started.
 package subprocess
 
 import (
@@ -13,9 +14,10 @@ import (
 )
 
 const (
-	// keptStderr is how much of a program's messages is kept. The rest is dropped.
+	// keptStderr is the number of bytes of a program's stderr that are kept. The rest is dropped.
 	keptStderr = 64 << 10
-	// pipeGrace bounds the wait for a child of the program that keeps its output open.
+	// pipeGrace is how long Run waits for stdout and stderr to close after the program has ended. A child of the
+	// program may keep them open.
 	pipeGrace = 2 * time.Second
 )
 
@@ -36,16 +38,17 @@ type Limits struct {
 	OutputBytes int
 }
 
-// Exit is what a program that ended by itself left behind.
+// Exit is the result of a program that ended by itself.
 type Exit struct {
 	Stdout []byte
 	Stderr string
-	// Failure says how it ended, if that was not with exit code 0.
+	// Failure says how the program failed, such as "exit status 1". It is empty after exit code 0.
 	Failure string
 }
 
-// Run returns an error if the program cannot start or is stopped. The program has a process group of
-// its own and does not get the terminal's Ctrl-C, so the caller must end the context on that signal.
+// Run runs the program with input on its stdin. It returns an error only if the program cannot start or has to be
+// stopped. The program has a process group of its own and does not get the terminal's Ctrl-C, so the caller must cancel
+// the context on that signal.
 func (p Program) Run(ctx context.Context, input []byte, limit Limits) (Exit, error) {
 	defer shutdown.Hold()()
 	ctx, cancel := context.WithTimeoutCause(ctx, limit.Time,
@@ -99,7 +102,8 @@ func (b *boundedBuffer) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// wholeLines leaves out a line that was cut, since half of a Secret's value would escape masking.
+// wholeLines returns the kept text without a last line that the limit has cut. That line might end in half of a
+// Secret's value, which the masking of secrets would not recognise.
 func (b *boundedBuffer) wholeLines() string {
 	if !b.cut {
 		return string(b.kept)

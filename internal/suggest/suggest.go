@@ -15,8 +15,8 @@ func IsTypoOf(word, known string) bool {
 	return word != known && len(word) <= len(known)+slips && levenshtein.ComputeDistance(strings.ToLower(word), known) <= slips
 }
 
-// Remedy returns the end of a message about an unknown word: the nearest known one if it is
-// close, and otherwise all of them.
+// Remedy returns the end of a message about an unknown word. If a known word is close, the result is like
+// `did you mean "spec"?`. Otherwise it lists all the known words.
 func Remedy(word string, known []string) string {
 	const longestWord = 100
 	word = strings.ToLower(word[:min(len(word), longestWord)])

@@ -14,13 +14,14 @@ type Syntax int
 
 // The languages that kascade prints.
 const (
-	// Text, which includes Markdown and diffs, has Go's escapes: \x1b, \u202e.
+	// Text is plain text, Markdown or a diff. It uses Go's escapes, such as \x1b and \u202e.
 	Text Syntax = iota
 	// JSON has escapes that decode to the same value.
 	JSON
 	// XML has character references.
 	XML
-	// WorkflowCommands is Text in which every line is a command of our own to GitHub Actions.
+	// WorkflowCommands is like Text, but leaves a leading "::" alone. It is for output in which every line is kascade's
+	// own command to GitHub Actions.
 	WorkflowCommands
 )
 
@@ -36,7 +37,7 @@ var (
 // HasCommand reports whether a CI system would take any line of the text for a command.
 func HasCommand(text string) bool { return StartsCommand(text) || inlineCommand.MatchString(text) }
 
-// StartsCommand reports whether a line of the text is a command because of how it starts.
+// StartsCommand reports whether any line of the text starts with "::", which makes it a command to GitHub Actions.
 func StartsCommand(text string) bool {
 	if !strings.Contains(text, "::") {
 		return false
@@ -49,9 +50,11 @@ func StartsCommand(text string) bool {
 	return false
 }
 
-// Escape keeps a user's value on one line and free of colour codes. A [Stream] cannot do that, since it cannot tell
-// the user's line breaks and colours from ours. Escape writes Go's escapes, such as \n and \x1b, for the marks that
-// reorder text, for bytes that are not UTF-8, and for every control character except the tab.
+// Escape keeps a user's value on one line and free of colour codes. A [Stream] cannot do that, since it cannot tell the
+// user's line breaks and colours from kascade's own.
+//
+// Escape writes Go's escapes, such as \n and \x1b, for every control character except the tab. It also escapes
+// Unicode's marks that reorder text, and bytes that are not UTF-8.
 func Escape(text string) string { return Text.escapeCharacters(text) }
 
 // EscapeLines is like Escape, and keeps line feeds.

@@ -29,7 +29,8 @@ type task struct {
 	done  atomic.Int64
 }
 
-// ShowProgress starts the clock. Call [Progress.Stop] before anything else is written to the terminal.
+// ShowProgress returns a Progress that starts to draw on w after a second. Call [Progress.Stop] before anything else is
+// written to the terminal.
 func ShowProgress(w io.Writer) *Progress {
 	if !canDraw(w) {
 		w = io.Discard
@@ -57,7 +58,8 @@ func drawProgress(w io.Writer) *Progress {
 	return p
 }
 
-// Start begins a task of so many parts, or 0 if they cannot be counted. One with no name is not shown.
+// Start begins a task with the given number of parts, which is 0 if they cannot be counted. A task whose name is empty
+// is not shown.
 func (p *Progress) Start(name string, parts int) {
 	p.task.Store(&task{name: name, parts: int64(parts)})
 }
@@ -65,10 +67,10 @@ func (p *Progress) Start(name string, parts int) {
 // Advance counts finished parts of the present task.
 func (p *Progress) Advance(parts int) { p.task.Load().done.Add(int64(parts)) }
 
-// Stop removes the line. It may be called again.
+// Stop removes the line for good. It is safe to call more than once.
 func (p *Progress) Stop() { p.stop() }
 
-// YieldTo returns a writer that removes the line before it writes to w, which may be the same terminal.
+// YieldTo returns a writer that calls Stop before it writes to w, since w may be the terminal that shows the line.
 func (p *Progress) YieldTo(w io.Writer) io.Writer { return yielding{p, w} }
 
 type yielding struct {

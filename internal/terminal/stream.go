@@ -7,8 +7,8 @@ import (
 	"sync"
 )
 
-// Stream is a writer whose output can neither drive a terminal nor give a command to a CI system.
-// Every command writes its stdout and stderr through a Stream. It passes on only whole lines, so call Flush at the end.
+// Stream is a writer that escapes terminal control codes and CI log commands. Each of kascade's commands writes its
+// stdout and stderr through a Stream. It passes on only whole lines, so call Flush at the end.
 type Stream struct {
 	w      io.Writer
 	syntax Syntax
@@ -18,8 +18,8 @@ type Stream struct {
 	pending []byte
 }
 
-// NewStream returns a stream that writes to w. If w is itself a Stream, the new one takes its place.
-// It lets through the colours of the style that the text is written in.
+// NewStream returns a stream that writes to w. If w is itself a Stream, the new stream writes to the writer under it,
+// so nothing is escaped twice. The colour codes of [Style] pass through only if style has colour and syntax is Text.
 func NewStream(w io.Writer, syntax Syntax, style Style) *Stream {
 	return &Stream{w: Verbatim(w), syntax: syntax, colour: syntax == Text && style.Colour}
 }

@@ -11,7 +11,8 @@ import (
 	"pgregory.net/rapid"
 )
 
-// throughStream writes a byte at a time, so that every command and character is cut in two.
+// throughStream writes text to a Stream one byte at a time, so that every log command and every multi-byte character is
+// split across writes. It returns the output.
 func throughStream(t require.TestingT, syntax Syntax, text []byte) string {
 	var out strings.Builder
 	stream := NewStream(&out, syntax, Style{})

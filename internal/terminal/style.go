@@ -1,5 +1,5 @@
-// Package terminal writes for people: colour where it can be shown, text that cannot drive a
-// terminal or a CI system, and a progress line.
+// Package terminal writes output for people. It adds colour and a progress line on a terminal. It also escapes text
+// that a terminal or a CI system would take for a command.
 package terminal
 
 import (
@@ -46,10 +46,10 @@ func (s Style) Green(text string) string { return s.paint("32", text) }
 // Yellow is for warnings.
 func (s Style) Yellow(text string) string { return s.paint("33", text) }
 
-// Magenta is for what is grave but no error.
+// Magenta is for what is serious but is not an error.
 func (s Style) Magenta(text string) string { return s.paint("35", text) }
 
-// Cyan is for notes and places.
+// Cyan is for notes and for positions in files.
 func (s Style) Cyan(text string) string { return s.paint("36", text) }
 
 func (s Style) paint(code, text string) string {

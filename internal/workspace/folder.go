@@ -14,11 +14,11 @@ type Folder struct {
 	Path string
 	// Resolved is the absolute path with its links followed.
 	Resolved string
-	// Children are in name order. What Git ignores is not among them, but in Ignored.
+	// Children holds the entries that Git does not ignore, and Ignored holds the rest. Both are in name order.
 	Children, Ignored []Child
 }
 
-// Child is one thing in a folder.
+// Child is a file, folder or link in a folder.
 type Child struct {
 	Name, Path string
 	// Resolved is the absolute path with its links followed.
@@ -32,7 +32,7 @@ func (w *Workspace) Open(path string) (*Folder, *diag.Diagnostic) {
 	return w.Enter(Child{Path: path, Resolved: w.Resolve(path)})
 }
 
-// Enter lists a folder that was found in another.
+// Enter is like Open for a child of a folder that is already open. It need not resolve the path again.
 func (w *Workspace) Enter(child Child) (*Folder, *diag.Diagnostic) {
 	entries, err := w.Files().ReadDir(child.Path)
 	if err != nil {

@@ -32,25 +32,26 @@ type Info struct {
 	Size int64
 }
 
-// IsDir reports whether it is a folder.
+// IsDir reports whether the Info describes a folder.
 func (i Info) IsDir() bool { return i.Type.IsDir() }
 
-// IsFolder reports whether a path is a folder. What cannot be read is not.
+// IsFolder reports whether a path is a folder. It returns false if Stat fails.
 func IsFolder(files FS, path string) bool {
 	info, _ := files.Stat(path)
 	return info.IsDir()
 }
 
-// InResolvedFolder resolves the folder of a path and keeps its last name, so a link stays where it is.
+// InResolvedFolder resolves the links in the folder of a path, but not in its last element. If the path is itself a
+// link, the result still names the link.
 func InResolvedFolder(files FS, path string) string {
 	return filepath.Join(files.Resolve(filepath.Dir(path)), filepath.Base(path))
 }
 
-// DirEntry is one name in a folder. Its Type does not follow a link.
+// DirEntry is one name in a folder. For a symbolic link, Type describes the link and not its target.
 type DirEntry struct {
 	Name string
 	Type fs.FileMode
-	// Ignored is set if Git ignores it. A walk leaves it out, but it can be read by name.
+	// Ignored is set if Git ignores the entry. A search of the folder leaves it out, but it can still be read by name.
 	Ignored bool
 }
 

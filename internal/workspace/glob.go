@@ -8,12 +8,12 @@ import (
 // Match is a file or folder that a pattern has found.
 type Match struct {
 	Child
-	// Relative is its path from the folder where the search began, with slashes.
+	// Relative is the path from the folder where the search began, with slashes.
 	Relative string
 }
 
-// Glob finds what a pattern with slashes matches under a folder. Each segment is as in [path.Match],
-// and ** stands for any number of folders. It enters no link, and passes over Git's own folder.
+// Glob returns the files and folders under dir that match a slash-separated pattern. Each segment is as in
+// [path.Match], and ** stands for any number of folders. Glob does not enter symbolic links, and skips .git.
 func (w *Workspace) Glob(dir, pattern string) (matches []Match) {
 	type visit struct {
 		relative string
@@ -61,7 +61,7 @@ func (w *Workspace) childrenMatching(parent Child, pattern string) (children []C
 	return children
 }
 
-// SplitGlob returns the folders at the start of a pattern that have no wildcard, and the rest.
+// SplitGlob cuts a pattern after its leading folders that have no wildcard: "a/b/*/c" gives "a/b" and "*/c".
 func SplitGlob(pattern string) (dir, rest string) {
 	if wildcard := strings.IndexAny(pattern, `*?[\`); wildcard >= 0 {
 		dir, _ = path.Split(pattern[:wildcard])

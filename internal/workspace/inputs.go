@@ -7,7 +7,8 @@ import (
 	"sync"
 )
 
-// Aspect is what a build asks about a path.
+// Aspect is the kind of question that a build asks about a path. A build is one rendering of manifests, such as a run
+// of kustomize or Helm.
 type Aspect uint8
 
 // The aspects of a path.
@@ -18,19 +19,20 @@ const (
 	Content
 	// Listing is the names and types in a folder.
 	Listing
-	// Subtree is all that is at or under a path, which may be a file. It stands for what a build may read and was not
-	// seen to read, such as the files of a plugin that is not run.
+	// Subtree is everything at or under a path, which may be a file. It is noted when a build may depend on files that
+	// were not seen being read, such as those of a plugin that kascade does not run.
 	Subtree
 )
 
-// Input is one thing that a build's result depends on. A file that the build looked for and did not find is one too.
+// Input is one thing that a build's result depends on. A file that the build looked for and did not find is an Input
+// too.
 type Input struct {
 	Aspect Aspect
 	// Path is absolute.
 	Path string
 }
 
-// Recorder is an [FS] that notes what is asked of it.
+// Recorder is an [FS] that notes an [Input] for each call of its methods.
 type Recorder struct {
 	FS
 

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 )
 
-// Overlay holds, by path, files that exist only in memory. Each hides any real file of its path.
+// Overlay holds files that exist only in memory, by path. Each of them hides any real file at the same path.
 type Overlay map[string]VirtualFile
 
 // VirtualFile is a file of an [Overlay].
@@ -34,7 +34,7 @@ func (o Overlay) Over(files FS) FS {
 	return over
 }
 
-// Resolved returns the overlay with the folder of each path resolved.
+// Resolved returns a copy of the overlay in which each path has gone through [InResolvedFolder].
 func (o Overlay) Resolved(files FS) Overlay {
 	resolved := make(Overlay, len(o))
 	for path, file := range o {
@@ -54,8 +54,8 @@ func (o *overlaid) find(path string) (VirtualFile, bool) {
 	return file, found
 }
 
-// OriginOf returns the [VirtualFile.Origin] of a path, or else the path itself. An [FS] that wraps
-// an overlay passes the question on by having a method of the same name.
+// OriginOf returns the [VirtualFile.Origin] of a path, or else the path itself. An [FS] that wraps an overlay must have
+// an OriginOf method that calls this function, or the origins are lost.
 func OriginOf(files FS, path string) string {
 	if virtual, ok := files.(interface{ OriginOf(path string) string }); ok {
 		return virtual.OriginOf(path)

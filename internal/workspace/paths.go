@@ -23,7 +23,7 @@ func Within(folder, path string) (relative string, inside bool) {
 	return filepath.ToSlash(relative), true
 }
 
-// From returns a path that starts at a folder. An absolute path is returned as it is.
+// From joins a relative path to a folder. An absolute path is returned as it is.
 func From(folder, path string) string {
 	if filepath.IsAbs(path) {
 		return path
@@ -39,8 +39,9 @@ func OrHere(paths []string) []string {
 	return paths
 }
 
-// workingDirs caches the working directory, which saves two system calls for each path. The key is $PWD, which
-// t.Chdir sets; only tests change the directory. On Windows t.Chdir does not set it, so the cache is not used there.
+// workingDirs caches the working directory, which saves two system calls for each path. Only tests change the
+// directory, and t.Chdir sets $PWD, so $PWD is the key. On Windows t.Chdir does not set $PWD, so the cache is not used
+// there.
 var workingDirs memo.Map[string, string]
 
 // Absolute returns an absolute path, or the path itself if there is no working directory.

@@ -20,7 +20,8 @@ type Entry struct {
 
 // Progress is told how far a long task has come. Several goroutines may call it.
 type Progress interface {
-	// Start begins a task of so many parts, or 0 if they cannot be counted. One with no name is not shown.
+	// Start begins a task with the given number of parts, which is 0 if they cannot be counted. A task whose name is
+	// empty is not shown.
 	Start(task string, parts int)
 	Advance(parts int)
 }
@@ -31,8 +32,8 @@ func IsStream(path string) bool {
 	return path == Stdin || err == nil && info.Mode()&fs.ModeNamedPipe != 0
 }
 
-// Load reads and parses files on every core, and returns them in order. A file that cannot be read
-// comes back with Errors. The error is for input over the size limit, which is then not parsed.
+// Load reads and parses files in parallel, and returns them in order. A file that cannot be read comes back with its
+// Errors set. Load itself fails only if the input is over the size limit, and then parses nothing.
 func (w *Workspace) Load(entries []Entry, progress Progress) ([]*manifest.File, error) {
 	sizes, faults := make([]int64, len(entries)), make([]*diag.Diagnostic, len(entries))
 	parallel.Each(len(entries), func(i int) { sizes[i], faults[i] = w.measure(entries[i]) })
@@ -43,7 +44,9 @@ func (w *Workspace) Load(entries []Entry, progress Progress) ([]*manifest.File, 
 	}
 	task := "reading"
 	if slices.ContainsFunc(entries, func(e Entry) bool { return e.Named && IsStream(e.Path) }) {
-		task = "" // a person may be typing, or the program before this one asking for a password
+		// Show no progress line. A person may be typing, or the program at the other end of the pipe may be asking for
+		// a password.
+		task = ""
 	}
 	progress.Start(task, len(entries))
 	inputs := make([]manifest.Input, len(entries))
@@ -82,7 +85,8 @@ func (w *Workspace) Read(entry Entry) ([]byte, *diag.Diagnostic) {
 	return w.read(entry.Path, size)
 }
 
-// measure returns a file's size, which is 0 for a stream, and refuses what might never end.
+// measure returns a file's size, or 0 for a stream. It refuses a device, a socket and a pipe that the user did not
+// name, since reading one might never end.
 func (w *Workspace) measure(entry Entry) (int64, *diag.Diagnostic) {
 	if entry.Path == Stdin {
 		return 0, nil
@@ -93,7 +97,7 @@ func (w *Workspace) measure(entry Entry) (int64, *diag.Diagnostic) {
 		return 0, fault
 	case info.Type.IsRegular():
 		return info.Size, nil
-	case entry.Named && info.Type&fs.ModeNamedPipe != 0: // as the shell's <(command) gives
+	case entry.Named && info.Type&fs.ModeNamedPipe != 0: // The shell's <(command) gives such a pipe.
 		return 0, nil
 	case info.IsDir():
 		return 0, w.Errorf(entry.Path, "this is a folder, where a file is needed; name a file")
@@ -105,7 +109,8 @@ func (w *Workspace) measure(entry Entry) (int64, *diag.Diagnostic) {
 // charge counts bytes against the limit, and reports whether they fit.
 func (w *Workspace) charge(size int64) bool { return w.bytesRead.Add(size) <= manifest.MaxInputBytes }
 
-// read reads a file whose expected size has been charged already. If the file turns out larger, read charges the rest.
+// read reads a file. charged is the expected size, which the caller has already passed to charge. If the file turns out
+// larger, read charges the rest.
 func (w *Workspace) read(path string, charged int64) ([]byte, *diag.Diagnostic) {
 	var data []byte
 	var err error

@@ -20,14 +20,16 @@ func Remember(files FS) FS { return &remembered{FS: files} }
 
 type remembered struct {
 	FS
-	// paths has an entry for each spelling that was asked for. The relative and the absolute spelling share theirs.
+	// paths has an entry for each spelling of a path that was asked for. The relative and the absolute spelling of a
+	// clean path point to the same knownPath.
 	paths memo.Map[string, *knownPath]
 	bytes atomic.Int64
 }
 
 // knownPath has the answers about one path.
 type knownPath struct {
-	// folder is nil for the root, and for a path with ".." in it, since "link/.." need not be the folder of the link.
+	// folder is the path's parent. It is nil for the root. It is also nil for a path with ".." in it, since "link/.."
+	// need not be the folder that holds the link.
 	folder *knownPath
 	name   string
 
@@ -116,7 +118,8 @@ func (r *remembered) Resolve(path string) string {
 	return resolved
 }
 
-// mayBeLink is false for a path that its folder lists as a plain file or folder, and for one that does not exist.
+// mayBeLink reports whether a path could be a symbolic link. It is false if the listing of the path's folder shows a
+// plain file or folder, or if the path does not exist.
 func (r *remembered) mayBeLink(p *knownPath, path string) bool {
 	if fileType, isListed := p.listedType(); isListed {
 		return fileType != fs.ModeDir && !fileType.IsRegular()

@@ -21,7 +21,7 @@ func TestRememberedFilesAnswerAsTheDiskDoes(t *testing.T) {
 		files := Remember(Disk{})
 		for _, path := range paths {
 			if isListed {
-				_, _ = files.ReadDir(path) // some are no folders
+				_, _ = files.ReadDir(path) // This fails for the paths that are not folders.
 			}
 		}
 		for _, path := range paths {

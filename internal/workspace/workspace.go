@@ -1,5 +1,5 @@
-// Package workspace reads input files. It names them for messages, keeps reads inside a folder
-// where that is asked for, enforces the limit on their size, and notes what was read.
+// Package workspace reads input files. It gives them the names that messages show, and enforces the limit on their
+// size. It can also keep all reads inside one folder, and record which files were read.
 package workspace
 
 import (
@@ -16,25 +16,27 @@ import (
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
 
-// Workspace reads the input of one build. The zero value reads any file on disk, and has no standard input.
+// Workspace reads the input of one build, such as a run of kustomize or Helm. The zero value reads any file on disk,
+// and has no standard input.
 type Workspace struct {
 	// FS holds the files. The default is [Disk].
 	FS FS
 	// Confine, if set, is the folder outside which nothing is read.
 	Confine string
-	// NamesFrom, if set, is the folder from which messages name files.
+	// NamesFrom, if set, is a folder. Messages show each file's path relative to it.
 	NamesFrom string
 	Stdin     io.Reader
 
 	bytesRead atomic.Int64
 }
 
-// Over returns a workspace with the same settings that reads other files, and has read none yet.
+// Over returns a workspace with the same settings that reads from files. Its count towards the size limit starts at
+// zero.
 func (w *Workspace) Over(files FS) *Workspace {
 	return &Workspace{FS: files, Confine: w.Confine, NamesFrom: w.NamesFrom, Stdin: w.Stdin}
 }
 
-// Files returns the tree that the workspace reads, with none of its checks.
+// Files returns the [FS] that the workspace reads. Direct calls to it bypass Confine and the size limit.
 func (w *Workspace) Files() FS {
 	if w.FS == nil {
 		return Disk{}
@@ -59,7 +61,7 @@ func (w *Workspace) Name(path string) string {
 	return filepath.ToSlash(path)
 }
 
-// Errorf returns an error about a path. The format is as for [diag.Format].
+// Errorf returns an error about a path. The format reads "cause; remedy", as in [diag.Format].
 func (w *Workspace) Errorf(path, format string, args ...any) *diag.Diagnostic {
 	return diag.ErrorAt(diag.Position{File: w.Name(path)}, format, args...)
 }
@@ -67,7 +69,7 @@ func (w *Workspace) Errorf(path, format string, args ...any) *diag.Diagnostic {
 // PathOf is the reverse of Name.
 func (w *Workspace) PathOf(name string) string { return From(w.NamesFrom, name) }
 
-// Unreadable explains an error that an [FS] gave for a path.
+// Unreadable turns an error that an [FS] gave for a path into a message with a remedy.
 func (w *Workspace) Unreadable(path string, err error) *diag.Diagnostic {
 	err = diag.WithoutPath(err)
 	if absent, ok := errors.AsType[*diag.Unavailable](err); ok {

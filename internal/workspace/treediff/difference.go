@@ -16,14 +16,15 @@ import (
 // Counterparts pairs a folder of one tree with the corresponding folder of another. Both paths are absolute.
 type Counterparts struct{ From, To string }
 
-// Difference tells whether a build's inputs in one tree are the same in another. It looks only at
-// what it is asked about, and at each thing once. Several goroutines may use it at once.
+// Difference tells whether the files that a build read in the tree From are the same in the tree To. It compares only
+// the inputs that it is asked about, and caches each answer. Several goroutines may use it at once.
 type Difference struct {
 	From, To workspace.FS
-	// Folders says how paths correspond. The first entry that holds a path applies to it. If none does, the last entry
-	// applies.
+	// Folders maps the paths of From to those of To. A path is mapped by the first entry whose From folder contains it,
+	// or else by the last entry.
 	Folders []Counterparts
-	// Confine, if set, is the resolved folder of From outside which no build reads.
+	// Confine, if set, is the folder of From that builds may not leave, with its links resolved. The content of a path
+	// outside it is not compared.
 	Confine string
 
 	differs memo.Map[workspace.Input, bool]
@@ -55,8 +56,9 @@ func (d *Difference) Differs(input workspace.Input) bool {
 	})
 }
 
-// ChangedFiles returns the files at or under an input that were edited, added or removed, as paths of From.
-// For a listing it returns only the removed ones, since a build has an input for each other file that it uses.
+// ChangedFiles returns the files at or under an input that were edited, added or removed, as paths of From. For a
+// [workspace.Listing] it returns only the files that From lacks. If the build uses a file that From has, that file is
+// an input of its own.
 func (d *Difference) ChangedFiles(input workspace.Input) (paths []string) {
 	if input.Aspect == workspace.Presence || !d.Differs(input) {
 		return nil
@@ -81,9 +83,11 @@ func (d *Difference) isFile(path string) bool {
 	return err == nil && info.Type.IsRegular()
 }
 
-// Entries lists all that either tree has in a folder, in name order. If both have a name, the entry is that of From.
+// Entries lists the names that either tree has in a folder, in name order. If both trees have a name, the entry comes
+// from From.
 func (d *Difference) Entries(folder string) []workspace.DirEntry {
-	// A tree may lack the folder, and a build reports one that cannot be read.
+	// Errors are ignored. One tree may simply lack the folder, and the build itself reports a folder that cannot be
+	// read.
 	from, _ := d.From.ReadDir(folder)
 	to, _ := d.To.ReadDir(d.Translate(folder))
 	return workspace.MergeListings(from, to)
@@ -104,7 +108,7 @@ func (d *Difference) Translate(path string) string {
 		folders = d.Folders[at]
 	}
 	relative, err := filepath.Rel(folders.From, path)
-	if err != nil { // it is on another drive, where both sides would read the same file
+	if err != nil { // The path is on another drive, where both trees would read the same file.
 		return path
 	}
 	return filepath.Join(folders.To, relative)
@@ -129,7 +133,8 @@ func (d *Difference) contentDiffers(from, to string) bool {
 	return errA != nil || errB != nil || !bytes.Equal(a, b)
 }
 
-// absentVersion returns the version of a file whose content is unavailable, as in a partial clone, or "".
+// absentVersion returns the Git object ID of a file whose content is not on this machine, as in a partial clone. It
+// returns "" for any other error.
 func absentVersion(err error) string {
 	if absent, ok := errors.AsType[*diag.Unavailable](err); ok {
 		return absent.Version
