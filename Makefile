@@ -14,7 +14,8 @@ MODULE  := github.com/kascade/kascade
 LDFLAGS := -X $(MODULE)/internal/version.Version=$(VERSION)
 # The folders of the modules that hold Go source.
 MODULES := . examples e2e e2e/tools/kpt
-# The test cache cannot see the programs that these tests run. No test runs go vet, since make lint does.
+# -count=1 turns off Go's test cache, which does not notice a change to the programs that these
+# tests run. -vet=off saves time, since make lint runs go vet.
 E2E_TEST := go test -vet=off -count=1 -p=1 -timeout=40m
 # The packages under internal/ that race-light runs.
 LIGHT := filewrite krm manifest mutators output shutdown source/git step terminal worker workspace
@@ -38,11 +39,13 @@ test: build $(HOST_TOOLS) ## Run the tests that need only Go and git, real kpt a
 	cd examples && PATH="$$KASCADE_TOOLS/bin:$$PATH" $(E2E_TEST) ./...
 	cd e2e && $(E2E_TEST) ./compat/... ./hosts/...
 
-# The detector would otherwise wait a second at each exit, and the tests start thousands of processes.
+# By default the race detector waits a second whenever a process exits, and the tests start
+# thousands of processes. atexit_sleep_ms=0 removes that wait.
 race: ## Run the root module's tests under the race detector, which needs a C compiler
 	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -vet=off -race -timeout=40m $(PACKAGES)
 
-# To compile Kubernetes' server and Helm a second time would take .ci/run past an hour.
+# The race detector needs its own build of every package. Such a build of Kubernetes' API server and
+# Helm would take .ci/run past an hour, so .ci/run uses race-light.
 race-light: ## Run the race detector on the concurrent packages that link neither Kubernetes' server nor Helm
 	$(MAKE) race PACKAGES='./cmd/kascade-fn ./sdk/... $(addprefix ./internal/,$(LIGHT))'
 
@@ -53,8 +56,8 @@ e2e: build $(HOST_TOOLS) $(CLUSTER_TOOLS) ## Run the tests that need containers,
 e2e-install: ## Install both programs from a Git URL, which compiles all of kascade again
 	cd e2e && $(E2E_TEST) -run '^TestGoInstall$$' ./ship
 
-# golangci-lint caches findings with absolute paths. Those of another checkout would defeat
-# its filters for generated files and nolint comments, so each checkout has its own cache.
+# Each checkout has its own cache for golangci-lint. The cached findings hold absolute paths, and the
+# filters for generated files and nolint comments miss a finding whose path is in another checkout.
 lint: export GOLANGCI_LINT_CACHE := $(KASCADE_TOOLS)/cache/golangci-lint$(CURDIR)
 lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint on every module
 	for module in $(MODULES); do \

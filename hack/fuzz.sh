@@ -8,7 +8,8 @@ listing=$(go test -list '^Fuzz' ./...) || {
 	echo "$listing" >&2
 	exit 1
 }
-# The names of a package's tests come before its "ok" line.
+# go test -list prints the names of a package's tests, and then a line "ok PACKAGE". awk turns that
+# into a line "PACKAGE NAME" for each test.
 targets=$(echo "$listing" | awk '
 	/^Fuzz/    { names[count++] = $1 }
 	$1 == "ok" { for (i = 0; i < count; i++) print $2, names[i]; count = 0 }')

@@ -5,7 +5,8 @@
 # through make, which compiles the programs and sets the variables of release.mk.
 set -eu
 
-# The cache of podman 4.3 overlooks build arguments, and would give every function the same image.
+# This turns off the layer cache. In podman 4.3 that cache ignores build arguments, so every
+# function would get the same image.
 export BUILDAH_LAYERS=false
 
 fail() {
@@ -23,7 +24,8 @@ find_engine() {
 	fail "no container engine works (tried: ${ENGINE:-podman docker}); install podman (on Debian, apt-get install podman runc) or start docker"
 }
 
-# The modes are spelled out, since the image's user owns none of these files.
+# lay_out PROGRAM ARCH writes the files of an image to dist/rootfs. It sets every mode itself, since
+# the image's user owns none of the files and must still be able to read them.
 lay_out() {
 	program=$1 arch=$2
 	root=dist/rootfs/$program/$arch
@@ -34,12 +36,14 @@ lay_out() {
 	install -m 755 "$DIST/linux_$arch/$program" "$root/usr/local/bin/kascade"
 	install -m 644 LICENSE "$root/"
 	install -m 644 "$DIST/linux_$arch/$program.licenses.txt" "$DIST/linux_$arch/$program.cdx.json" "$notices/"
-	# kpt and kustomize run a function as nobody, by name. Argo CD runs a sidecar as 999.
+	# kpt and kustomize run a function as the user named nobody. Argo CD runs a sidecar as user 999.
 	printf '%s\n' 'nobody:x:65534:65534::/:' 'argocd:x:999:999::/home/argocd:' >"$root/etc/passwd"
 	chmod 644 "$root/etc/passwd"
 }
 
-# A pipeline may have manifest-linter as a step, so it needs the full program too.
+# program_of FUNCTION prints the program that goes into a function's image; "" stands for the image
+# of kascade itself. kascade-fn has no linter. The function "pipeline" needs the linter too, since
+# manifest-linter may be one of its steps.
 program_of() {
 	case $1 in
 	"" | manifest-linter | pipeline) echo kascade ;;
@@ -54,7 +58,8 @@ build() {
 			--build-arg "TARGETARCH=$arch" --build-arg "VERSION=$VERSION" --build-arg "REVISION=$revision" \
 			--build-arg "PROGRAM=$(program_of "$function")" --build-arg "FUNCTION=$function" \
 			--build-arg "DESCRIPTION=$description" . >/dev/null
-		# A local tag holds one architecture, so the plain one goes to the image that runs here.
+		# A local tag can name only one architecture's image. The tag with no suffix goes to the
+		# image for this machine.
 		if [ "$arch" = "$HOST_ARCH" ]; then
 			"$engine" tag "$image-$arch" "$image"
 		fi
@@ -72,7 +77,7 @@ push_with_podman() {
 	"$engine" manifest push --quiet --all --rm ${INSECURE:+--tls-verify=false} "$list" "docker://$1" >/dev/null
 }
 
-# docker makes a list only of images that are in the registry already.
+# docker can put only pushed images into a manifest list, so each architecture's image is pushed first.
 push_with_docker() {
 	"$engine" manifest rm "$1" >/dev/null 2>&1 || true
 	for arch in $ARCHES; do

@@ -1,16 +1,17 @@
 #!/bin/sh
 # Usage: install-tool.sh TOOLS PACKAGE VERSION PROGRAM[:NAME]...
 #
-# Puts the programs of one conda-forge package into TOOLS/bin, each under its NAME if it
-# has one. Without micromamba, it links to copies on PATH that have the same major version.
+# Installs the programs of one conda-forge package into TOOLS/bin. PROGRAM:NAME installs a program under another
+# name, as in helm:helm3. Without micromamba, the script links to programs on PATH that have the same major version.
 set -eu
 
 tools=$1 package=$2 version=$3
 shift 3
 major=${version%%.*}
 
-# Some programs share a name with another (yq) or change protocol between majors (helm).
-# A build that states no version gets the benefit of the doubt.
+# has_major_version PROGRAM checks the version of a program from PATH. The name alone is not enough:
+# two unrelated programs are called yq, and Helm 3 and Helm 4 run post-renderers differently. A
+# build whose version is "(devel)" passes.
 has_major_version() {
 	{ "$1" --version || "$1" version --client || "$1" version; } 2>/dev/null </dev/null |
 		grep -Eq "(^|[^0-9.])$major\.[0-9]+\.[0-9]+|\(devel\)"
@@ -48,7 +49,7 @@ for entry; do
 		explain_missing "$program"
 		exit 1
 	fi
-	# TOOLS/bin may itself be on PATH.
+	# TOOLS/bin may itself be on PATH, and a program must not be replaced by a link to itself.
 	[ "$found" -ef "$tools/bin/$program" ] || ln -sf "$found" "$tools/bin/$program"
 	echo "micromamba is not installed: using $found in place of $package $version" >&2
 done

@@ -1,8 +1,9 @@
 //go:build never
 
-// Package hack keeps some modules in go.mod. k8s.io/kubernetes requires its sibling modules at v0.0.0,
-// which does not exist, so we must require each at a real version or `go list -m all` fails. `go mod tidy`
-// drops a module that nothing imports, and counts these imports although no build does.
+// Package hack keeps some of Kubernetes' modules in go.mod. k8s.io/kubernetes requires its sibling modules at
+// v0.0.0, which does not exist. `go list -m all` therefore fails unless our go.mod requires each sibling at a
+// real version. `go mod tidy` would drop a sibling that nothing imports, so this file imports them. The build
+// tag keeps the file out of every build, but `go mod tidy` still reads it.
 package hack
 
 import (

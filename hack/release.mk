@@ -1,4 +1,4 @@
-# Images and archives. docs/install.md explains the variables.
+# These targets build the images and the release archives. docs/install.md explains the variables.
 
 REGISTRY      ?= localhost
 ARCHES        ?= amd64 arm64
@@ -23,7 +23,7 @@ push: images ## Push the images to REGISTRY, each as one tag for all ARCHES
 dist: $(PLATFORMS:%=compile-%) ## Write an archive for each of PLATFORMS, and checksums, into DIST
 	go run ./hack/archive -dir $(DIST) -version '$(VERSION)' -platforms '$(PLATFORMS)' $(ARCHIVED)
 
-# Go knows better than make whether the programs are up to date.
+# This rule always runs, and leaves it to Go to tell whether the programs are up to date.
 compile-%: always
 	GOOS=$(word 1,$(subst _, ,$*)) GOARCH=$(word 2,$(subst _, ,$*)) \
 		go build $(RELEASE_FLAGS) -ldflags '-s -w $(LDFLAGS)' -o $(DIST)/$*/ $(PROGRAM_PACKAGES)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Writes again what the tests know of the released commit: the Go caller in internal/compat, and
-# e2e/compat/testdata/released. It needs that commit in this clone's history; the tests do not.
-# Given an absolute path, it only builds the released program there.
+# Regenerates the files in which the tests record the released commit's behaviour: the Go code in internal/compat
+# that calls its API, and e2e/compat/testdata/released. This script needs that commit in the clone's history, but the
+# tests do not. Given an absolute path as its argument, the script only builds the released program at that path.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

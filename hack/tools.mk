@@ -1,9 +1,11 @@
-# The pinned programs. Each variable names a stamp file, and the name holds the
-# pin. File times play no part, so any number of clones can share one TOOLS.
+# These rules install the pinned programs. Each variable below names a stamp file, such as
+# stamps/flux@2.8.8, which exists once that version is installed. make never compares file times
+# here, so any number of clones can share one TOOLS folder.
 
 STAMPS := $(TOOLS)/stamps
 
-# A program built from a module under e2e/tools is pinned by that module's text.
+# For a program that is built from a module under e2e/tools, the version is a checksum of that
+# module's go.mod and Go files.
 go-stamp = $(STAMPS)/$(1)@$(firstword $(shell cat e2e/tools/$(1)/go.mod $(wildcard e2e/tools/$(1)/*.go) | cksum))
 
 KPT           := $(call go-stamp,kpt)
@@ -45,7 +47,7 @@ $(GOLANGCI_LINT): PROGRAMS := golangci-lint
 
 tool-name    = $(word 1,$(subst @, ,$(@F)))
 tool-version = $(word 2,$(subst @, ,$(@F)))
-# The previous pin's stamp goes, as its program has just been replaced.
+# This removes the stamp of any other version, since that version's program has just been overwritten.
 stamp = mkdir -p $(@D) && rm -f $(@D)/$(tool-name)@* && touch $@
 
 $(HOST_TOOLS) $(KUBECONFORM):

@@ -21,7 +21,8 @@ import (
 
 const password, bearer = remotetest.Password, remotetest.Token
 
-// servePrivately serves over HTTPS, and returns the file of the one authority that vouches for the server.
+// servePrivately serves a handler over HTTPS, with a certificate that the system does not trust. It returns
+// the server's address, and the path of a PEM file with which a client can trust the server.
 func servePrivately(t *testing.T, handler http.Handler) (host, authority string) {
 	t.Helper()
 	server := httptest.NewUnstartedServer(handler)
@@ -33,7 +34,8 @@ func servePrivately(t *testing.T, handler http.Handler) (host, authority string)
 	return server.Listener.Addr().String(), authority
 }
 
-// fetchSays runs fetch with an empty cache on a folder with one kustomization.
+// fetchSays runs kascade fetch, with an empty cache, on a folder that holds one kustomization. It checks the
+// exit code, and that the output contains want and no credential.
 func fetchSays(t *testing.T, code int, kustomization, want string) {
 	t.Helper()
 	dir := t.TempDir()
@@ -92,7 +94,7 @@ func TestFetchFromAPrivateGitServer(t *testing.T) {
 	server.Repository(t, "vendor/web").Commit(remotetest.Files{"deploy/kustomization.yaml": "resources: [web.yaml]", "deploy/web.yaml": deploymentOf("web:1")})
 	host, authority := servePrivately(t, remotetest.BehindLogin(server, false))
 	uses := "resources: ['https://" + host + "/vendor/web//deploy?ref=main']"
-	t.Setenv("GIT_SSL_CAINFO", "") // it would outrank the config
+	t.Setenv("GIT_SSL_CAINFO", "") // This variable would override sslCAInfo in Git's config.
 	require.NoError(t, os.Unsetenv("GIT_SSL_CAINFO"))
 	configure := func(more string) {
 		remotetest.Files{"gitconfig": fmt.Sprintf("[http]\nsslCAInfo = %q\n%s\n", authority, more)}.WriteTo(t, home)

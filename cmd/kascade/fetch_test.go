@@ -11,7 +11,7 @@ import (
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 )
 
-// run runs the program in a folder, and returns all that it prints.
+// run runs kascade in a folder, requires the given exit code, and returns stdout and stderr together.
 func run(t *testing.T, code int, dir string, args ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "kascade", args...)
@@ -46,7 +46,7 @@ func TestFetchLetsAPlanSeeIntoRemoteBases(t *testing.T) {
 	}
 	own.Commit(use(1))
 	use(2).WriteTo(t, own.Dir)
-	const cache = "--cache=cache" // in the repository, as GitLab needs it
+	const cache = "--cache=cache" // GitLab CI can cache only a folder inside the repository.
 	assert.Contains(t, run(t, 2, own.Dir, "plan", cache, "--base=HEAD"), "run kascade fetch")
 	assert.Zero(t, requests.Load())
 

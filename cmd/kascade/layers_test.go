@@ -18,7 +18,7 @@ import (
 
 const module = "github.com/kascade/kascade/"
 
-// layer is a group of rows of the table in docs/architecture.md. Its depth counts from the top.
+// layer is a group of rows in the table of packages in docs/architecture.md. The table's first layer has depth 1.
 type layer struct {
 	name  string
 	depth int

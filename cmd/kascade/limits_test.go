@@ -44,7 +44,8 @@ func kustomizing(resource, steps string) remotetest.Files {
 	return remotetest.Files{"a.yaml": resource, "kustomization.yaml": "resources: [a.yaml]\n" + steps}
 }
 
-// diamond includes each level of bases twice.
+// diamond returns a chain of kustomizations in which each level includes the next one twice, through two
+// overlays. The work of a build therefore doubles with each level.
 func diamond(levels int) remotetest.Files {
 	files := remotetest.Files{"kustomization.yaml": "resources: [level0]\n"}
 	for i := range levels {
@@ -90,7 +91,7 @@ func TestEachLimitEndsTheRunUnderAMemoryCap(t *testing.T) {
 			for _, command := range c.commands {
 				const capKiB = 768 << 10
 				cmd := exec.CommandContext(t.Context(), "sh", "-c", fmt.Sprintf("ulimit -d %d && exec kascade %s", capKiB, command))
-				// Each thread's stack counts against the cap.
+				// GOMAXPROCS keeps the number of threads low, since each thread's stack counts against the memory cap.
 				cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOMAXPROCS=2")
 				output, _ := cmd.CombinedOutput()
 				assert.Equal(t, 2, cmd.ProcessState.ExitCode(), command)

@@ -31,7 +31,8 @@ func TestScenarios(t *testing.T) {
 	})
 }
 
-// edit makes one folder a fresh copy of another, with a sed expression applied to one file. It fails if that changes nothing.
+// edit is the script command "edit FOLDER COPY FILE EXPRESSION". It replaces COPY with a copy of FOLDER, and
+// applies the sed EXPRESSION to FILE in the copy. It fails if the expression changes nothing.
 func edit(ts *testscript.TestScript, negated bool, args []string) {
 	if negated || len(args) != 4 {
 		ts.Fatalf("usage: edit FOLDER COPY FILE EXPRESSION")

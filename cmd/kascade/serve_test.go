@@ -8,7 +8,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// serve offers a folder on loopback at $SERVER, and makes the file "requested" at the first request.
+// serve is the script command "serve FOLDER". It serves the folder over HTTP on loopback, and puts the URL in
+// $SERVER. Any request creates the file "requested", so that a script can tell whether kascade connected.
 func serve(ts *testscript.TestScript, negated bool, args []string) {
 	if negated || len(args) != 1 {
 		ts.Fatalf("usage: serve FOLDER")

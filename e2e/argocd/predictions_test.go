@@ -34,19 +34,22 @@ const (
 	starved fate = "starved"
 )
 
-// syncCase is one Application with a namespace of its own. In its texts, <before|after> marks what the commit changes.
+// syncCase is one Application with a namespace of its own. In its manifests, <a|b> stands for "a" before the
+// commit and for "b" after it.
 type syncCase struct {
 	name string
-	// objects are in flow style. The one called "it" is the subject.
+	// objects holds the Application's manifests, in YAML's flow style. The test follows the object named "it".
 	objects string
 	want    fate
-	// policy replaces the Application's sync policy, which is to prune.
+	// policy is the Application's syncPolicy. If it is empty, the Application syncs automatically and prunes.
 	policy string
-	// removed is set if the commit removes the Application, and finalizer if that has the resources finalizer.
+	// removed is set if the commit removes the Application itself. finalizer is set if the Application has
+	// Argo CD's resources finalizer, which makes Argo CD delete its objects with it.
 	removed, finalizer bool
 }
 
-// manifest puts the object on the line after its ---, since kubectl and Argo CD refuse the two on one line.
+// manifest returns one YAML document, with marks as its annotations. The object starts on the line after the
+// ---, since kubectl and Argo CD refuse a document that starts on the same line.
 func manifest(apiVersion, kind, name, marks, body string) string {
 	return strings.Replace(shorthand.Object(apiVersion+" "+kind, name+", annotations: {"+marks+"}", body), "--- ", "---\n", 1)
 }
@@ -62,7 +65,7 @@ func deployment(marks, label string) string {
 		"spec: {selector: {matchLabels: {app: "+label+"}}, template: {metadata: {labels: {app: "+label+"}}, spec: {containers: [{name: c, image: web}]}}}")
 }
 
-// hookWithSettings adds a Job and the ConfigMap that it reads.
+// hookWithSettings returns a Job and the ConfigMap that it reads. Both exist only after the commit.
 func hookWithSettings(jobMarks, settingsMarks string) string {
 	return shorthand.Added(manifest("batch/v1", "Job", "it", jobMarks,
 		"spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: migrate, envFrom: [{configMapRef: {name: settings}}]}]}}}") +
@@ -187,7 +190,8 @@ func (c syncCase) application(dir, namespace string) string {
 
 func phaseOf(app objects.Object) string { return app.Text("status", "operationState", "phase") }
 
-// isSettled reports whether Argo CD has done all that it will. With no node, a sync that has made a Job waits for ever.
+// isSettled reports whether Argo CD has finished with the case's Application at a commit. A sync that is
+// waiting for the Job counts as finished, since the cluster has no node to run the Job.
 func (c syncCase) isSettled(app objects.Object, commit string) bool {
 	if c.removed {
 		return app == nil
@@ -226,7 +230,7 @@ func observe(namespace string, before, after objects.Set, app objects.Object) fa
 	}
 }
 
-// predict returns the change to each case's subject, by its namespace.
+// predict runs kascade plan, and returns the change that it predicts for each object named "it", by namespace.
 func predict(t *testing.T, dir string) map[string]reports.Change {
 	t.Helper()
 	byNamespace := map[string]reports.Change{}

@@ -27,8 +27,8 @@ const (
 
 func TestMain(m *testing.M) { argocd.Main(m, crds.HyperShift) }
 
-// withSidecar runs the plugin.yaml that the Component mounts. e2e/ship checks the rest of the repo-server's pod:
-// the image, the user and the mounts.
+// withSidecar returns options that run the plugin.yaml from the kustomize Component pipelines/argocd/sidecar.
+// e2e/ship checks the rest of that Component: the image, the user and the mounts.
 func withSidecar(t *testing.T) argocd.Options {
 	t.Helper()
 	i := argocd.WithComponent(t, argocd.StockInstall(t), "sidecar")
@@ -37,7 +37,8 @@ func withSidecar(t *testing.T) argocd.Options {
 	return argocd.Options{Install: i.Text, Plugin: strings.ReplaceAll(plugin, programInImage, tools.Kascade.Path(t))}
 }
 
-// withKustomizePlugins runs the Component's init container, with a new folder in place of its volume.
+// withKustomizePlugins returns options that give the repo-server kascade's kustomize plugins. To install the plugins, it
+// runs the command of the init container in pipelines/argocd/kustomize-plugins, with a new folder in place of the volume.
 func withKustomizePlugins(t *testing.T) argocd.Options {
 	t.Helper()
 	i := argocd.WithComponent(t, argocd.StockInstall(t), "kustomize-plugins")
@@ -75,7 +76,7 @@ func (s site) edit(t *testing.T, file, from, to string) {
 	testfile.Edit(t, filepath.Join(s.Dir, file), from, to)
 }
 
-// live returns what the cluster has of some kinds, in every namespace.
+// live returns the cluster's objects of some kinds, such as "deployments,services", from every namespace.
 func (s site) live(t *testing.T, kinds string) objects.Set {
 	t.Helper()
 	text := s.Cluster.Kubectl(t, "get", kinds, "--all-namespaces", "--output=json").MustRun(t).Stdout

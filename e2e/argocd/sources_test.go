@@ -19,11 +19,13 @@ import (
 // source is a folder of testdata/sources.txtar, as Argo CD reads it with and without the sidecar.
 type source struct {
 	name, path string
-	// recurse, include and exclude are the Directory settings; an empty one is not set.
+	// These are the settings of the same names under an Application's spec.source.directory. An empty string
+	// means that the setting is not given.
 	recurse, include, exclude string
-	// want names the objects that Argo CD itself gives.
+	// want lists the names of the objects that Argo CD gives without the sidecar.
 	want string
-	// refusal is in the sidecar's error. If it is empty, the sidecar must give the same objects.
+	// refusal is text that the sidecar's error must contain. If it is empty, the sidecar must succeed and give
+	// the same objects as Argo CD.
 	refusal string
 }
 
@@ -97,7 +99,8 @@ spec:
 		fmt.Sprintf(application, s.name+"-sidecar", repository.URL(), s.path, "plugin: {name: kascade, parameters: ["+parameters+"]}")
 }
 
-// newSourcesRepository adds the files that a txtar archive cannot hold.
+// newSourcesRepository makes a repository of testdata/sources.txtar. It adds what a txtar archive cannot hold:
+// symbolic links, and files with other encodings or line ends.
 func newSourcesRepository(t *testing.T) argocd.Repository {
 	t.Helper()
 	dir := scenario.Unpack(t, filepath.Join("testdata", "sources.txtar"))

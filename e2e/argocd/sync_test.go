@@ -47,14 +47,14 @@ func (s site) testApplication(t *testing.T) {
 	assert.Contains(t, s.MustSync(t, "web").SyncResult.Resources, ranHook)
 	assert.Equal(t, "storefront", team())
 
-	// Argo CD would take an empty result for an order to prune everything.
+	// With no manifest left, the sidecar must fail. If it printed nothing, Argo CD would prune every object.
 	require.NoError(t, os.Remove(filepath.Join(s.Dir, "web", "web.yaml")))
 	s.Commit(t)
 	assert.Contains(t, s.Sync(t, "web").Message, "no Kubernetes objects")
 	assert.Equal(t, "storefront", team())
 }
 
-// testFleet's steps build on each other.
+// testFleet stops at the first step that fails, since each step starts from the state that the one before it left.
 func (s site) testFleet(t *testing.T) {
 	s.applyShipped(t, "applicationset.yaml")
 	_ = t.Run("syncs each cluster", s.syncsEachCluster) &&
@@ -117,7 +117,8 @@ func (s site) keepsRemovedCluster(t *testing.T) {
 	before := s.live(t, fleetKinds)
 	require.NoError(t, os.RemoveAll(filepath.Join(s.Dir, "fleet", "clusters", "metal")))
 	s.Commit(t)
-	// An Application that deletes its objects has a finalizer, and stays listed until they are gone.
+	// The check of the objects below does not come too early. If the Application were deleting its objects,
+	// its finalizer would keep it in this list until they were gone.
 	assert.Equal(t, []string{"cluster-edge"}, names(s.Generated(t, "fleet")))
 	objects.RequireEqual(t, before, s.live(t, fleetKinds))
 }

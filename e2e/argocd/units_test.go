@@ -18,7 +18,8 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// Each file in the repository's argocd folder is a case, for which kascade and Argo CD must give the same.
+// Each file in the test repository's argocd folder is one case. For each, kascade units must list the
+// Applications and objects that Argo CD gives.
 func TestUnitsAreWhatArgoCDDeploys(t *testing.T) {
 	cluster := apiserver.Start(t, apiserver.Options{})
 	server := argocd.Start(t, cluster, argocd.Options{})
@@ -73,7 +74,8 @@ func requireSameObjects(t *testing.T, server *argocd.Server, u reports.Unit) {
 		return
 	}
 	require.NoError(t, err)
-	// Of what the repo-server gives, the controller applies only the last object of each name, and none of Helm's tests.
+	// The application controller does not apply all that the repo-server gives. It skips Helm's test hooks,
+	// and of several objects with the same kind and name it keeps the last.
 	var applied objects.Set
 	for _, object := range served {
 		applied = slices.DeleteFunc(applied, func(earlier objects.Object) bool { return earlier.ID() == object.ID() })

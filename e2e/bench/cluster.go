@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// reportOneCluster prints what a render of one cluster costs, which is what sizes Argo CD's repo-server.
+// reportOneCluster prints the CPU time and memory that it takes to render one cluster. Users need those
+// figures to size Argo CD's repo-server.
 func reportOneCluster(b bench, rounds int) error {
 	plain, err := b.fleet(1)
 	if err != nil {

@@ -6,21 +6,21 @@ import (
 	"fmt"
 )
 
-// comparison is a ratio of two wall times, and its target.
+// comparison is a job of kascade's, the job that it is timed against, and the targets that kascade must meet.
 type comparison struct {
 	ours, peer job
 	// atMost is the highest ratio of our time to the peer's that meets the target.
 	atMost float64
-	// maxBytes is the target for our peak memory, or 0.
+	// maxBytes is the highest peak of memory that our job may reach. Zero means that there is no such target.
 	maxBytes int64
 }
 
 // part is a group of comparisons that can be run by name. Jobs with the same label are measured once.
 type part struct {
 	name string
-	// prepare writes the inputs.
+	// prepare writes the input files, and returns the comparisons to run on them.
 	prepare func(b bench) ([]comparison, error)
-	// rounds is lower for the parts that take long, and higher where noise could decide the result.
+	// rounds is how many times each job runs. It is low for slow parts, and high where noise could decide the result.
 	rounds int
 }
 

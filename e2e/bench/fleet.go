@@ -65,11 +65,11 @@ func writeFile(path string, data []byte) error {
 }
 
 func filesOf(fleet string) []string {
-	files, _ := filepath.Glob(filepath.Join(fleet, "*", "*.yaml")) // the pattern is valid
+	files, _ := filepath.Glob(filepath.Join(fleet, "*", "*.yaml")) // Glob fails only for a malformed pattern.
 	return files
 }
 
-// oneFile returns a fleet joined into a single file.
+// oneFile returns the path of one file that holds all the manifests of a fleet.
 func (w workspace) oneFile(clusters int) (string, error) {
 	fleet, err := w.fleet(clusters)
 	if err != nil {

@@ -73,10 +73,11 @@ func writeSchemas(dir string) error {
 	return errs
 }
 
-// strict converts a definition, with its references inlined. within names the definitions that are being inlined, to stop a cycle.
+// strict converts an OpenAPI definition to a strictSchema, and inlines its references. within names the
+// definitions that are being inlined, so that a cycle can be stopped.
 func strict(d *definition, all map[string]*definition, within ...string) *strictSchema {
 	switch name := strings.TrimPrefix(d.Ref, "#/definitions/"); {
-	case slices.Contains(within, name): // a type that contains itself
+	case slices.Contains(within, name): // The type contains itself.
 		return &strictSchema{}
 	case strings.HasSuffix(name, ".IntOrString"), strings.HasSuffix(name, ".Quantity"):
 		return &strictSchema{Type: []string{"string", "number", "null"}}
@@ -94,7 +95,7 @@ func strict(d *definition, all map[string]*definition, within ...string) *strict
 		s.Items = strict(d.Items, all, within...)
 	}
 	if d.AdditionalProperties != nil {
-		s.AdditionalProperties, _ = json.Marshal(strict(d.AdditionalProperties, all, within...)) // a strictSchema always encodes
+		s.AdditionalProperties, _ = json.Marshal(strict(d.AdditionalProperties, all, within...)) // A strictSchema always encodes.
 	}
 	return s
 }

@@ -15,7 +15,8 @@ import (
 	"github.com/kascade/kascade/e2e/internal/tools"
 )
 
-// clusterPart names the table of what one cluster costs, which compares nothing.
+// clusterPart is the name by which the command line asks for reportOneCluster's table. It is not in parts,
+// since that table compares kascade with no peer.
 const clusterPart = "cluster"
 
 func main() {
@@ -61,7 +62,7 @@ func run(w workspace, rounds int, names []string) error {
 	return reportOneCluster(b, cmp.Or(rounds, 5))
 }
 
-// chosen checks the names of parts, and returns all if there are none.
+// chosen returns the names of the parts to run, which are all parts if names is empty. An unknown name is an error.
 func chosen(names []string) ([]string, error) {
 	var known []string
 	for _, p := range parts {

@@ -16,8 +16,8 @@ import (
 type job struct {
 	label string
 	args  []string
-	stdin string // a file, or ""
-	dir   string // the working folder, or ""
+	stdin string // stdin is the path of a file for standard input, or "".
+	dir   string // dir is the working folder, or "" for the current one.
 }
 
 // cost is a job's median wall and CPU times, and its highest peak of memory.
@@ -28,7 +28,8 @@ type cost struct {
 
 func (c cost) String() string { return fmt.Sprintf("%.3g s, %d MiB", c.time.Seconds(), c.bytes>>20) }
 
-// measure runs the jobs in turn, so that a change in the machine's load falls on all alike.
+// measure returns the cost of each job over several rounds. Each round runs every job once, so that a change
+// in the machine's load affects all jobs alike.
 func measure(rounds int, jobs ...job) ([]cost, error) {
 	runs := make([][]cost, len(jobs))
 	for range rounds {
@@ -58,7 +59,7 @@ func typical(runs []cost) cost {
 	return cost{time: times[len(runs)/2], cpu: cpus[len(runs)/2], bytes: bytes}
 }
 
-// run sends the job's output to stdout, or to the null device if that is nil.
+// run runs the job once, and returns its cost. The job's output goes to stdout, or is discarded if stdout is nil.
 func (j job) run(stdout io.Writer) (cost, error) {
 	var stderr bytes.Buffer
 	cmd := exec.Command(j.args[0], j.args[1:]...)
@@ -84,9 +85,10 @@ func (j job) run(stdout io.Writer) (cost, error) {
 	state := cmd.ProcessState
 	measured := cost{time: elapsed, cpu: state.UserTime() + state.SystemTime(), bytes: state.SysUsage().(*syscall.Rusage).Maxrss}
 	if runtime.GOOS != "darwin" {
-		measured.bytes <<= 10 // in KiB
+		measured.bytes <<= 10 // Maxrss is in bytes on macOS, and in KiB elsewhere.
 	}
-	// The system's own figure is exact, but it is for the largest single process.
+	// Maxrss is exact, but covers only the largest single process. The sampled figure covers all the processes
+	// together, but can miss a short peak.
 	measured.bytes = max(measured.bytes, together)
 	return measured, nil
 }

@@ -11,8 +11,8 @@ import (
 
 const sampleEvery = 50 * time.Millisecond
 
-// watchMemory samples the resident memory of a process and all its descendants, until peak is called
-// for the highest sum. That is 0 on a system without Linux's /proc.
+// watchMemory starts to sample the total resident memory of a process and its descendants. Calling peak stops
+// the sampling and returns the highest total, which is 0 on a system without Linux's /proc.
 func watchMemory(pid int) (peak func() int64) {
 	result := make(chan int64)
 	go func() {
@@ -29,7 +29,8 @@ func watchMemory(pid int) (peak func() int64) {
 	return func() int64 { return <-result }
 }
 
-// residentBytes ignores errors, since a process may end at any moment.
+// residentBytes returns the resident memory of a process, given as /proc/PID, and of its descendants. It
+// ignores errors, since a process may end at any moment.
 func residentBytes(process string, parentCommand []byte) int64 {
 	command, _ := os.ReadFile(process + "/cmdline")
 	if bytes.Equal(command, parentCommand) { // A child shares its parent's memory until it has started its own program.

@@ -19,9 +19,9 @@ const apps = 10
 // overlays is a base with many overlays, before and after one overlay got another image.
 type overlays struct {
 	count int
-	// after is a Git work tree, whose HEAD is the same as before.
+	// before and after are the folders of the two versions. after is also a Git work tree, whose HEAD has the files of before.
 	before, after string
-	// list is a file that names the overlays of after.
+	// list is the path of a file that names each overlay's folder, one to a line.
 	list string
 }
 
@@ -64,7 +64,7 @@ func (o overlays) write() (err error) {
 		writeFile(o.list, []byte(strings.Join(folders, "\n")+"\n")))
 }
 
-// jobsOn returns lint, plan against Git, and plan of two folders.
+// jobsOn returns three jobs on the overlays: kascade lint, kascade plan --base HEAD, and kascade plan BEFORE AFTER.
 func (b bench) jobsOn(o overlays) (lint, planBase, planFolders job) {
 	run := func(label string, args ...string) job {
 		return job{label: fmt.Sprintf(label, o.count), args: append(append([]string{b.kascade}, args...), "--fail-on", "none"), dir: o.after}

@@ -13,12 +13,12 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// job is a run for a pull request. Its settings are named as the action's inputs are.
+// job is one CI run, by default for a pull request. The keys of settings are the names of the inputs in action.yml.
 type job struct {
 	*repository
 	*service
 	settings map[string]string
-	// branch is what is checked out. The default is the result of the merge.
+	// branch is the branch that the job checks out. The default is "merge", which has the change merged into main.
 	branch         string
 	isFork, isPush bool
 }

@@ -76,7 +76,8 @@ func runAction(j job) (result outcome) {
 	return result
 }
 
-// actionFolder leaves out the source unless it is to be built, since the action reads every file for its cache key.
+// actionFolder returns the folder to use as GITHUB_ACTION_PATH. Unless withSource is set, the folder holds
+// only pipelines/ci. That saves time, since the action reads every file there to make its cache key.
 func actionFolder(t *testing.T, withSource bool) string {
 	t.Helper()
 	if withSource {

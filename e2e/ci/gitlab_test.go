@@ -47,7 +47,7 @@ func runTemplate(j job) outcome {
 		shell = shell.WithEnv("KASCADE_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_")) + "=" + value)
 	}
 	ran := shell.Run(t)
-	report := testfile.ReadOptional(t, shell.Dir, definition.Artifacts.Paths[0]) // There is none if the job could not install kascade.
+	report := testfile.ReadOptional(t, shell.Dir, definition.Artifacts.Paths[0]) // There is no report if the job could not install kascade.
 	return outcome{code: ran.ExitCode, log: ran.Stdout + ran.Stderr, report: report, dir: shell.Dir}
 }
 
@@ -79,7 +79,7 @@ func TestTheTemplateRefusesACommittedCache(t *testing.T) {
 	}
 }
 
-// This builds the last commit, not the work tree.
+// The template builds kascade from this checkout's last commit, so the test does not see uncommitted edits.
 func TestTheTemplateBuildsFromSource(t *testing.T) {
 	result := runTemplate(newJob(t).with("archive", "").with("source", "file://"+testfile.Root()).with("ref", "HEAD"))
 	assert.Zero(t, result.code, result.log)

@@ -15,8 +15,8 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testgit"
 )
 
-// repository has two branches. "change" adds the ConfigMap "cart", and is checked out.
-// "main" has gained the ConfigMap "later" since they parted. branching is the last commit that they share.
+// repository is a Git repository with two branches, which part at the commit named by branching. "change" adds
+// the ConfigMap "cart", and is checked out. "main" adds the ConfigMap "later".
 type repository struct {
 	t         *testing.T
 	dir       string
@@ -61,14 +61,14 @@ func (r *repository) checkout(branch string, flags ...string) string {
 	return dir
 }
 
-// shipped reads a YAML file of the repository.
+// shipped decodes a YAML file of kascade's own repository, such as action.yml.
 func shipped[T any](t *testing.T, path ...string) T {
 	t.Helper()
 	return objects.Decode[T](t, testfile.Read(t, testfile.Root(path...)))
 }
 
-// archive returns the URL and checksum of an archive with the layout of make dist.
-// It holds a script that starts the program, which saves packing and unpacking that in each test.
+// archive returns the URL and checksum of an archive with the layout that make dist gives. In place of the
+// large kascade program, the archive holds a script that starts bin/kascade, so it is quick to pack and unpack.
 func archive(t *testing.T) (url, checksum string) {
 	t.Helper()
 	dir := t.TempDir()

@@ -19,13 +19,13 @@ const (
 
 type comment struct{ author, body string }
 
-// service holds the comments of pull request 7, which it serves as GitHub and as GitLab do.
+// service is a stand-in for the comment APIs of both GitHub and GitLab. It holds the comments of pull request 7.
 type service struct {
 	url string
 
 	mutex    sync.Mutex
 	comments []comment
-	// refused is a method that gets a 403.
+	// refused is an HTTP method, such as POST, that the service answers with 403 Forbidden.
 	refused string
 }
 
@@ -40,7 +40,7 @@ func newService(t *testing.T, comments ...comment) *service {
 	mux.HandleFunc("POST "+notes, s.write("project_1_bot"))
 	mux.HandleFunc("PUT "+notes+"/{id}", s.write("project_1_bot"))
 	mux.HandleFunc("GET /user", func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Private-Token") == "" { // GitHub does not tell a workflow's token who it is.
+		if r.Header.Get("Private-Token") == "" { // GitHub refuses GET /user to a workflow's token.
 			w.WriteHeader(http.StatusForbidden)
 			return
 		}
@@ -73,7 +73,7 @@ func (s *service) list(userKey, nameKey string) http.HandlerFunc {
 	}
 }
 
-// write lets the token edit anybody's comment, as a maintainer's can.
+// write returns a handler that adds or edits a comment. It lets the caller edit anybody's comment, as a maintainer's token can.
 func (s *service) write(author string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var request struct{ Body string }

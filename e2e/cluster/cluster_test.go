@@ -19,7 +19,7 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// fleet is a copy of the root package, and the cluster that it is applied to.
+// fleet is a copy of the repository's root Kptfile and of fixtures/demo, with the cluster that they are applied to.
 type fleet struct {
 	*apiserver.Server
 	dir string
@@ -49,7 +49,7 @@ func (f fleet) apply(t *testing.T) map[string]string {
 		var list appsv1.DeploymentList
 		require.NoError(c, f.Get(t.Context(), "/apis/apps/v1/deployments", &list))
 		for _, d := range list.Items {
-			// Once the controller has seen the latest spec, it has started any rollout that it calls for.
+			// A Deployment's revision is final once the controller has observed its latest generation.
 			assert.Equal(c, d.Generation, d.Status.ObservedGeneration)
 			assert.Contains(c, d.Annotations, revision)
 			revisions[d.Namespace] = d.Annotations[revision]
@@ -58,7 +58,7 @@ func (f fleet) apply(t *testing.T) map[string]string {
 	return revisions
 }
 
-// rejected returns the server's reason for each object of the source that it would not store.
+// rejected sends the unrendered manifests to the server as dry runs. It returns the reason for each refusal, by object ID.
 func (f fleet) rejected(t *testing.T) map[string]string {
 	t.Helper()
 	f.Kubectl(t, "apply", "--server-side", "-f", f.file("00-namespaces.yaml")).MustRun(t)

@@ -15,11 +15,11 @@ import (
 )
 
 var (
-	// listed is a line of a list of commands, functions or rules.
+	// listed captures the name on each line of a list of commands, functions or rules.
 	listed = regexp.MustCompile(`(?m)^  ([a-z][a-z0-9-]*) `)
-	// commandList is the part of a help text that lists subcommands.
+	// commandList matches the part of a help text that lists subcommands.
 	commandList = regexp.MustCompile(`(?s)Available Commands:\n.*?\n\n`)
-	// flagLine gives a flag's shorthand, name, placeholder and default.
+	// flagLine captures a flag's shorthand, name, placeholder and default from a line of a help text.
 	flagLine = regexp.MustCompile(`(?m)^  (?:(-\w),|   ) (--[\w-]+)( \S+)?  .*?(?:\(default (.*)\))?$`)
 )
 
@@ -28,7 +28,7 @@ func TestCommandsAndFlags(t *testing.T) {
 	assertKept(t, "flags.txt", flagsOf(t))
 }
 
-// flagsOf describes a command and all below it, from their help.
+// flagsOf reads the help of a command and of its subcommands, and returns lines that describe each command and flag.
 func flagsOf(t *testing.T, path ...string) []string {
 	t.Helper()
 	help := kascade(t, slices.Concat(path, []string{"--help"})...).MustRun(t).Stdout
@@ -56,7 +56,7 @@ func TestFunctionNamesAndRuleIDs(t *testing.T) {
 	assertKept(t, "functions-and-rules.txt", facts)
 }
 
-// TestExitCodes runs each line of the file named commands, in a folder of its own.
+// TestExitCodes runs each line of the file "commands" in testdata/inputs.txtar, each in a new copy of that archive.
 func TestExitCodes(t *testing.T) {
 	t.Parallel()
 	var facts []string
@@ -70,7 +70,8 @@ func TestExitCodes(t *testing.T) {
 
 const inputs = "testdata/inputs.txtar"
 
-// run takes kascade's arguments, and optionally " < FILE". The files are those of inputs.
+// run runs kascade in a new copy of testdata/inputs.txtar. line holds the arguments, and may end in " < FILE"
+// to give a file as standard input.
 func run(t *testing.T, line string) tools.Result {
 	t.Helper()
 	dir := scenario.Unpack(t, inputs)

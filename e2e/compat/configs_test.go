@@ -12,8 +12,8 @@ import (
 	"github.com/kascade/kascade/e2e/internal/objects"
 )
 
-// TestConfigs gives each function every released field and choice, in both forms of config.
-// A config's name is that of its function.
+// TestConfigs checks that each function still accepts every config field and choice of the release. It gives
+// each config both as a typed object and as a ConfigMap. A config's metadata.name is the name of its function.
 func TestConfigs(t *testing.T) {
 	t.Parallel()
 	configs := objects.Read(t, "testdata/configs.yaml")

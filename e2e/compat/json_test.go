@@ -32,7 +32,7 @@ var (
 	// valuesHeld are the keys whose values must not change, since programs act on them. For example, GitHub reopens an alert
 	// whose SARIF fingerprint changes.
 	valuesHeld = []string{"rule", "ruleId", "severity", "level", "effect", "function", "field", "path", "kascade/v1", "columnKind"}
-	// usersData are the keys that hold parts of the input.
+	// usersData are the keys whose values are copied from the input. The test checks only that these keys exist.
 	usersData = []string{"items", "functionConfig", "before", "after"}
 )
 

@@ -47,7 +47,8 @@ func released(t *testing.T, name, got string) string {
 	return testfile.Read(t, path)
 }
 
-// assertKept fails for each released fact that no longer holds. New facts pass.
+// assertKept checks that facts has every line of the file testdata/released/NAME. A fact is one line about the
+// program's behaviour, such as a flag's default. Facts that the release did not have are allowed.
 func assertKept(t *testing.T, name string, facts []string) {
 	t.Helper()
 	facts = slices.Compact(slices.Sorted(slices.Values(facts)))

@@ -13,9 +13,10 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// TestRenders follows each case in testdata/renders through a user's history. A case has
-// pipeline.yaml, and in/objects.yaml for it to edit; parents are in other files of in/.
-// The files under later/ replace those, and ask for the work to be undone.
+// TestRenders checks that files which the release rendered in place still work with today's kascade. Each archive
+// in testdata/renders has a pipeline.yaml, which edits in/objects.yaml from the parent objects in the other files
+// of in/. The last step puts the files under later/ in place of their namesakes. The new files no longer ask for
+// the edits, so kascade must undo the edits from the annotations ("records") that the release stored.
 func TestRenders(t *testing.T) {
 	t.Parallel()
 	for _, path := range testfile.Glob(t, "testdata/renders/*.txtar") {
@@ -46,7 +47,7 @@ func TestRenders(t *testing.T) {
 
 const edited = "in/objects.yaml"
 
-// renderInPlace returns what the case's pipeline makes of the text.
+// renderInPlace writes text to in/objects.yaml, runs the case's pipeline in place, and returns the file's new text.
 func renderInPlace(t *testing.T, dir, text string) string {
 	t.Helper()
 	testfile.Write(t, filepath.Join(dir, edited), text)

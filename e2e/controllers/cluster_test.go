@@ -52,7 +52,7 @@ func (c *cluster) create(t *testing.T, format string, values ...any) {
 	require.True(t, response.OK() || response.StatusCode == http.StatusConflict, response.Message())
 }
 
-// send patches or deletes an object, unless a controller has deleted it first.
+// send patches or deletes an object. A missing object is no failure, since a controller may have deleted it first.
 func (c *cluster) send(t *testing.T, method, path, patch string) {
 	t.Helper()
 	request := apiserver.Request{Method: method, Path: path, ContentType: "application/merge-patch+json", Body: []byte(patch)}
@@ -97,7 +97,8 @@ func (c *cluster) kubectl(t *testing.T, set objects.Set, args ...string) {
 	c.Kubectl(t, append(args, "--filename=-")...).WithStdin(objects.Stream(t, set)).MustRun(t)
 }
 
-// evict deletes the pods that have the label evict, since some harm shows only when the next pod is made.
+// evict deletes the pods that have the label "evict". Some harm, such as a missing ServiceAccount, shows only
+// when a controller creates the next pod.
 func (c *cluster) evict(t *testing.T, now snapshot) {
 	t.Helper()
 	for i := range now.pods {

@@ -36,7 +36,7 @@ func replicasFall(from, to string) outcome { return outcome(from + " replicas fa
 // scenario is one change, in a namespace of its own.
 type scenario struct {
 	title string
-	// manifests have <before|after> around what differs, and NS for the namespace's name.
+	// In the manifests, <a|b> stands for "a" before the change and for "b" after it. NS stands for the namespace's name.
 	manifests []string
 	want      []outcome
 	namespace string
@@ -100,7 +100,7 @@ func distinct(outcomes []outcome) []outcome {
 }
 
 var (
-	// phrases are the words by which plan's notes predict an outcome.
+	// phrases maps each outcome to the words with which a note in the plan predicts it.
 	phrases = map[outcome]*regexp.Regexp{
 		endpointsLost: regexp.MustCompile(`has no endpoints left`),
 		podsRefused:   regexp.MustCompile(`new pods are refused|refuses its pods|ResourceQuota has (no )?room|the next ones of`),
@@ -112,7 +112,8 @@ var (
 	fall = regexp.MustCompile(`(\d+) replicas fall to (\d+)`)
 )
 
-// predict returns what plan says of a scenario, whether it raises an outage, and its changes as text.
+// predict runs kascade plan on a scenario. It returns the outcomes that the plan predicts, and whether any
+// change has the risk "outage". report is the plan's changes as JSON, for a failure message.
 func predict(t *testing.T, s scenario) (outcomes []outcome, hasOutage bool, report string) {
 	t.Helper()
 	dir := t.TempDir()

@@ -15,7 +15,8 @@ func object(typeName, name, body string) string {
 	return shorthand.Object(typeName, name+", namespace: NS", body)
 }
 
-// app is a workload. By default it is the Deployment web. The other fields hold YAML entries to add to the blocks that they are named after.
+// app describes a workload, by default a Deployment named "web". Each field after kind and name holds YAML
+// entries to add to one block of the manifest. For example, pod: "hostNetwork: true" goes into the pod's spec.
 type app struct{ kind, name, metadata, spec, labels, pod, container string }
 
 func (a app) text() string {

@@ -116,7 +116,7 @@ func schedulingScenarios() []scenario {
 	const nodes = "topologyKey: kubernetes.io/hostname"
 	exclusive := claim("ReadWriteOncePod")
 	writer := func(spec string) string { return app{spec: spec, pod: mounts, container: newImage}.text() }
-	// The scenarios share the nodes, so each needs a port of its own.
+	// The scenarios share the nodes, so each scenario needs a host port of its own.
 	listens := func(port string) string { return newImage + "ports: [{containerPort: 80, hostPort: " + port + "}]" }
 	apart := func(term string) string {
 		return "affinity: {podAntiAffinity: {" + required + ": [{labelSelector: {matchLabels: {app: web}}, " + term + "}]}}"

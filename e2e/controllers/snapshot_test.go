@@ -15,7 +15,7 @@ import (
 	"github.com/kascade/kascade/internal/fixture/shorthand"
 )
 
-// snapshot is the state of the cluster, or of one namespace.
+// snapshot is the state of the cluster at one moment.
 type snapshot struct {
 	pods        []corev1.Pod
 	claims      []corev1.PersistentVolumeClaim
@@ -26,7 +26,7 @@ type snapshot struct {
 	workloads   []workload
 }
 
-// workload has what is needed of a Deployment, StatefulSet or DaemonSet.
+// workload has the fields of a Deployment, StatefulSet or DaemonSet that the test reads.
 type workload struct {
 	Kind     string
 	Metadata struct {
@@ -64,7 +64,7 @@ func (s snapshot) isObserved() bool {
 	return !slices.ContainsFunc(s.workloads, func(w workload) bool { return !w.isObserved() })
 }
 
-// unready returns the workloads that lack a pod.
+// unready returns the IDs of the workloads that lack a ready pod, or whose latest spec the controller has not observed.
 func (s snapshot) unready() (ids []string) {
 	for _, w := range s.workloads {
 		if !w.isObserved() || w.Status.ReadyReplicas != w.Spec.Replicas || w.Status.NumberReady != w.Status.DesiredNumberScheduled {
@@ -135,7 +135,8 @@ func observeWorkloads(t *testing.T, s scenario, earlier, later snapshot) (outcom
 	return outcomes
 }
 
-// revisionsOf returns the templates of a workload that have a ReplicaSet or a pod.
+// revisionsOf returns the hashes of a workload's pod templates. It reads them from the ReplicaSets of a
+// Deployment, and from the pods of any other workload.
 func (s snapshot) revisionsOf(w workload) (hashes []string) {
 	for _, set := range within(s.replicaSets, w.Metadata.Namespace) {
 		if set.Labels["app"] == w.Metadata.Name {

@@ -14,7 +14,7 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// Each archive has a chart in app/. Its dependencies are in the archive too, so helm needs no network.
+// Each txtar archive has a chart in app/, and also holds the chart's dependencies, so helm needs no network.
 func TestChartsEqualHelmTemplate(t *testing.T) {
 	for _, archive := range testfile.Glob(t, "testdata/helm/*.txtar") {
 		t.Run(strings.TrimSuffix(filepath.Base(archive), ".txtar"), func(t *testing.T) {

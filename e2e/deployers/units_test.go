@@ -1,4 +1,5 @@
-// Package deployers compares the units that kascade builds with what helm, kustomize and flux give.
+// Package deployers compares the units that kascade builds with what helm, kustomize and flux give. A unit is
+// a set of objects that are applied together, such as one overlay or chart; see docs/units.md.
 package deployers
 
 import (
@@ -10,7 +11,7 @@ import (
 	"github.com/kascade/kascade/e2e/internal/reports"
 )
 
-// builtUnits has the units of one run by their names, at any depth.
+// builtUnits maps a name to each unit that kascade units lists, nested units included.
 type builtUnits map[string]reports.Unit
 
 func buildUnits(t *testing.T, dir string, args ...string) builtUnits {
@@ -27,7 +28,7 @@ func (b builtUnits) add(units []reports.Unit) {
 	}
 }
 
-// objectsOf fails the test unless the unit was built.
+// objectsOf returns the objects of the named unit. It fails the test if kascade did not build that unit.
 func (b builtUnits) objectsOf(t *testing.T, name string) objects.Set {
 	t.Helper()
 	unit, found := b[name]

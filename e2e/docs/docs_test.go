@@ -1,4 +1,4 @@
-// Package docs_test keeps the manual true.
+// Package docs_test checks the console examples and the links in the repository's Markdown files.
 package docs_test
 
 import (
@@ -23,12 +23,12 @@ var (
 	fenced  = regexp.MustCompile("(?s)```.*?```")
 	link    = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 	heading = regexp.MustCompile(`(?m)^#+ (.*)`)
-	// GitHub drops these from a heading to make its anchor.
+	// GitHub drops these characters from a heading to make the heading's anchor.
 	punctuation = regexp.MustCompile(`[^\w -]`)
 )
 
-// A page's examples run in order in one shell, so that one may build on another. They start in a
-// new clone of the demo files, to which testdata/PAGE adds the files that only that page speaks of.
+// A page's examples run in order in one shell, so an example may build on those before it. They start in a new Git repository
+// that holds the demo files. If a page needs more files, they are in testdata/PAGE, where PAGE is the page's path without ".md".
 func TestConsoleExamplesShowRealOutput(t *testing.T) {
 	const clone = `cp -R "$ROOT/Kptfile" "$ROOT/.krmignore" "$ROOT/fixtures" "$ROOT/pipelines" .
 		if [ -d "$EXTRA" ]; then cp -R "$EXTRA/." .; fi

@@ -23,7 +23,7 @@ func TestAForeignContainer(t *testing.T) {
 	engine := containers.Find(t)
 	engine.BuildProgram(t, foreignImage, "testdata/foreign/main.go")
 	dir := scenario.Unpack(t, "testdata/containers.txtar")
-	// Anybody may write here, so only the mount's options can stop the function.
+	// The folders are made writable for every user, so only a read-only mount can stop the function from writing to them.
 	for _, folder := range []string{"build", "hangs"} {
 		require.NoError(t, os.Chmod(filepath.Join(dir, folder, "files"), 0o777))
 	}

@@ -15,10 +15,11 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// respelled is how a function refuses a number or boolean that has been through kustomize.
+// respelled is part of the error with which a function refuses a number or boolean whose spelling kustomize may have changed.
 const respelled = "kustomize may have respelled it"
 
-// respellings are the cases in which the host rewrites a value in a way that a function cannot detect. Each gives that rewrite.
+// respellings lists the cases in which the host rewrites a value in a way that a function cannot detect. The
+// replacer makes the same rewrite in the expected output.
 var respellings = map[string]*strings.Replacer{
 	"kustomize/restart-annotator/literal": strings.NewReplacer("2030-01-02", "2030-01-02T00:00:00Z"),
 }
@@ -31,7 +32,8 @@ var allowedFromSources = map[string]bool{
 	"kustomize/affinity-label-sanitizer/collision-with-valid-value": true,
 }
 
-// midBuild marks an input that imitates the middle of a kustomize build. The scenarios have real ones.
+// midBuild is the prefix of the annotations that kustomize adds during a build. TestFixtures skips an input that
+// has them, since the input imitates a build in progress. TestKustomize covers such input with real builds.
 const midBuild = "internal.config.kubernetes.io/"
 
 // TestFixtures gives every function's fixtures to each host, and to kascade render in the same form.
@@ -49,14 +51,15 @@ func TestFixtures(t *testing.T) {
 	}
 }
 
-// setUp is a host, and the file that makes it run config.yaml on input.yaml.
+// setUp is a host, with the name and text of the file that makes the host run config.yaml on input.yaml.
 type setUp struct {
 	name       string
 	host       host
 	file, text string
 }
 
-// COMMAND stands for the step's program. The kustomization has none, since kustomize reads it from config.yaml.
+// In a set-up's text, COMMAND stands for the command that runs the function. The kustomization has no COMMAND,
+// since kustomize reads the command from an annotation in config.yaml.
 var setUps = []setUp{
 	{"kpt", kpt, "Kptfile", `{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: fixture},
 		pipeline: {mutators: [{exec: COMMAND, configPath: config.yaml}]}}`},
@@ -76,10 +79,11 @@ func (f fixture) check(t *testing.T, under setUp, name string) {
 	theirs, ours := under.host(t, dir), kascade(t, dir)
 	switch {
 	case theirs.ExitCode != 0 && !strings.Contains(theirs.Stderr, "error: "):
-		// The host itself refuses some inputs, such as an object with no name.
+		// The host itself refuses some inputs, such as an object with no name. It must then also fail with cat as the function.
 		require.NotZero(t, under.host(t, f.folder(t, under, "cat")).ExitCode, "the host takes this input from cat, and not from us:\n%s", theirs.Stderr)
 	case under.name == "kustomize" && theirs.ExitCode == 0 && strings.Contains(testfile.ReadOptional(t, f.dir, "input.yaml"), `{"v":1`):
-		// Under kustomize a record in the input is never undone, so the golden files do not apply.
+		// The input has a record, which is the annotation from which a function undoes its earlier edits.
+		// Under kustomize the functions undo nothing, so the golden files do not apply.
 		requireSame(t, theirs, ours)
 	case allowedFromSources[name]:
 		requireSame(t, theirs, ours)
@@ -97,7 +101,7 @@ func (f fixture) check(t *testing.T, under setUp, name string) {
 	}
 }
 
-// folder sets the case up with a command as its one step.
+// folder writes the case to a new folder, with a pipeline whose only step runs command. It returns that folder.
 func (f fixture) folder(t *testing.T, under setUp, command ...string) string {
 	t.Helper()
 	config := yaml.MustParse(cmp.Or(testfile.ReadOptional(t, f.dir, "config.yaml"), "{apiVersion: v1, kind: ConfigMap}"))

@@ -1,5 +1,5 @@
-// Package hosts_test shows that real kpt and real kustomize, running the functions as exec steps,
-// give the objects that kascade render gives in process.
+// Package hosts_test checks that real kpt and real kustomize give the same objects as kascade render. Those two
+// programs are the "hosts": they run kascade's functions as exec steps, whereas kascade render runs them in process.
 package hosts_test
 
 import (
@@ -16,11 +16,11 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// outcome is what a host made of a folder. A run that failed has no objects.
+// outcome is the result of rendering a folder. A run that failed has no objects.
 type outcome struct {
 	tools.Result
 	objects objects.Set
-	// ordered is set by a host whose order kascade must keep.
+	// ordered is set if kascade must also print the objects in the same order as this host.
 	ordered bool
 }
 
@@ -57,14 +57,15 @@ func kustomize(t *testing.T, dir string, args ...string) outcome {
 }
 
 var (
-	// untracked are the large folders of a checkout that hold no manifest.
+	// untracked names the large folders of a checkout that hold no manifest. withExecSteps does not copy them.
 	untracked = []string{".git", ".tools", "bin", "dist"}
 
 	kptImage       = regexp.MustCompile(`- image: localhost/kascade/([a-z-]+):\S+`)
 	kustomizeImage = regexp.MustCompile(`container:\s+\{?image: localhost/kascade/([a-z-]+):[\w.]+\}?`)
 )
 
-// withExecSteps copies a folder, and declares each step that names one of our images as exec.
+// withExecSteps returns a copy of a folder, in which each step that names one of kascade's images runs
+// "kascade fn NAME" as an exec step. The tests then need no container engine.
 func withExecSteps(t *testing.T, dir string) string {
 	t.Helper()
 	files, source := map[string]string{}, os.DirFS(dir)
@@ -83,7 +84,7 @@ func withExecSteps(t *testing.T, dir string) string {
 	return folderWith(t, files)
 }
 
-// requireAgreement returns the objects on which a host and kascade render agree.
+// requireAgreement requires that a host and kascade render give the same objects for a folder, and returns those objects.
 func requireAgreement(t *testing.T, other host, dir string, args ...string) objects.Set {
 	t.Helper()
 	ours := kascade(t, dir, args...)

@@ -14,7 +14,8 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// manualInputs holds shared.yaml, which every snippet runs on, and KIND.yaml for a function that needs more.
+// manualInputs is the folder of the objects that the snippets run on. Every snippet gets shared.yaml. A config
+// also gets the file named after its kind, if there is one.
 const manualInputs = "testdata/manuals"
 
 // snippetForms are the ways in which a manual prints a config, and the test of each.
@@ -73,7 +74,8 @@ func checkConfig(t *testing.T, s snippet) {
 	requireWorkDone(t, config.Text("kind"), input, outcomes)
 }
 
-// setUpsFor returns both hosts, unless the config is in the form that Argo CD's kustomize plugins take.
+// setUpsFor returns the set-ups under which to run a config, which are normally kpt and kustomize. On a page about
+// Argo CD, a config with no function annotation is meant for kustomize's legacy plugins, and runs only that way.
 func setUpsFor(page string, config objects.Object) []setUp {
 	if strings.Contains(page, "argocd") && config.Get("metadata", "annotations", "config.kubernetes.io/function") == nil {
 		return []setUp{{"kustomize with plugins", kustomizeWithPlugins, "kustomization.yaml", "{resources: [input.yaml], transformers: [config.yaml]}"}}
@@ -136,7 +138,7 @@ func checkKustomization(t *testing.T, s snippet) {
 
 const (
 	linter = "ManifestLinter"
-	// linterFinding is the fault in the linter's input.
+	// linterFinding is the ID of the lint rule that the linter's input breaks, as a finding shows it.
 	linterFinding = "[service-selects-nothing]"
 )
 

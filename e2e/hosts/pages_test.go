@@ -21,7 +21,7 @@ type snippet struct {
 	text string
 }
 
-// name is that of the snippet's test, and leads to it in the manual.
+// name returns the snippet's place in the manual, as PAGE:LINE. The snippet's subtest has this name.
 func (s snippet) name() string { return fmt.Sprintf("%s:%d", s.page, s.line) }
 
 var (
@@ -30,7 +30,7 @@ var (
 	separator = regexp.MustCompile(`(?m)^---\n`)
 )
 
-// rulesPage is generated from examples that the lint rules' own tests run. Half are meant to fail.
+// snippets skips rulesPage. The lint rules' own tests already run its examples, and half of those are meant to fail.
 const rulesPage = "docs/rules.md"
 
 // snippets returns each document of each code block in the manuals.

@@ -14,9 +14,10 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// A scenario is an archive of the files to render. These of its files are for the test:
+// A scenario is a txtar archive of files to render. The files named below are not manifests, but instructions for the test.
 const (
-	// wantFile maps object IDs to fields that they must have, so that the test fails if neither program does any work.
+	// wantFile maps object IDs to fields that the objects must have. Without it, the host and kascade would
+	// also agree if neither did any work.
 	wantFile = "want"
 	// errorFile replaces wantFile in a scenario that must fail. It holds text that both programs must print.
 	errorFile = "error"

@@ -50,7 +50,7 @@ func TestTheKustomizeSetUps(t *testing.T) {
 	}
 }
 
-// A team may use both on one repository, so neither may find work in what the other wrote.
+// A team may use both kpt and kascade render on one repository, so neither program may change what the other has rendered.
 func TestKptAndKascadeTakeTurnsInPlace(t *testing.T) {
 	t.Parallel()
 	byKpt := tools.Kpt.Command(t, "fn", "render", "--allow-exec").WithOnPath(t, tools.Kascade)
@@ -70,7 +70,8 @@ func TestKptAndKascadeTakeTurnsInPlace(t *testing.T) {
 	}
 }
 
-// Every object is compared, so the checksums and the template's hashed name are too.
+// kpt, kustomize and kascade render must give equal objects. That includes the checksum annotations, and the
+// hash in the machine template's name.
 func TestTheDemoFleetUnderAllThree(t *testing.T) {
 	t.Parallel()
 	dir := scenario.Unpack(t, "testdata/digests.txtar")
@@ -104,7 +105,8 @@ func TestEveryWayToDeclareAFunctionGivesTheSameBuild(t *testing.T) {
 	}
 }
 
-// docs/kustomize.md warns of this trap, and can drop the warning once this test fails.
+// Without --enable-exec, kustomize skips an exec step and says nothing. docs/kustomize.md warns of this. If
+// this test fails, kustomize has changed, and the warning can go.
 func TestKustomizeSkipsAnExecStepSilentlyWithoutItsFlag(t *testing.T) {
 	t.Parallel()
 	command := tools.Kustomize.Command(t, "build", "--enable-alpha-plugins", "exec")

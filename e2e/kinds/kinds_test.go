@@ -1,4 +1,5 @@
-// Package kinds_test gives the rendered fixtures of the table of kinds to an API server with the real CRDs.
+// Package kinds_test checks what kascade knows of other projects' custom resources, which docs/kinds.md lists.
+// It renders the objects in fixtures/kinds, and gives them to an API server that has those projects' real CRDs.
 package kinds_test
 
 import (
@@ -15,7 +16,7 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// projects has the folder of CRDs in each module. The versions are the ones that the table of kinds cites.
+// projects maps each project's Go module to its folder of CRDs. The versions are those that docs/kinds.md cites.
 var projects = map[crds.Module]string{
 	"github.com/cloudnative-pg/cloudnative-pg@v1.30.0":           "config/crd/bases",
 	"github.com/kedacore/keda/v2@v2.20.2":                        "config/crd/bases",
@@ -40,13 +41,14 @@ func TestCustomKinds(t *testing.T) {
 	}
 }
 
-// checkAgainst installs each CRD that has a fixture, checks that fixture, and returns their count.
+// checkAgainst installs each CRD in files that has a fixture, and checks that the server accepts the rendered
+// fixture. It returns the number of fixtures that it checked.
 func checkAgainst(t *testing.T, server *apiserver.Server, files []string) (count int) {
 	t.Helper()
 	for _, file := range files {
 		for _, crd := range objects.Read(t, file) {
 			name := crd.Text("spec", "names", "kind") + "." + crd.Text("spec", "group")
-			// A CRD may be for another version than the fixture's, as the training operator's MPIJob is.
+			// A CRD that lacks the fixture's API version is skipped. The training operator's MPIJob is such a CRD.
 			if object := render(t, name); object != nil && serves(crd, object) {
 				count++
 				t.Run(name, func(t *testing.T) {
@@ -80,7 +82,8 @@ func render(t *testing.T, kind string) objects.Object {
 	return objects.Parse(t, output)[0]
 }
 
-// requireStoredWhole relies on strict validation, which refuses any field that the server would prune.
+// requireStoredWhole checks that the server accepts an object and drops none of its fields. The dry run uses
+// strict validation, which refuses any field that the server would prune.
 func requireStoredWhole(t *testing.T, server *apiserver.Server, object objects.Object) {
 	t.Helper()
 	response := server.Judge(t, object)
@@ -91,7 +94,7 @@ func requireStoredWhole(t *testing.T, server *apiserver.Server, object objects.O
 	require.Equal(t, strings.HasSuffix(object.Text("kind"), "Monitor"), labels == 0, "the render wrote %d labels", labels)
 	assert.Equal(t, labels, strings.Count(string(response.Body), written), "labels were lost")
 
-	// The same check must refuse a field that the CRD lacks, or it shows nothing.
+	// As a control, the server must refuse a field that the CRD lacks. Otherwise the checks above would prove nothing.
 	object["unknown"] = true
 	assert.Contains(t, server.Judge(t, object).Message(), `unknown field "unknown"`)
 }

@@ -14,17 +14,18 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// group is an entry of a file in testdata/cases. Each of its values is put at each of its places.
+// group is an entry of a file in testdata/cases. Each value in Accepted or Rejected makes one case at each place in At.
 type group struct {
-	// At lists places such as Pod/spec.affinity: an object of testdata/bases.yaml, and a path in it.
+	// At lists places such as Pod/spec.affinity. A place is the name of an object in testdata/bases.yaml, a
+	// slash, and a path in that object.
 	At []string
 	// Accepted maps a case's name to its value.
 	Accepted map[string]yaml.Node
-	// Rejected maps a rule's ID to the cases that it must report, again by name.
+	// Rejected maps a rule's ID to the cases that the rule must report. Each inner map has the same form as Accepted.
 	Rejected map[string]map[string]yaml.Node
 }
 
-// change is a value at a place. Values stay nodes, since their spelling is what many cases are about.
+// change sets a value at a path in a base object. The value stays a YAML node, since many cases test how a value is spelled.
 type change struct {
 	base, path string
 	value      *yaml.Node
@@ -33,7 +34,7 @@ type change struct {
 type writtenCase struct {
 	change
 	name string
-	// rule is empty for a case that is accepted.
+	// rule is the ID of the rule that must report the case. It is empty for a valid case.
 	rule string
 }
 
@@ -72,10 +73,10 @@ func decodeFile[T any](t *testing.T, path string) T {
 	return value
 }
 
-// bases are valid objects, by name.
+// bases holds the valid objects of testdata/bases.yaml, by name. Each case is a change to one of them.
 type bases map[string]yaml.Node
 
-// manifest returns the text of a base after changes to it. In it, <x*63> becomes 63 times x.
+// manifest returns the text of a base object with changes made to it. It expands repetitions, so <x*63> becomes 63 letters x.
 func (b bases) manifest(t *testing.T, changes ...change) string {
 	t.Helper()
 	require.Contains(t, b, changes[0].base)
@@ -88,7 +89,8 @@ func (b bases) manifest(t *testing.T, changes ...change) string {
 	return shorthand.ExpandRepetitions(string(text))
 }
 
-// put sets the value at a path. A map is merged into a map, one level deep.
+// put sets the value at a path. If the old and new values are both maps, the new entries are merged into the
+// old map, one level deep.
 func put(node *yaml.Node, path []string, value *yaml.Node) {
 	switch {
 	case len(path) > 0:
@@ -106,7 +108,7 @@ func put(node *yaml.Node, path []string, value *yaml.Node) {
 	}
 }
 
-// child returns an item of a list or the value of a key, which it makes if need be.
+// child returns the item of a list at an index, or the value of a map's key. It adds the key if the map lacks it.
 func child(node *yaml.Node, step string) *yaml.Node {
 	if index, err := strconv.Atoi(step); err == nil && node.Kind == yaml.SequenceNode && index < len(node.Content) {
 		return node.Content[index]

@@ -17,10 +17,11 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// finding is a part of lint's JSON output.
+// finding holds the fields that the tests read from one finding in lint's JSON output.
 type finding struct{ Rule, Severity, Message, File string }
 
-// lintErrors returns the errors in each manifest, for the cluster's version. Each has a folder, so that it is a unit of its own.
+// lintErrors lints the manifests for the cluster's Kubernetes version, and returns the errors in each
+// manifest. Each manifest gets its own folder, so that lint judges it apart from the others.
 func (c *cluster) lintErrors(t *testing.T, manifests []string) [][]finding {
 	t.Helper()
 	dir, args := t.TempDir(), []string{"lint", "--format=json", "--kubernetes-version", c.Version(t)}
@@ -43,7 +44,8 @@ func (c *cluster) lintErrors(t *testing.T, manifests []string) [][]finding {
 	return errors
 }
 
-// cluster says why it rejects a manifest, or "" if it accepts it. It serves one test at a time.
+// cluster is the API server that lint is compared with. Its methods askKubectl and askServer return the reason
+// why a manifest is rejected, or "" if it is accepted. It is not safe for concurrent use.
 type cluster struct {
 	*apiserver.Server
 	namespaces map[string]bool
@@ -100,14 +102,15 @@ func (c *cluster) askServer(t *testing.T, manifest string) (rejection string) {
 	}
 }
 
-// prepare makes the manifest's namespace, and reports whether the manifest must be stored.
+// prepare creates the manifest's namespace. It reports whether the manifest needs a real create in place of a
+// dry run, as a Service does (see serviceNamespace).
 func (c *cluster) prepare(t *testing.T, manifest string) (store bool) {
 	t.Helper()
 	var object struct {
 		Kind     string
 		Metadata struct{ Namespace string }
 	}
-	_ = yaml.Unmarshal([]byte(manifest), &object) // what is malformed is the server's to refuse
+	_ = yaml.Unmarshal([]byte(manifest), &object) // A malformed manifest is left for the server to refuse.
 	c.createNamespace(t, object.Metadata.Namespace)
 	return object.Kind == "Service" || object.Kind == "List"
 }
@@ -121,7 +124,8 @@ func (c *cluster) createNamespace(t *testing.T, name string) {
 	}
 }
 
-// deleteServices also frees the addresses. When the server refuses a Service's second address, it keeps the first one reserved.
+// deleteServices deletes the Services in serviceNamespace, and frees their IP addresses. The addresses need a
+// request of their own: when the server refuses a Service's second address, it keeps the first one reserved.
 func (c *cluster) deleteServices(t *testing.T) {
 	t.Helper()
 	for _, path := range []string{
@@ -132,7 +136,8 @@ func (c *cluster) deleteServices(t *testing.T) {
 	}
 }
 
-// isAboutRanges reports whether a rejection rests on this cluster's ranges, which lint cannot know.
+// isAboutRanges reports whether a rejection depends on this cluster's ranges of Service addresses or node
+// ports, which lint cannot know.
 func isAboutRanges(rejection string) bool {
 	return strings.Contains(rejection, "does not match the current range") || strings.Contains(rejection, "not in the valid range")
 }

@@ -66,7 +66,7 @@ func TestRandomMutations(t *testing.T) {
 		agrees := func(rejection string) bool { return (rejection != "") == (len(errors) > 0) }
 		rejection := server.askServer(t, manifests[i])
 		if !agrees(rejection) {
-			rejection = server.askKubectl(t, manifests[i]) // it refuses some manifests itself, and tidies others
+			rejection = server.askKubectl(t, manifests[i]) // kubectl refuses some manifests itself, and tidies others.
 		}
 		if rejection == "" {
 			accepted++

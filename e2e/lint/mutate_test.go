@@ -35,7 +35,7 @@ func newMutator(t *testing.T, cases []writtenCase, seed uint64) *mutator {
 	}
 	for _, c := range cases {
 		if c.base == "List" || c.path == "" {
-			continue // these set whole objects, whose kind and namespace must stay
+			continue // These cases set whole objects, whose kind and namespace must not be altered.
 		}
 		m.cases, m.byBase[c.base] = append(m.cases, c), append(m.byBase[c.base], c)
 		for _, s := range slotsOf(clone(c.value), c.path) {
@@ -47,8 +47,8 @@ func newMutator(t *testing.T, cases []writtenCase, seed uint64) *mutator {
 
 func pick[T any](m *mutator, from []T) T { return from[m.random.IntN(len(from))] }
 
-// next returns up to three cases of one base, the last of them altered. Most start out valid,
-// since a second fault would hide a missed one.
+// next picks up to three cases of the same base object, and alters the value of the last one. Most picked
+// cases are valid, since a fault in them would hide whether lint misses the fault that the alteration adds.
 func (m *mutator) next() []change {
 	changes := []change{m.pickCase(m.cases)}
 	for range m.random.IntN(3) {
@@ -115,7 +115,8 @@ type slot struct {
 	key          string
 }
 
-// slotsOf returns every value below a node, which is under the given key.
+// slotsOf returns a slot for every value below parent, at any depth. key is the key under which parent stands.
+// The items of a list get that key with "[]" added.
 func slotsOf(parent *yaml.Node, key string) []slot {
 	var slots []slot
 	for i, node := range parent.Content {

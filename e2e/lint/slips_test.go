@@ -13,7 +13,8 @@ import (
 
 var slipCount = flag.Int("slips", 3200, "the number of slips in fields that are drawn from the server's OpenAPI")
 
-// lint may miss one slip in a hundred, since some refusals rest on what else a cluster has. It may give no false error.
+// A slip is a random edit to one field; see package slips. lint must report no error for a slip that the server
+// accepts. It may miss one slip in a hundred, since some refusals depend on other objects in the cluster.
 func TestSlipsInAnyField(t *testing.T) {
 	server := startCluster(t, decodeFile[bases](t, "testdata/bases.yaml"))
 	generator := slips.New(t, server.Server, *seed)

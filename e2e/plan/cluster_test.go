@@ -18,7 +18,7 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// cluster applies pairs with kubectl, and says what became of them.
+// cluster applies both sides of each [pair] with kubectl, and reports what the server did.
 type cluster struct {
 	*apiserver.Server
 	isServerSide bool
@@ -27,7 +27,7 @@ type cluster struct {
 // outcome is what the server did with a pair.
 type outcome struct {
 	refused bool
-	// before and after are the stored object.
+	// before and after are the object as the server stored it, before and after the update.
 	before, after object
 }
 
@@ -47,7 +47,7 @@ func startCluster(t *testing.T, suites []suite, controllers ...string) cluster {
 // apply prepares a run of kubectl apply. It passes --openapi-patch=false, or kubectl would read the server's schema again for every object.
 func (c cluster) apply(t *testing.T, manifests ...object) tools.Command {
 	t.Helper()
-	// Each object has a file, since kubectl gives up on the rest of a file after one that it cannot read.
+	// Each object gets its own file, since kubectl skips the rest of a file after an object that it cannot read.
 	dir := t.TempDir()
 	for i, o := range manifests {
 		testfile.Write(t, fmt.Sprintf("%s/%05d.json", dir, i), objects.JSON(t, o))
@@ -55,7 +55,8 @@ func (c cluster) apply(t *testing.T, manifests ...object) tools.Command {
 	return c.Kubectl(t, "apply", fmt.Sprint("--server-side=", c.isServerSide), "--validate=false", "--openapi-patch=false", "--output=name", "-f", dir)
 }
 
-// applied returns the names of the objects that kubectl applies. It goes on past a refusal.
+// applied applies the manifests, and returns the names of the objects for which that worked. A refused object
+// does not stop the others.
 func (c cluster) applied(t *testing.T, manifests []object, isStrict bool) map[string]bool {
 	t.Helper()
 	const panicked = 2
@@ -87,7 +88,7 @@ func (c cluster) mustApply(t *testing.T, manifests []object) {
 	}
 }
 
-// try applies the second side of each pair, whose first side is stored.
+// try applies the after side of each pair, and returns the outcomes. The before sides must be stored already.
 func (c cluster) try(t *testing.T, pairs []pair) []outcome {
 	t.Helper()
 	before, _ := sidesOf(pairs)
@@ -96,7 +97,8 @@ func (c cluster) try(t *testing.T, pairs []pair) []outcome {
 	for i, p := range pairs {
 		outcomes[i].before, after[p.hasUnknownField] = c.stored(t, p.before), append(after[p.hasUnknownField], p.after)
 	}
-	// kubectl's default, strict validation, is slow, and makes a difference only to an unknown field.
+	// Strict validation, which is kubectl's default, is slow and matters only for unknown fields. Only the
+	// pairs that may have such a field use it.
 	applied := c.applied(t, after[false], false)
 	maps.Copy(applied, c.applied(t, after[true], true))
 	for i, p := range pairs {
@@ -107,7 +109,7 @@ func (c cluster) try(t *testing.T, pairs []pair) []outcome {
 	return outcomes
 }
 
-// reason repeats a refused update, for the server's message.
+// reason applies a refused update again, and returns the server's message.
 func (c cluster) reason(t *testing.T, p pair) string {
 	t.Helper()
 	return c.apply(t, p.after).Run(t).Stderr
@@ -122,7 +124,8 @@ func (c cluster) stored(t *testing.T, manifest object) (stored object) {
 	return stored
 }
 
-// settle waits until claims are bound and definitions established, since the server validates their updates differently before that.
+// settle waits until the PersistentVolumeClaims among the manifests are bound, and the CRDs are established.
+// Until then, the server validates updates to them by other rules.
 func (c cluster) settle(t *testing.T, manifests []object) {
 	t.Helper()
 	var volumes []object
@@ -175,14 +178,16 @@ func volumeFor(claim object) object {
 	return object{"apiVersion": "v1", "kind": "PersistentVolume", "metadata": metadata, "spec": spec}
 }
 
-// restarted reports whether the stored template of a workload that rolls has changed.
+// restarted reports whether the update changed the stored pod template of a workload that then replaces its
+// pods. A workload that is paused, or whose update strategy is OnDelete, does not replace them.
 func (o outcome) restarted() bool {
 	rolls := slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet"}, objects.Text(o.after, "kind")) &&
 		objects.Get(o.after, "spec", "paused") != true && objects.Text(o.after, "spec", "updateStrategy", "type") != "OnDelete"
 	return rolls && !reflect.DeepEqual(objects.Get(o.before, "spec", "template"), objects.Get(o.after, "spec", "template"))
 }
 
-// changed reports whether anything is stored differently, other than the server's and kubectl's own records.
+// changed reports whether the update changed the stored object. It ignores the fields that the server and
+// kubectl maintain, such as resourceVersion.
 func (o outcome) changed() bool {
 	content := func(stored any) any {
 		for _, path := range [][]string{

@@ -18,18 +18,18 @@ import (
 // object is a manifest, or a map in one.
 type object = map[string]any
 
-// suite is one manifest and edits to it. It holds no expected result: the server is the judge.
+// suite is one manifest and a list of edits to it. It holds no expected results, since the test gets those from the server.
 //
-// In any text, PAIR becomes a name and ADDRESS a cluster IP that no other pair has.
+// In a suite's manifest and edits, PAIR stands for a name and ADDRESS for a cluster IP. Each pair gets its own values for them.
 type suite struct {
-	// Given are objects that the manifest refers to. They are on both sides.
+	// Given holds the objects that the manifest refers to. They exist both before and after each edit.
 	Given    []object `json:"given"`
 	Manifest object   `json:"manifest"`
 	Edits    []edit   `json:"edits"`
 }
 
-// edit makes a pair from the suite's manifest. At is the dotted path of a map in it. For the first side, Both and then Before
-// are merged into that map; for the second side, Both and then After.
+// edit makes a pair from the suite's manifest. At is the dotted path of a map in the manifest. The pair's
+// before side has Both and then Before merged into that map. Its after side has Both and then After.
 type edit struct {
 	Name   string `json:"name"`
 	At     string `json:"at"`
@@ -42,7 +42,7 @@ type edit struct {
 type pair struct {
 	title         string
 	before, after object
-	// hasUnknownField is set if the second side may have a field that the server does not know.
+	// hasUnknownField is set if the after side may have a field that the server does not know.
 	hasUnknownField bool
 	// mayReverse is set if the test may swap the two sides.
 	mayReverse bool
@@ -53,7 +53,7 @@ func (p pair) name() string { return objects.Text(p.before, "metadata", "name") 
 func readSuites(t *testing.T, pattern string) (suites []suite) {
 	t.Helper()
 	for _, file := range testfile.Glob(t, pattern) {
-		// Merge keys are resolved first, since the strict reader refuses a key that overrides a merged one.
+		// YAML's merge keys (<<) are resolved first, since the strict reader refuses a key that overrides a merged one.
 		data, err := yaml.YAMLToJSON([]byte(testfile.Read(t, file)))
 		require.NoError(t, err, file)
 		var inFile []suite
@@ -79,7 +79,8 @@ func (p pair) numbered(t *testing.T, number int) pair {
 	return pair{title: p.title, before: named(t, p.before, number), after: named(t, p.after, number)}
 }
 
-// named gives a manifest a name of its own. Each kind has its own namespace, so that the quotas and limit ranges under test refuse no pod.
+// named fills in PAIR and ADDRESS from a pair's number, and gives the manifest a name and namespace if it has
+// none. Each kind has its own namespace, so that the ResourceQuotas and LimitRanges under test refuse no pod.
 func named(t *testing.T, manifest object, number int) (result object) {
 	t.Helper()
 	const perOctet = 200
@@ -113,7 +114,7 @@ func steps(path string) []string {
 	return strings.FieldsFunc(path, func(r rune) bool { return r == '.' })
 }
 
-// replaced returns a copy with another value at the path. Nil takes the key or item out.
+// replaced returns a copy of value that has the argument with at path. If with is nil, the key or list item at path is removed.
 func replaced(value any, path []string, with any) any {
 	if len(path) == 0 {
 		return with

@@ -40,8 +40,9 @@ type disagreement struct {
 	isFalseRefusal bool
 }
 
-// compare applies each pair's second side, and checks the plan against what the server did. The first sides must be stored already.
-// Under client-side apply it also checks plans that start from the stored objects, as from the output of kubectl get.
+// compare applies each pair's after side, and returns the pairs on which the plan and the server disagree. The
+// before sides must be stored already. Under client-side apply, it also checks plans that start from the
+// stored objects, as when a user gives plan the output of kubectl get.
 func compare(t *testing.T, c cluster, given []object, pairs []pair) (found []disagreement) {
 	t.Helper()
 	outcomes := c.try(t, pairs)
@@ -82,7 +83,7 @@ func compare(t *testing.T, c cluster, given []object, pairs []pair) (found []dis
 	return found
 }
 
-// The verdicts on a pair.
+// A verdict says what the server did with a pair.
 const (
 	rejected  = "rejected"
 	restart   = "restart"
@@ -108,14 +109,14 @@ func agrees(c reports.Change, verdict string) bool {
 	case updated:
 		return c.Effect == "update" || c.Effect == "exposure"
 	case unchanged:
-		// An edit that the server accepts and does not carry out is listed, with a note that says so.
+		// The server accepts some edits and then ignores them. plan may list such an edit as an update, if it adds a note.
 		return c.Effect == "" || c.Effect == "update" && len(c.Notes) > 0
 	default:
 		return c.Effect == verdict
 	}
 }
 
-// runPlan returns the changes by their objects' names.
+// runPlan runs kascade plan from before to after, with the given objects on both sides. It returns the changes by object name.
 func (c cluster) runPlan(t *testing.T, given, before, after []object) map[string]reports.Change {
 	t.Helper()
 	config := filepath.Join(t.TempDir(), "config.yaml")

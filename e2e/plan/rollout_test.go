@@ -18,7 +18,8 @@ func TestPlanAgreesWithTheControllers(t *testing.T) {
 	var pairs []pair
 	for _, s := range suites {
 		for _, p := range s.writtenPairs() {
-			// This edit raises the generation even if the other does not, so the test can wait for the controller to observe it.
+			// The pair's own edit may leave metadata.generation as it is. This extra edit always raises it, so
+			// the test can wait for the controller to observe the update.
 			p.after = overlay(p.after, object{"spec": object{"revisionHistoryLimit": 20}}).(object)
 			pairs = append(pairs, p.numbered(t, len(pairs)+1))
 		}

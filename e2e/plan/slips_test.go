@@ -38,16 +38,17 @@ func testSlips(t *testing.T, c cluster) {
 	}
 }
 
-// pairOf marks some edits to be made in reverse, so that fields leave an object as well as enter it.
-// Claims and CRDs are never reversed: the first side must become bound or established, and an edited one may not.
+// pairOf turns a random edit into a pair. It marks some pairs as reversible, so that the test covers the
+// removal of fields as well as their addition. PersistentVolumeClaims and CRDs are never reversed: the before
+// side must become bound or established, and an edited object may never do so.
 func pairOf(s slips.Slip, mayReverse bool) pair {
 	p := pair{title: s.String(), before: s.Valid, after: s.Edited, hasUnknownField: s.Fault == slips.Misspelt}
 	p.mayReverse = mayReverse && (s.Fault == slips.Plausible || s.Fault == slips.Removed) && settled[s.Kind] == nil
 	return p
 }
 
-// store creates the first side of each pair, and returns the pairs for which that worked.
-// It reverses a pair that is marked for that, if the server accepts the edited side as a new object.
+// store creates the before side of each pair, and returns the pairs for which that worked. If a pair has
+// mayReverse set and the server can create its edited object, store swaps the pair's sides.
 func (c cluster) store(t *testing.T, pairs []pair) (stored []pair) {
 	t.Helper()
 	var edited, valid []object

@@ -30,7 +30,8 @@ func mountAt(t *testing.T, c corev1.Container, path string) corev1.VolumeMount {
 	return objects.First(t, c.VolumeMounts, func(m corev1.VolumeMount) bool { return m.MountPath == path })
 }
 
-// runAs runs a container's image as its user. Flags go to the engine, and args to the entry point.
+// runAs prepares a run of a container's image, as the user in the container's securityContext. flags go to the
+// container engine, and args go to the image's entry point.
 func runAs(t *testing.T, c corev1.Container, flags, args []string) tools.Command {
 	t.Helper()
 	require.EqualValues(t, 999, *c.SecurityContext.RunAsUser)
@@ -39,7 +40,7 @@ func runAs(t *testing.T, c corev1.Container, flags, args []string) tools.Command
 	return confined(withImages(t), strconv.FormatInt(*c.SecurityContext.RunAsUser, 10), slices.Concat(flags, []string{localRegistry + name}, args)...)
 }
 
-// emptyDir is writable by every user, as in a pod.
+// emptyDir returns a new folder that every user can write to, like a pod's emptyDir volume.
 func emptyDir(t *testing.T) string {
 	t.Helper()
 	dir := t.TempDir()

@@ -15,7 +15,7 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// helmUser has a copy of the set-up, and a Helm with no settings but those of the test.
+// helmUser runs Helm in a copy of pipelines/helm, with none of this machine's Helm settings.
 type helmUser struct {
 	program           tools.Program
 	postRenderer      string
@@ -74,7 +74,8 @@ func TestHelm(t *testing.T) {
 			objects.RequireEqual(t, want, got)
 			assert.Equal(t, "web", teamOf(got.Find(t, "Deployment web")))
 
-			// Helm 4 knows an object's template only by an annotation, which must come back.
+			// Helm 4 marks each object with an annotation that names its template. --show-only works only if
+			// kascade keeps that annotation.
 			assert.Len(t, printed(t, h.postRendered(t, "template", "--show-only=templates/config.yaml")), 1)
 
 			generationAfter := func(greeting string) string {

@@ -19,7 +19,7 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// The limits on the images with the full program, and on those with the mutators alone.
+// These are the size limits for an image that holds kascade, and for an image that holds the smaller kascade-fn.
 const maxFullImageBytes, maxMutatorImageBytes = 130_000_000, 15_000_000
 
 type imageFacts struct {

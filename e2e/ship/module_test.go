@@ -42,7 +42,7 @@ func publish(t *testing.T) []string {
 		// so the other modules are not downloaded again.
 		"GOMODCACHE=" + t.TempDir(), "GOSUMDB=off",
 		"GOPROXY=file://" + filepath.Join(setting("GOMODCACHE"), "cache", "download") + "," + setting("GOPROXY"),
-		// With -trimpath, the build cache serves a module wherever it is unpacked.
+		// With -trimpath, Go can reuse its build cache although the modules are unpacked in another folder.
 		"GOFLAGS=" + setting("GOFLAGS") + " -trimpath -modcacherw", "CGO_ENABLED=0",
 	}
 }
@@ -66,14 +66,14 @@ func TestANewModuleGetsTheSDKFromAGitURL(t *testing.T) {
 	goCommand("get", module+"@"+tag).MustRun(t)
 	goCommand("mod", "tidy").MustRun(t)
 
-	// Editors ask for this list. It fails if a module of Kubernetes is left at v0.0.0.
+	// Editors run "go list -m all". It fails if one of Kubernetes' modules is required only at v0.0.0, which does not exist.
 	assert.Contains(t, goCommand("list", "-m", "all").MustRun(t).Stdout, module+" "+tag+"\n")
 	assert.NotRegexp(t, `k8s\.io/kubernetes|helm\.sh`, testfile.Read(t, dir, "go.mod"))
 	goCommand("build", "-o", "pool-placer").WithEnv("GOOS=linux").MustRun(t)
 	requirePlacesPodsFromAnImage(t, dir)
 }
 
-// requirePlacesPodsFromAnImage builds the example's Dockerfile, and runs the image under each host.
+// requirePlacesPodsFromAnImage builds the example's Dockerfile, and runs the image under kpt, kustomize and kascade render.
 func requirePlacesPodsFromAnImage(t *testing.T, dir string) {
 	t.Helper()
 	const name = "localhost/example/pool-placer:v1"

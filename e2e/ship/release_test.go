@@ -17,7 +17,7 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// requireWorksAlone runs the full program outside the checkout, with nothing on PATH.
+// requireWorksAlone checks that a build of kascade works outside the checkout, with nothing on PATH.
 func requireWorksAlone(t *testing.T, program, wantVersion string) {
 	t.Helper()
 	dir := testfile.CopyOf(t, "fixtures", "demo")
@@ -32,7 +32,8 @@ func requireWorksAlone(t *testing.T, program, wantVersion string) {
 	assert.Equal(t, "NodePort", got.Find(t, "Service clusters-edge/router").Text("spec", "type"))
 }
 
-// requireMutatesAlone does the same for the small program, which takes only a ResourceList.
+// requireMutatesAlone checks that a build of kascade-fn works outside the checkout, with nothing on PATH.
+// kascade-fn has no render command, so it gets a ResourceList on standard input.
 func requireMutatesAlone(t *testing.T, program, wantVersion string) {
 	t.Helper()
 	command := tools.Command{Path: program}.In(t.TempDir()).WithEnv("PATH=")
@@ -74,7 +75,7 @@ func requireNotices(t *testing.T, program, notices, wantVersion string) {
 
 	licences := testfile.Read(t, notices+".licenses.txt")
 	for _, module := range linked {
-		hasLicence := strings.Contains(licences, "\n"+module+"/") // assert.Contains would print megabytes
+		hasLicence := strings.Contains(licences, "\n"+module+"/") // On failure, assert.Contains would print megabytes.
 		assert.True(t, hasLicence, "%s has no licence of %s", notices, module)
 	}
 }

@@ -1,5 +1,5 @@
-// Package ship_test runs what is shipped, from the committed files, under the real hosts:
-// images, archives, and each set-up in pipelines. Each must give what kascade render gives.
+// Package ship_test tests what users get: the images, the release archives, and the example set-ups in
+// pipelines/. It runs them with real kpt, kustomize and Helm, which must give the same objects as kascade render.
 package ship_test
 
 import (
@@ -18,19 +18,20 @@ import (
 
 const (
 	version = "v0.1.0"
-	// exampleRegistry is what the set-ups have in place of the user's own.
+	// exampleRegistry is the placeholder in pipelines/ that users replace with their own registry.
 	exampleRegistry = "registry.example.com/kascade/"
 	localRegistry   = "localhost/kascade/"
 )
 
 func image(name string) string { return localRegistry + name + ":" + version }
 
-// runMake builds for this machine only, and with the same flags as the other tests, so that Go can use its build cache.
+// runMake prepares a run of make that builds for this machine only. It uses the same Go flags as the other
+// tests, so that Go can use its build cache.
 func runMake(t *testing.T, args ...string) tools.Command {
 	t.Helper()
 	defaults := []string{
 		"RELEASE_FLAGS=", "ARCHES=" + runtime.GOARCH, "PLATFORMS=" + runtime.GOOS + "_" + runtime.GOARCH,
-		// Go links nothing when it finds the programs up to date, so the tests share one folder.
+		// The tests share one output folder, so that Go finds the programs up to date and does not link them again.
 		"DIST=dist/test",
 		// If make took these from the environment, it would tag the images with names that the tests do not look for.
 		"VERSION=" + version, "REGISTRY=localhost",
@@ -44,7 +45,8 @@ var built struct {
 	tools.Result
 }
 
-// withImages returns an engine that has the images of this checkout. They stay, as after `make images`.
+// withImages returns a container engine that has the images of this checkout. The first call runs `make
+// images`, and the images stay after the tests end.
 func withImages(t *testing.T) containers.Engine {
 	t.Helper()
 	engine := containers.Find(t)

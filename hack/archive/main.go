@@ -29,7 +29,8 @@ func main() {
 	}
 }
 
-// release gives each platform an archive of its programs, their notices, and the shared files and folders.
+// release writes an archive for each platform, and one file of checksums. An archive holds the platform's
+// programs, their licence notices, and the files and folders in sharedPaths.
 func release(dir, version string, platforms, sharedPaths []string) error {
 	shared, err := readAll(sharedPaths)
 	if err != nil {

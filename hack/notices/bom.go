@@ -37,7 +37,7 @@ func dependenciesOf(m *module) cdx.Dependency {
 	return cdx.Dependency{Ref: packageURL(m), Dependencies: &refs}
 }
 
-// packageURL is the name by which scanners look a module up.
+// packageURL returns a module's package URL (purl), by which vulnerability scanners look it up.
 func packageURL(m *module) string {
 	return "pkg:golang/" + m.Path + "@" + strings.ReplaceAll(m.Version, "+", "%2B")
 }

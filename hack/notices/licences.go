@@ -13,7 +13,7 @@ import (
 
 var (
 	licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|unlicense|copying)([._-].*)?$`)
-	// Some licences require that these files be passed on too.
+	// noticeName matches files such as NOTICE, which some licences require to be shipped with the code.
 	noticeName = regexp.MustCompile(`(?i)^(notice|patents|copyright)(\.(txt|md))?$`)
 )
 
@@ -22,7 +22,8 @@ Each text follows the list of the files that have it, as MODULE@VERSION/FILE.
 The modules are not modified. "go mod download -json MODULE@VERSION" fetches the source of one.
 `
 
-// writeLicences prints each text once, since most modules have the same one.
+// writeLicences prints the licences and notices of a program's dependencies. Many modules have the same text,
+// so each text is printed once, under a list of the files that have it.
 func writeLicences(w io.Writer, p program) error {
 	var texts []string
 	holders := map[string][]string{}
@@ -55,8 +56,8 @@ func writeLicences(w io.Writer, p program) error {
 	return nil
 }
 
-// legalFiles looks in each linked package's folder and in those above it, since a module may hold
-// other people's code under a licence of its own.
+// legalFiles returns the paths of a module's licence and notice files. It looks in the folder of each linked package
+// and in every folder up to the module's root, since a module may hold other people's code under another licence.
 func legalFiles(m *module) ([]string, error) {
 	dirs := map[string]bool{m.Dir: true}
 	for _, dir := range m.packageDirs {
@@ -65,7 +66,7 @@ func legalFiles(m *module) ([]string, error) {
 		}
 	}
 	if m.Path == standardLibrary && filepath.Base(m.Dir) == "libexec" {
-		dirs[filepath.Dir(m.Dir)] = true // Homebrew moves Go's licence up there.
+		dirs[filepath.Dir(m.Dir)] = true // Homebrew puts Go's licence in the parent of GOROOT.
 	}
 	var files []string
 	hasLicence := false

@@ -81,7 +81,7 @@ func load(pkg, version, platform string) (program, error) {
 func loadStandardLibrary() (*module, error) {
 	output, err := runGo(nil, "env", "GOVERSION", "GOROOT")
 	version, root, _ := strings.Cut(strings.TrimSpace(string(output)), "\n")
-	version, _, _ = strings.Cut(version, " ") // The names of experiments may follow it.
+	version, _, _ = strings.Cut(version, " ") // The names of Go experiments may follow the version.
 	return &module{Path: standardLibrary, Version: "v" + strings.TrimPrefix(version, "go"), Dir: root}, err
 }
 

@@ -33,7 +33,8 @@ func (c *cacheFlags) applyTo(o *source.Options, cmd *cobra.Command) error {
 	cache := c.open(false)
 	o.Cache, o.CacheDir = cache, cache.Folder()
 	if o.AllowRemote && len(c.hosts) > 0 {
-		// kustomize's own git follows redirects and submodules to any host, so kascade's fetcher, which obeys --allow-host, takes its place.
+		// The git that kustomize runs would follow redirects and submodules to any host. kascade therefore
+		// fetches remote bases with its own fetcher, which obeys --allow-host.
 		o.AllowRemote, o.OpenBase = false, fetch.New(c.open(true), c.hosts).Opener(cmd.Context())
 	}
 	return flagError("allow-host", fetch.Hosts(c.hosts).Check())

@@ -8,7 +8,7 @@ import (
 	"github.com/kascade/kascade/internal/source"
 )
 
-// addConfigFlags is for the commands that read the config file.
+// addConfigFlags adds --config and --exclude, for the commands that read the config file.
 func (s *sourceFlags) addConfigFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&s.project.Config, "config", "", "read this `FILE` in place of the nearest "+source.ConfigFile)

@@ -30,11 +30,11 @@ var emptyRemedies = []struct{ flag, remedy string }{
 	{"pipeline", `give a file, or "default"`},
 }
 
-// refuseEmptyFlags returns an error for each of those flags that the command was given with no value.
+// refuseEmptyFlags returns an error for each flag in emptyRemedies that was given with an empty value.
 func refuseEmptyFlags(cmd *cobra.Command) error {
 	var errs []error
 	for _, empty := range emptyRemedies {
-		if flag := cmd.Flags().Lookup(empty.flag); flag != nil && flag.Changed && flag.Value.String() == flag.DefValue { // Each one is empty by default.
+		if flag := cmd.Flags().Lookup(empty.flag); flag != nil && flag.Changed && flag.Value.String() == flag.DefValue { // The default of each such flag is empty.
 			errs = append(errs, fmt.Errorf("--%s is empty; %s", empty.flag, empty.remedy))
 		}
 	}

@@ -17,7 +17,7 @@ func newHelmWrapper() *cobra.Command {
 		DisableFlagParsing: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := kustomize.RunHelm(cmd.Context(), args, terminal.Verbatim(cmd.OutOrStdout())); err != nil {
-				fmt.Fprintln(cmd.ErrOrStderr(), err) // with no prefix, as it becomes part of the build's error
+				fmt.Fprintln(cmd.ErrOrStderr(), err) // There is no "error:" prefix, since this text becomes part of kustomize's error.
 				return exitFailed
 			}
 			return nil

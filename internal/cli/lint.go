@@ -99,12 +99,12 @@ func (f *lintFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	summary := report.Summary{Style: terminal.StyleOf(stderr), Verbose: f.verbose}
-	// A wrong path must not look like a clean run, in the exit code or in a report.
+	// Input with no objects usually means a wrong path. It must not give exit code 0 or a report with no findings.
 	if outcome.IsEmpty() {
 		summary.WriteNotes(stderr, outcome.Notes)
 		return errors.New("the input holds no Kubernetes objects to check; name a folder or file of manifests")
 	}
-	dir, _ := os.Getwd() // without it, absolute paths stay absolute
+	dir, _ := os.Getwd() // If this fails, the report keeps absolute paths as they are.
 	findings := report.Lint{
 		Findings: outcome.Findings, Skipped: outcome.Notes, Unchecked: outcome.Unchecked, FailOn: f.failOn, Dir: dir, Style: terminal.StyleOf(stdout),
 	}
@@ -150,7 +150,8 @@ func (f *lintFlags) scan(cmd *cobra.Command, options source.Options, paths []str
 	return withGitNotes(outcome, tree.Git), err
 }
 
-// adopt combines the config file's settings with the flags, which win. It sets f.failOn, and returns the policy of which rules run.
+// adopt combines the config file's lint settings with the flags, and the flags win. It sets f.failOn, and
+// returns the policy that says which rules run.
 func (f *lintFlags) adopt(cmd *cobra.Command, file config.Lint) lint.Policy {
 	if file.FailOn != "" && !cmd.Flags().Changed("fail-on") {
 		f.failOn = file.FailOn

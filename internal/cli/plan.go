@@ -77,7 +77,8 @@ func (f *planFlags) checkUsage(cmd *cobra.Command, paths []string) error {
 	return flagError("format", report.PlanFormats.Check(f.format))
 }
 
-// gates returns the gates that the flags set and, where no flag is given, those of the config file.
+// gates returns the conditions on which plan exits with 1, such as --fail-on and --max-restarts. Where a flag
+// is not given, the config file's setting applies.
 func (f *planFlags) gates(cmd *cobra.Command, file config.Plan) (gate.Gates, error) {
 	names := f.failOn
 	if file.FailOn != nil && !cmd.Flags().Changed("fail-on") {

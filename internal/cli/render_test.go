@@ -24,7 +24,8 @@ import (
 const labelEverything = `{apiVersion: fn.kascade.dev/v1alpha1, kind: LabelPropagator, metadata: {name: all},
   spec: {labels: {tested: blue}, allResources: true}}`
 
-// renderHere labels every object under the working directory.
+// renderHere runs kascade render on the working directory, with a pipeline that labels every object. It
+// requires wantCode as the exit code.
 func renderHere(t *testing.T, wantCode int, flags ...string) (stdout, stderr string) {
 	t.Helper()
 	var out, messages bytes.Buffer
@@ -80,7 +81,7 @@ func TestEveryFormOfFileGetsTheLeastEdit(t *testing.T) {
 	}
 }
 
-// sidesOf reads lines that start with a space, a minus or a plus, as in a diff.
+// sidesOf returns the texts before and after an edit. Each line of marked starts with a space, a minus or a plus, as in a diff.
 func sidesOf(marked string) (before, after string) {
 	for line := range strings.Lines(marked) {
 		text := line
@@ -136,7 +137,8 @@ func TestLabellingRealManifestsOnlyAddsLines(t *testing.T) {
 			require.Contains(t, testfile.Read(t, "sample.yaml"), "tested: ")
 			after := strings.Split(testfile.Read(t, "sample.yaml"), "\n")
 			for number, line := range strings.Split(before, "\n") {
-				// A map in braces grows on its own line.
+				// A flow map gets the label on the same line, as when {a: b} becomes {a: b, tested: blue}.
+				// Only the start of such a line must stay.
 				start := strings.TrimSuffix(strings.TrimSuffix(line, " {}"), "}")
 				at := slices.IndexFunc(after, func(l string) bool { return l == line || start != line && strings.HasPrefix(l, start) })
 				require.GreaterOrEqual(t, at, 0, "line %d is gone: %s", number+1, line)
@@ -166,7 +168,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		t.Run(limit, func(t *testing.T) {
 			enterFolderWith(t, "big.yaml", head+text)
 			if text == "" {
-				require.NoError(t, os.Truncate("big.yaml", 2<<30)) // sparse, and never read
+				require.NoError(t, os.Truncate("big.yaml", 2<<30)) // The file is sparse, and kascade refuses it without reading it.
 			}
 			stdout, stderr := renderHere(t, 2)
 			assert.Empty(t, stdout)

@@ -1,4 +1,4 @@
-// Package cli is kascade's command line: flags and exit codes, and no logic.
+// Package cli is kascade's command line. It reads the flags, calls the packages that do the work, and chooses the exit code.
 package cli
 
 import (
@@ -16,7 +16,8 @@ import (
 
 const exitFailed, exitUnusable = program.Failed, program.Unusable
 
-// gcPercent is for lint and plan. They make much short-lived garbage, so collecting less often trades some memory for time.
+// gcPercent is the garbage collector's target (GOGC) for lint and plan. Both make much short-lived garbage, so
+// collecting less often saves time at the cost of some memory.
 const gcPercent = 200
 
 // Main runs the program and returns its exit code. As in os.Args, args[0] is the name that the program was started under.

@@ -12,7 +12,8 @@ func (s *sourceFlags) addCRDFlag(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&s.crds, "crds", nil, "a file or folder at this `PATH` holds CRDs that the cluster has; may be repeated")
 }
 
-// addServerFlags is for the commands that judge as a cluster's API server would.
+// addServerFlags adds --cluster, --kubernetes-version and --crds. They are for lint and plan, which judge
+// objects as a cluster's API server would.
 func (s *sourceFlags) addServerFlags(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&s.bound.OnlyClusters, "cluster", nil, "look only at what is deployed to the cluster of this `NAME`; may be repeated")
 	cmd.Flags().StringVar(&s.bound.KubernetesVersion, "kubernetes-version", "",

@@ -17,7 +17,7 @@ import (
 	"github.com/kascade/kascade/internal/worker"
 )
 
-// loadRestrictors are spelled as kustomize spells them. The first is the default.
+// loadRestrictors are the values of --load-restrictor, spelled as kustomize spells them. The first is the default.
 var loadRestrictors = []string{kustomize.RootOnly, kustomize.Unrestricted}
 
 // sourceFlags are the flags by which a command turns paths into objects.

@@ -9,7 +9,7 @@ import (
 	"github.com/kascade/kascade/internal/terminal"
 )
 
-// listedFiles is how many files a summary names.
+// listedFiles is the most files that a summary names without --verbose.
 const listedFiles = 10
 
 var (

@@ -12,7 +12,7 @@ import (
 	"github.com/kascade/kascade/internal/terminal"
 )
 
-// Formats are the ways to write a report, by name.
+// Formats maps each value of a command's --format flag to the writer of that format.
 type Formats[R Lint | Plan | Units] map[string]format[R]
 
 type format[R Lint | Plan | Units] struct {
@@ -23,7 +23,7 @@ type format[R Lint | Plan | Units] struct {
 // Names returns the formats' names, sorted.
 func (f Formats[R]) Names() []string { return slices.Sorted(maps.Keys(f)) }
 
-// Check returns an error unless there is a format of the name.
+// Check returns an error if no format has the given name.
 func (f Formats[R]) Check(name string) error {
 	if f[name].write == nil {
 		return fmt.Errorf("unknown format %q; %s", name, suggest.Remedy(name, f.Names()))

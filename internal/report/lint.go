@@ -44,8 +44,8 @@ func (l Lint) Write(w io.Writer, format string) error {
 	return LintFormats.write(w, format, l, l.Style)
 }
 
-// WriteTotal writes the line that closes a run: "2 errors and 1 warning in 40 objects".
-// Before it comes a count of the objects that had no schema, so that those do not look clean.
+// WriteTotal writes the line that closes a run: "2 errors and 1 warning in 40 objects". If some objects had no
+// schema, it first writes a line that counts them, so that nobody takes them for checked.
 func (l Lint) WriteTotal(w io.Writer, objects int) {
 	l.writeUnchecked(w)
 	counts := map[krm.Severity]int{}
@@ -94,7 +94,8 @@ func (l Lint) anchored(f lint.Finding) (moved lint.Finding, sentence string) {
 	return f, sentence
 }
 
-// findingSentence is a finding's object, field, cause and remedy, for formats that have one text.
+// findingSentence joins a finding's object, field, cause and remedy, for the formats that have only one
+// message for each finding.
 func findingSentence(f lint.Finding) string {
 	return strings.TrimPrefix(f.Subject()+": "+f.Text(), ": ")
 }

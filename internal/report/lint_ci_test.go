@@ -13,7 +13,7 @@ import (
 	"github.com/kascade/kascade/internal/lint/rules"
 )
 
-// findingsIn returns one finding on each of a file's first lines.
+// findingsIn returns count findings in a file, one on each line from line 1.
 func findingsIn(file string, severity diag.Severity, count int) (findings []lint.Finding) {
 	for i := range count {
 		at := diag.Position{File: file, Line: i + 1, Column: 3}

@@ -14,15 +14,16 @@ import (
 // githubAnnotations is how many annotations of each level GitHub keeps for a step.
 const githubAnnotations = 10
 
-// Workflow commands need these escapes. terminal.Escape has dealt with line breaks already.
+// GitHub's workflow commands need these escapes. githubMessage has none for line breaks, since terminal.Escape
+// has replaced those already.
 var (
 	githubMessage  = strings.NewReplacer("%", "%25")
 	githubProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C", "\r", "%0D", "\n", "%0A")
 	githubCommands = map[krm.Severity]string{krm.Error: "error", krm.Warning: "warning", krm.Info: "notice"}
 )
 
-// lintGitHub writes each finding as an annotation, up to GitHub's limit. It writes the rest as plain lines, since GitHub
-// would drop their annotations, and its log shows an annotation without the file and line.
+// lintGitHub writes each finding as an annotation, up to GitHub's limit, and writes the rest as plain lines. GitHub
+// would drop an annotation past the limit, and the job's log would show its message without the file and line.
 func lintGitHub(w io.Writer, l Lint) error {
 	var rest []lint.Finding
 	counts := map[krm.Severity]int{}
@@ -38,7 +39,8 @@ func lintGitHub(w io.Writer, l Lint) error {
 	}
 	for _, f := range rest {
 		f, sentence := l.anchored(f)
-		// The level comes first, so that no file name can start a command.
+		// The severity comes first. A file name at the start of the line could begin with "::", which GitHub
+		// would run as a command.
 		fmt.Fprintln(w, terminal.Escape(joinWords(": ", string(f.Severity), findingPlace(f), sentence+" ["+f.Rule.ID+"]")))
 	}
 	return nil

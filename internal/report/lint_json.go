@@ -7,7 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/krm"
 )
 
-// jsonFinding is a finding on one cluster. Only the key cluster is ever left out; any other unknown value is "" or 0.
+// jsonFinding is a finding on one cluster, so a finding on three clusters is written three times. The key
+// "cluster" is left out if it is empty. Every other key is always there, with "" or 0 for an unknown value.
 type jsonFinding struct {
 	Rule     string       `json:"rule"`
 	Severity krm.Severity `json:"severity"`
@@ -40,7 +41,7 @@ func lintJSON(w io.Writer, l Lint) error {
 			findings = append(findings, finding)
 		}
 	}
-	unchecked := map[string]int{} // never null
+	unchecked := map[string]int{} // A nil map would be written as null.
 	maps.Copy(unchecked, l.Unchecked)
 	return encodeIndented(w, struct {
 		Findings  []jsonFinding  `json:"findings"`

@@ -44,7 +44,8 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
-// lintJUnit makes a test case of each finding. If the finding is below the failing level, the case passes, and has the finding as its output.
+// lintJUnit writes a test case for each finding. A finding below the --fail-on level becomes a case that
+// passes, with the finding as its output.
 func lintJUnit(w io.Writer, l Lint) error {
 	suite := junitSuite{junitCounts: junitCounts{Name: "kascade lint"}}
 	seen := map[string]int{}
@@ -68,7 +69,7 @@ func lintJUnit(w io.Writer, l Lint) error {
 		}
 		suite.Cases = append(suite.Cases, test)
 	}
-	if len(suite.Cases) == 0 { // some readers take an empty report for a broken run
+	if len(suite.Cases) == 0 { // Some CI services take a report with no case for a broken run.
 		suite.Cases = []junitCase{{Name: "no findings", Class: suite.Name}}
 	}
 	suite.Tests = len(suite.Cases)

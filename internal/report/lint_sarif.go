@@ -20,9 +20,10 @@ import (
 )
 
 const (
-	// sarifResults is how many results GitHub keeps of a run. It rejects a file with five times as many.
+	// sarifResults is how many results GitHub keeps of a run. GitHub rejects a whole file that has more than 25,000.
 	sarifResults = 5000
-	// sarifMessageBytes keeps that many results under GitHub's 10 MB.
+	// sarifMessageBytes is the length at which a message is cut. It keeps a file with 5,000 results under
+	// GitHub's limit of 10 MB.
 	sarifMessageBytes = 1500
 )
 
@@ -106,7 +107,7 @@ type sarifRegion struct {
 var (
 	sarifLevels     = map[krm.Severity]string{krm.Error: "error", krm.Warning: "warning", krm.Info: "note"}
 	sarifWorstFirst = []string{"error", "warning", "note"}
-	// In a SARIF message, [text](target) is a link and {0} is a placeholder.
+	// sarifMessage escapes the text of a message, since SARIF reads [text](target) as a link and {0} as a placeholder.
 	sarifMessage = strings.NewReplacer("](", `\](`, "{", "{{", "}", "}}")
 )
 
@@ -179,7 +180,8 @@ func (seen fingerprints) next(f lint.Finding, path string) string {
 	return fmt.Sprintf("%s:%d", digest, seen[digest])
 }
 
-// sarifLocationOf gives all that GitHub requires. A finding with no line is put at the start of its file.
+// sarifLocationOf returns a finding's file and region. GitHub requires both, so a finding with no line is put
+// at the start of its file.
 func sarifLocationOf(f lint.Finding) sarifLocation {
 	uri := url.URL{Path: cmp.Or(f.File, ".")}
 	if filepath.IsAbs(filepath.FromSlash(f.File)) {

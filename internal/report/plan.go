@@ -37,7 +37,8 @@ func (p Plan) Write(w io.Writer, format string) error {
 	return PlanFormats.write(w, format, p, p.Style)
 }
 
-// WriteFailures writes the errors of both sides, and a line for each gate that the plan does not pass.
+// WriteFailures writes the errors in the input, from both before and after the change. It then writes a line
+// for each reason why the plan fails, such as an effect that --fail-on names.
 func (p Plan) WriteFailures(w io.Writer, style terminal.Style) {
 	for _, problem := range p.Problems {
 		label := style.Red("error:")
@@ -73,7 +74,8 @@ func (p Plan) failures() []string {
 	return lines
 }
 
-// assumption says how workloads with no number of pods were counted, or is "" if there are none.
+// assumption says how many pods were assumed for the workloads whose manifests give no number. It returns ""
+// if there is no such workload.
 func (p Plan) assumption() string {
 	if p.Verdict.Assumed == 0 {
 		return ""
@@ -90,7 +92,8 @@ func (p Plan) assumedRestarts() string {
 	return "Restarts count as " + phrase.Count(p.Verdict.Restarts, "pod") + ", " + p.assumption() + "."
 }
 
-// extent says how many pods or machines some changes reach, or is "" for an effect that has neither.
+// extent says how many pods restart or how many machines are replaced, as in "at least 6 pods". It returns ""
+// for any other effect.
 func extent(t plan.Tally) string {
 	noun := map[effect.Effect]string{effect.Restart: "pod", effect.ReplaceMachines: "machine"}[t.Effect]
 	switch {
@@ -107,7 +110,8 @@ func extent(t plan.Tally) string {
 
 func extentOf(changes ...*plan.Change) string { return extent(plan.Tallies(changes)[0]) }
 
-// remarks sum up a batch: "6 pods, labels or annotations only".
+// remarks returns the words that go in brackets after the subject of a [plan.Batch], such as "6 pods, labels
+// or annotations only".
 func remarks(batch *plan.Batch) string {
 	words := []string{extentOf(batch.Changes...)}
 	switch first := batch.Changes[0]; {
@@ -137,7 +141,7 @@ func riskTotals(changes []*plan.Change) string {
 	return strings.Join(parts, ", ")
 }
 
-// totals sums up changes: "1 rejected, 2 restart (6 pods)".
+// totals counts the changes of each effect, as in "1 rejected, 2 restart (6 pods)". paint may colour each count.
 func totals(changes []*plan.Change, paint func(effect.Effect, string) string) string {
 	var parts []string
 	for _, tally := range plan.Tallies(changes) {

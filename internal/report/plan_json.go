@@ -59,7 +59,8 @@ type jsonField struct {
 	Path   string         `json:"path"`
 	Before *manifest.Node `json:"before"`
 	After  *manifest.Node `json:"after"`
-	// Incidental marks a field that changes too, and does not bring about the effect.
+	// Incidental is set for a changed field that does not cause the effect, such as spec.replicas in a restart
+	// that a new image causes.
 	Incidental bool `json:"incidental,omitempty"`
 }
 

@@ -16,9 +16,11 @@ import (
 )
 
 const (
-	// commentMarker lets a CI job find its earlier comment.
+	// commentMarker starts the Markdown report, which CI jobs post as a comment on a pull request. A later job
+	// finds the comment by this line.
 	commentMarker = "<!-- kascade plan -->"
-	// commentBytes is below GitHub's limit of 65,536 characters. The rest is for our closing line, and for a line that the CI job adds.
+	// commentBytes is the size to which the report is cut. GitHub allows 65,536 characters in a comment, which
+	// leaves room for the report's closing line and for the lines that the CI job adds.
 	commentBytes = 64_000
 )
 
@@ -27,13 +29,13 @@ var effectIcons = map[effect.Effect]string{
 	effect.Restart: "🔄", effect.Create: "➕", effect.Update: "✏️",
 }
 
-// detail is how much of a group a comment shows.
+// detail limits how much a comment shows of a [plan.Group], which is the changes that have one cause.
 type detail struct {
 	batches, objects int
 	fieldLimits
 }
 
-// details go from the most detail to the least. A comment uses the first at which every group fits.
+// details lists the levels of detail, from the most to the least. A comment uses the first level at which every group fits.
 var details = []detail{
 	{math.MaxInt, 200, fieldLimits{fields: 30, lines: 30, width: 200}},
 	{math.MaxInt, 20, fieldLimits{fields: 8, lines: 10, width: 160}},
@@ -118,7 +120,8 @@ func writeMessages(out io.Writer, title string, texts []string) {
 	fmt.Fprintf(out, "%s:\n\n%s\n", title, codeBlock("text", lines))
 }
 
-// groups writes a section for each group, until one does not fit in room bytes. That group and those after it are omitted.
+// groups returns a section for each group, and stops at the first section that would take the text past room
+// bytes. It returns that group and the later ones as omitted.
 func (d detail) groups(p Plan, room int) (text string, omitted []*plan.Group) {
 	var out strings.Builder
 	for i, g := range p.Groups {
@@ -131,7 +134,8 @@ func (d detail) groups(p Plan, room int) (text string, omitted []*plan.Group) {
 	return out.String(), nil
 }
 
-// startsOpen reports whether a section is one that a reviewer must not miss.
+// startsOpen reports whether a group's <details> section is expanded from the start. It is if the plan has no
+// other group, or if the group has a rejected change, a risk, or an effect that --fail-on names.
 func (p Plan) startsOpen(g *plan.Group) bool {
 	return len(p.Groups) == 1 || slices.ContainsFunc(g.Batches, func(b *plan.Batch) bool {
 		return b.Effect == effect.Rejected || slices.Contains(p.Verdict.FailOn.Effects, b.Effect) || len(b.Harms) > 0
@@ -199,7 +203,7 @@ func (d detail) writeFields(out io.Writer, changes []fields.Change) {
 	var lines []string
 	for _, line := range d.describe(changes) {
 		if line.sign == '~' {
-			line.sign = '!' // the sign that a diff block colours as changed
+			line.sign = '!' // A diff code block colours a line that starts with "!" as changed.
 		}
 		lines = append(lines, line.String())
 	}

@@ -36,7 +36,8 @@ func codeBlock(language string, lines []string) string {
 	return marks + language + "\n" + text + "\n" + marks + "\n"
 }
 
-// htmlCode is for the inside of an HTML element, where Markdown is not read.
+// htmlCode returns text as a <code> element. It is for use inside an HTML element such as <summary>, where
+// Markdown's backticks have no effect.
 func htmlCode(text string) string {
 	return "<code>" + html.EscapeString(inlineLimits.fit(text)) + "</code>"
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/effect"
 )
 
-// drawnCauses keeps the picture readable. The causes after them share one box.
+// drawnCauses is how many causes get a box of their own in the diagram. The rest share one box, so that the
+// diagram stays readable.
 const drawnCauses = 8
 
 var effectColours = map[effect.Effect]string{
@@ -19,7 +20,8 @@ var effectColours = map[effect.Effect]string{
 	effect.Restart: "#9a6700", effect.Create: "#1a7f37", effect.Update: "#57606a",
 }
 
-// mermaid draws an arrow from each cause to each of its effects, and from those to their risks, marked with the number of objects.
+// mermaid returns a Mermaid flowchart of a plan. Arrows lead from each cause to its effects, and from each
+// effect to its risks. An arrow's label is the number of objects.
 func mermaid(groups []*plan.Group) string {
 	lines := []string{"flowchart LR"}
 	var all []*plan.Change
@@ -50,7 +52,7 @@ func mermaid(groups []*plan.Group) string {
 	return codeBlock("mermaid", append(lines, riskArrows(all)...))
 }
 
-// riskArrows lead from each effect to the risks of the objects that have it.
+// riskArrows returns the lines that draw a box for each risk, with an arrow to it from each effect whose objects have that risk.
 func riskArrows(changes []*plan.Change) (lines []string) {
 	for _, tally := range plan.RiskTallies(changes) {
 		node := fmt.Sprint("r", slices.Index(effect.Risks, tally.Risk))

@@ -8,13 +8,13 @@ import (
 	"github.com/kascade/kascade/internal/plan"
 )
 
-// inlinePlaces is how many clusters or units are named on an object's own line.
+// inlinePlaces is the most names of clusters or units that go on the same line as an object's name.
 const inlinePlaces = 3
 
-// places are the clusters or units that one entry of a plan stands for.
+// places lists where a [plan.Entry] makes its change. A place is a cluster or a [plan.Unit], such as one overlay.
 type places struct {
 	names []string
-	// areClusters is set if each is a named cluster.
+	// areClusters is set if every place is a named cluster.
 	areClusters bool
 }
 
@@ -67,8 +67,8 @@ func entryName(entry plan.Entry) string {
 	return joinWords(" ", entry[0].ID.String(), placesOf(entry).phrase())
 }
 
-// wasAt returns the words to put before a position on the earlier side, which is all that a removed object has.
-// It is "" for any other entry.
+// wasAt returns "was at" for a removed object, whose file and line are those from before the change. It
+// returns "" for any other entry.
 func wasAt(entry plan.Entry) string {
 	if c := entry[0]; c.Pair.After.Object == nil && c.Position.File != "" {
 		return "was at"

@@ -13,7 +13,7 @@ import (
 
 var riskIcons = map[effect.Risk]string{effect.DataLoss: "💥", effect.Outage: "🚨", effect.Privilege: "🔑"}
 
-// headline is a batch in one line: "outage from Service shop/web: its selector matches no pod".
+// headline sums up a [plan.Batch] in one line, such as "outage from Service shop/web: its selector matches no pod".
 type headline struct{ label, subject, reason string }
 
 func headlineOf(b *plan.Batch) headline {
@@ -36,8 +36,8 @@ func batchName(b *plan.Batch) string {
 	return entryName(entries[0]) + " and " + phrase.Number(len(entries)-1) + " more"
 }
 
-// worst returns the headline of the gravest batch. A plan has none if that batch is routine, or if it is the only thing
-// that the plan shows, since the headline would then repeat it.
+// worst returns the headline of the gravest batch. There is no headline if that batch is routine (see [plan.Batch.IsRoutine]).
+// There is also none if the plan shows nothing but that batch, since the headline would only repeat it.
 func (p Plan) worst() (h headline, found bool) {
 	batches := p.Batches()
 	if len(batches) == 0 || batches[0].IsRoutine() || len(batches) == 1 && p.Groups[0].Cause == nil {
@@ -72,7 +72,8 @@ func (p Plan) writeMarkdownHeadline(out io.Writer) {
 	}
 }
 
-// writeMarkdownRisks lists the gravest harms above the details, which may be closed or cut short.
+// writeMarkdownRisks counts the risks, and lists the reasons for the gravest ones. The list stands above the
+// groups' sections, since a section may be collapsed or cut short.
 func (p Plan) writeMarkdownRisks(out io.Writer) {
 	const most = 8
 	totals := riskTotals(p.Changes)

@@ -22,7 +22,7 @@ import (
 	"github.com/kascade/kascade/internal/terminal"
 )
 
-// planOf compares the JSON objects that a function gives for two values.
+// planOf returns the plan from objects("before") to objects("after"). Each string that objects returns is one object in JSON.
 func planOf(t *testing.T, objects func(value string) []string) Plan {
 	t.Helper()
 	side := func(value string) plan.Side {

@@ -93,8 +93,8 @@ func (t textPlan) batch(depth int, b *plan.Batch) {
 	}
 }
 
-// object returns the name of a changed object, with its file and line. Without --verbose, it leaves those out if the
-// change follows from an edit to another object, since the edit is then not at that place.
+// object returns the name of a changed object, with its file and line. If the change follows from an edit to
+// another object, the edit is not at that line, so only --verbose shows the file and line.
 func (t textPlan) object(entry plan.Entry, remark string) string {
 	text := joinWords(" ", terminal.Escape(entryName(entry)), bracketed(remark))
 	if !entry[0].IsEditedItself() && !t.Verbose {

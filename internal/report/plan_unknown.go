@@ -14,7 +14,7 @@ import (
 
 const unknownTitle = "kascade could not work out what these changes do"
 
-// unknownEntry is one unknown change, on all the clusters that have it.
+// unknownEntry is one change whose consequences could not be worked out, with all the clusters that have it.
 type unknownEntry struct {
 	plan.Unknown
 	clusters places
@@ -52,7 +52,7 @@ func (u *unknownEntry) subject() (name, file string) {
 	return joinWords(" ", u.Resource.String(), u.clusters.phrase()), u.File
 }
 
-// values returns "1.4.2 → 2.0.0", or "" if the entry has neither value.
+// values returns the entry's old and new values, as in "1.4.2 → 2.0.0" or "now 2.0.0". It returns "" if the entry has neither.
 func (u *unknownEntry) values(quote func(string) string) string {
 	switch {
 	case u.From == "" && u.To == "":

@@ -29,7 +29,7 @@ func (s Summary) Write(w io.Writer, outcome *source.Outcome) {
 	s.WriteNotes(out, outcome.Notes)
 	messages.Printer(s).WriteResults(out, outcome.Results)
 	s.writeTallies(out, outcome)
-	_ = out.Flush() // there is nowhere left to report that messages cannot be written
+	_ = out.Flush() // w is stderr, so a failed write cannot be reported anywhere.
 }
 
 // WriteNotes writes the notes about input that was skipped, with repeats grouped.

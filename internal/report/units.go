@@ -12,11 +12,11 @@ import (
 	"github.com/kascade/kascade/internal/terminal"
 )
 
-// Units is the outcome of kascade units.
+// Units is the outcome of kascade units. A unit is a set of objects that are applied together, such as one overlay or chart.
 type Units struct {
 	*inventory.Inventory
 	Style terminal.Style
-	// Verbose lists every file that is left out, in the text format.
+	// Verbose makes the text format list every file that is left out, and repeat an assumption under each unit that has it.
 	Verbose bool
 }
 
@@ -58,7 +58,8 @@ func unitsText(w io.Writer, u Units) error {
 	return nil
 }
 
-// detailsOf returns the text in brackets after a unit's name. It names the unit's cluster only if the parent has another.
+// detailsOf returns the text in brackets after a unit's name. It names the unit's cluster only if that differs
+// from the cluster of the unit that deploys this one.
 func detailsOf(unit *inventory.Unit, parentsCluster string) string {
 	details := []string{unit.Kind}
 	if unit.Source != "" {

@@ -32,7 +32,7 @@ func (s *Server) Create(ctx context.Context, manifest []byte) (Response, error) 
 	return s.post(ctx, manifest, "?fieldValidation=Strict")
 }
 
-// DryRun is Create with every check made and nothing stored.
+// DryRun is like Create, but the server only checks the object and stores nothing.
 func (s *Server) DryRun(ctx context.Context, manifest []byte) (Response, error) {
 	return s.post(ctx, manifest, "?fieldValidation=Strict&dryRun=All")
 }

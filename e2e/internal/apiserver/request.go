@@ -17,8 +17,8 @@ import (
 // Request is one call to the API, as an administrator.
 type Request struct {
 	Method      string
-	Path        string // with any query, such as "/api/v1/namespaces?dryRun=All"
-	ContentType string // JSON when empty
+	Path        string // Path may have a query, as in "/api/v1/namespaces?dryRun=All".
+	ContentType string // ContentType defaults to JSON.
 	Body        []byte
 }
 
@@ -26,7 +26,7 @@ type Request struct {
 type Response struct {
 	StatusCode int
 	Body       []byte
-	Warnings   []string // the Warning headers, as sent
+	Warnings   []string // Warnings holds the Warning headers, as they were sent.
 }
 
 // OK reports whether the server accepted the request.
@@ -43,7 +43,7 @@ func (r Response) Message() string {
 	return string(r.Body)
 }
 
-// Do sends a request over a kept connection. A rejection is a Response, not an error.
+// Do sends a request to the server. If the server rejects the request, Do returns that Response and no error.
 func (s *Server) Do(ctx context.Context, r Request) (Response, error) {
 	request, err := http.NewRequestWithContext(ctx, r.Method, s.URL+r.Path, bytes.NewReader(r.Body))
 	if err != nil {

@@ -23,13 +23,15 @@ type Options struct {
 	// Controllers, such as "deployment" and "garbagecollector", run in a
 	// kube-controller-manager. With none, no manager starts.
 	Controllers []string
-	// ServiceRanges replaces 10.96.0.0/12. Two ranges with a comma between make a dual-stack cluster.
+	// ServiceRanges is the range of cluster IPs, by default 10.96.0.0/12. Two ranges with a comma between make
+	// a dual-stack cluster.
 	ServiceRanges string
 	// Scheduler starts kube-scheduler, which places pods on the Nodes that the test creates.
 	Scheduler bool
 }
 
-// ServiceAccounts is the controller that gives each namespace its default account. With it, the server refuses a pod whose account is missing.
+// ServiceAccounts names the controller that gives each namespace its default ServiceAccount. If
+// Options.Controllers has it, the server also refuses a pod whose ServiceAccount is missing.
 const ServiceAccounts = "serviceaccount"
 
 // Server is a running control plane. It is safe for concurrent use.
@@ -42,7 +44,7 @@ type Server struct {
 	daemons   daemon.Group
 	token     string
 	client    *http.Client
-	resources sync.Map // typeMeta to resource
+	resources sync.Map // resources caches the resource of each typeMeta.
 }
 
 // Start returns once the server is ready and the default namespace exists.
@@ -75,7 +77,7 @@ func Start(t testing.TB, options Options) *Server {
 	return s
 }
 
-// Await polls until ready returns nil. It fails the test if that takes minutes, or if one of the servers exits.
+// Await polls until ready returns nil. It fails the test after five minutes, or as soon as one of the servers exits.
 func (s *Server) Await(t testing.TB, ready func(context.Context) error) {
 	t.Helper()
 	s.daemons.Await(t, ready)
@@ -133,7 +135,7 @@ func (s *Server) apiServerFlags(port daemon.Port, etcdURL string, options Option
 		"--etcd-servers=" + etcdURL,
 		"--bind-address=" + daemon.Loopback,
 		"--advertise-address=" + daemon.Loopback,
-		"--endpoint-reconciler-type=none", // the others refuse a loopback address
+		"--endpoint-reconciler-type=none", // The other reconcilers refuse a loopback address.
 		"--secure-port=" + port.String(),
 		"--tls-cert-file=" + s.file(certificateFile),
 		"--tls-private-key-file=" + s.file(keyFile),
@@ -149,14 +151,14 @@ func (s *Server) apiServerFlags(port daemon.Port, etcdURL string, options Option
 	}
 }
 
-// componentFlags are those that the controller manager and the scheduler share.
+// componentFlags returns the flags that the controller manager and the scheduler share.
 func (s *Server) componentFlags() []string {
 	return []string{
 		"--kubeconfig=" + s.Kubeconfig,
 		"--secure-port=0",
 		"--kube-api-qps=1000",
 		"--kube-api-burst=1000",
-		// A lone manager must not resign because the machine is busy.
+		// A component exits if it cannot renew its leader lease in time. These long limits prevent that on a busy machine.
 		"--leader-elect-lease-duration=10m",
 		"--leader-elect-renew-deadline=9m",
 	}

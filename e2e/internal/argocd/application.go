@@ -56,12 +56,12 @@ func (s *Server) Sync(t testing.TB, app string) Operation {
 		Status struct{ OperationState Operation }
 	}
 	require.NoError(t, s.Cluster.Get(t.Context(), path, &current))
-	// Whoever starts an operation copies the sync options into it; the controller does not look them up.
+	// The controller reads the sync options from the operation and not from the Application's spec, so they are copied there.
 	options := objects.JSON(t, current.Spec.SyncPolicy.SyncOptions)
 	s.patch(t, path, fmt.Sprintf(`{"operation": {"sync": {"prune": true, "syncOptions": %s}}, "status": {"operationState": null}}`, options))
 
 	s.daemons.Await(t, func(ctx context.Context) error {
-		// Decoding leaves alone the fields that the answer lacks.
+		// These fields are cleared first, since decoding keeps the old value of a field that the response lacks.
 		current.Operation, current.Status.OperationState = nil, Operation{}
 		if err := s.Cluster.Get(ctx, path, &current); err != nil || current.Operation == nil {
 			return err
@@ -85,7 +85,7 @@ func (s *Server) Refresh(t testing.TB) {
 	s.kubectl(t, "annotate", "applications", "--all", "--overwrite", "argocd.argoproj.io/refresh=normal").MustRun(t)
 }
 
-// AwaitApplications returns once the Applications pass a test.
+// AwaitApplications polls the Applications until areReady returns true for them.
 func (s *Server) AwaitApplications(t testing.TB, areReady func(objects.Set) bool) {
 	t.Helper()
 	s.daemons.Await(t, func(ctx context.Context) error {
@@ -101,7 +101,7 @@ func (s *Server) AwaitApplications(t testing.TB, areReady func(objects.Set) bool
 	})
 }
 
-// Generated has the controller look at an ApplicationSet's latest commit, and returns the Applications that it then has.
+// Generated refreshes an ApplicationSet from its latest commit, and returns the Applications that it then owns.
 func (s *Server) Generated(t testing.TB, applicationSet string) objects.Set {
 	t.Helper()
 	// The controller removes this annotation once it has made, changed and deleted the Applications.

@@ -18,13 +18,14 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
-// Module holds Argo CD's install manifests. Keep it at the program's version in hack/tools.mk.
+// Module is the Go module that holds Argo CD's install manifests. Its version must match that of the argocd
+// program in hack/tools.mk.
 const Module crds.Module = "github.com/argoproj/argo-cd/v3@v3.4.3"
 
 // Namespace holds Argo CD's settings, Applications and ApplicationSets.
 const Namespace = "argocd"
 
-// patience replaces Argo CD's time limits, which a busy machine can exceed.
+// patience is a time limit in seconds. It replaces Argo CD's default limits, which a busy machine can exceed.
 const patience = "300"
 
 // StockInstall returns the path of Argo CD's install.yaml.
@@ -35,7 +36,8 @@ func StockInstall(t testing.TB) string {
 
 // Options say how an Argo CD differs from a stock one.
 type Options struct {
-	// Install replaces the text of [StockInstall]. Its CRDs and settings take effect, and its pods do not run.
+	// Install is the text of the manifests to apply in place of [StockInstall]. Their CRDs and settings take
+	// effect, but their pods do not run.
 	Install string
 	// Plugin is the text of a plugin.yaml, for which a sidecar is started.
 	Plugin string
@@ -69,7 +71,7 @@ func Start(t testing.TB, cluster *apiserver.Server, options Options) *Server {
 	s.start(t, "argocd-repo-server", options.RepoServerEnv, "--redis="+s.redis.Address(),
 		"--address="+daemon.Loopback, "--port="+s.repoServer.String(),
 		"--metrics-address="+daemon.Loopback, "--metrics-port="+ports[3].String())
-	// The API server makes the default project and the secret key, which the controllers need.
+	// argocd-server starts before the controllers, since it creates the default project and the secret key that they need.
 	s.startClient(t, "argocd-server", "--redis="+s.redis.Address(), "--repo-server="+s.repoServer.Address(),
 		"--insecure", "--disable-auth", "--address="+daemon.Loopback, "--port="+s.api.String(),
 		"--metrics-address="+daemon.Loopback, "--metrics-port="+ports[4].String())
@@ -101,10 +103,11 @@ func (s *Server) startSidecar(t testing.TB, plugin string) {
 	config := s.folder(t, "plugin-config")
 	testfile.Write(t, filepath.Join(config, "plugin.yaml"), plugin)
 	s.start(t, "argocd-cmp-server", nil, "--config-dir-path="+config)
-	// Until the socket is there, the repo-server would render the plugin's Applications itself.
+	// The sidecar's socket must be there before the repo-server starts. Otherwise the repo-server would render
+	// the plugin's Applications itself.
 	sockets := s.folder(t, "plugins")
 	s.daemons.Await(t, func(ctx context.Context) error {
-		found, _ := filepath.Glob(filepath.Join(sockets, "*.sock")) // the pattern is well formed
+		found, _ := filepath.Glob(filepath.Join(sockets, "*.sock")) // Glob fails only for a malformed pattern.
 		if len(found) == 0 {
 			return os.ErrNotExist
 		}
@@ -119,7 +122,7 @@ func (s *Server) startClient(t testing.TB, component string, flags ...string) {
 	s.start(t, component, env, append(flags, "--namespace="+Namespace, "--repo-server-timeout-seconds="+patience)...)
 }
 
-// start gives each component a home and a temporary folder of its own, as its container would.
+// start runs one of Argo CD's components. The component gets its own folder for HOME and TMPDIR, as it would in a container.
 func (s *Server) start(t testing.TB, component string, env []string, flags ...string) {
 	t.Helper()
 	home := s.folder(t, component)

@@ -16,14 +16,15 @@ import (
 // replace it with a local file.
 const remoteInstall = "https://raw.githubusercontent.com/argoproj/argo-cd/stable/manifests/install.yaml"
 
-// Installation is Argo CD's manifests with one of the Components in pipelines/argocd.
+// Installation is Argo CD's install manifests, patched by one of the kustomize Components in pipelines/argocd.
 type Installation struct {
 	objects.Set
 	Text       string
 	RepoServer corev1.PodSpec
 }
 
-// WithComponent builds pipelines/argocd/install on the manifests in the file stock.
+// WithComponent builds the kustomization pipelines/argocd/install with the named Component, such as "sidecar".
+// stock is the path of the file that holds Argo CD's unpatched manifests.
 func WithComponent(t testing.TB, stock, component string) Installation {
 	t.Helper()
 	dir := filepath.Join(testfile.CopyOf(t, "pipelines", "argocd"), "install")

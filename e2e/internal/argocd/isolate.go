@@ -16,7 +16,8 @@ const isolatedVariable = "KASCADE_TEST_ISOLATED"
 // Main is the TestMain of a package that starts Argo CD. It runs the tests in a network namespace that has
 // only loopback, because the application controller serves its metrics on every address. That needs root.
 //
-// Nothing can be downloaded in there, so name every other module whose files the tests read.
+// The namespace has no network access, so Main downloads the given modules first. Pass every Go module whose
+// files the tests read, other than Argo CD's own.
 func Main(m *testing.M, modules ...crds.Module) {
 	code, err := run(m, append(modules, Module))
 	if err != nil {

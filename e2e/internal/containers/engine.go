@@ -24,12 +24,12 @@ default_ulimits = []
 netns = "none"
 `
 
-// runcConfig picks the runtime that CI tests with, where it is installed.
+// runcConfig makes podman use runc, which is the runtime that CI tests with. It is used only where runc is installed.
 const runcConfig = `[engine]
 runtime = "runc"
 `
 
-// Engine is a podman or docker that answers.
+// Engine is a working podman or docker.
 type Engine struct {
 	// Name is "podman" or "docker".
 	Name string
@@ -81,7 +81,7 @@ func try(t testing.TB, name string) (Engine, error) {
 	if err != nil {
 		return Engine{}, err
 	}
-	// kpt reads the first variable from v1.0.0-beta.59, and the second before.
+	// kpt reads KRM_FN_RUNTIME from v1.0.0-beta.59 on. Older versions read KPT_FN_RUNTIME.
 	engine := Engine{Name: name, path: path, Env: []string{"KRM_FN_RUNTIME=" + name, "KPT_FN_RUNTIME=" + name}}
 	if name == "podman" {
 		engine.Env = append(engine.Env, podmanEnv(t, path)...)

@@ -11,7 +11,8 @@ import (
 	"github.com/kascade/kascade/e2e/internal/tools"
 )
 
-// BuildProgram builds an image that runs one Go file, and that the hosts can start as nobody.
+// BuildProgram compiles one Go file, and builds an image that runs it. The image has the user "nobody", since
+// kpt and kustomize run functions as that user.
 func (e Engine) BuildProgram(t testing.TB, image, goFile string) {
 	t.Helper()
 	dir := t.TempDir()

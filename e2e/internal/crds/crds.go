@@ -22,7 +22,7 @@ type Module string
 // HyperShift is the module of HyperShift's API.
 const HyperShift Module = "github.com/openshift/hypershift/api@v0.0.0-20251113182218-95835694eb99"
 
-// HostedCluster returns the path of that kind's CRD, without the fields that are behind feature gates.
+// HostedCluster returns the path of the HostedCluster CRD, in the variant without the fields that are behind feature gates.
 func HostedCluster(t testing.TB) string {
 	t.Helper()
 	return HyperShift.File(t, "hypershift/v1beta1/zz_generated.featuregated-crd-manifests/hostedclusters.hypershift.openshift.io/AAA_ungated.yaml")
@@ -31,7 +31,7 @@ func HostedCluster(t testing.TB) string {
 // Download returns the module's folder in Go's module cache. Only the first call on a machine needs the network.
 func (m Module) Download() (string, error) {
 	cmd := exec.Command("go", "mod", "download", "-json", string(m))
-	cmd.Dir = os.TempDir() // outside our module, whose go.sum would gain a line
+	cmd.Dir = os.TempDir() // Inside our module, the download would add a line to go.sum.
 	text, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("downloading %s: %w\n%s", m, err, text)
@@ -59,7 +59,8 @@ func Install(t testing.TB, server *apiserver.Server, paths ...string) {
 			if object.Text("kind") != "CustomResourceDefinition" {
 				continue
 			}
-			// OpenShift's generator marks a CRD that needs no feature gate with a key that no server accepts.
+			// OpenShift's generator puts this annotation on a CRD that needs no feature gate. The server
+			// refuses the key, since nothing follows the slash.
 			object.Drop("annotations", "feature-gate.release.openshift.io/")
 			server.MustCreate(t, objects.JSON(t, object))
 			created = append(created, object)

@@ -25,7 +25,8 @@ const (
 	logTailBytes = 3000
 )
 
-// Group is the servers that make up one system. Start them all before a test goes parallel.
+// Group is the servers that make up one system, such as etcd and kube-apiserver. Start is not safe for
+// concurrent use, so start every server before a test goes parallel.
 type Group struct {
 	// Dir is the servers' working directory, and holds their logs.
 	Dir       string
@@ -53,7 +54,7 @@ func (g *Group) Start(t testing.TB, name string, command tools.Command) {
 	g.processes = append(g.processes, p)
 
 	go func() {
-		_ = cmd.Wait() // a server has no good reason to exit, so the code adds nothing
+		_ = cmd.Wait() // Any early exit fails the test, whatever the exit code is.
 		close(p.exited)
 	}()
 	t.Cleanup(func() {
@@ -109,7 +110,8 @@ func (p *process) logTail() string {
 // Port is a TCP port on loopback.
 type Port int
 
-// FreePorts holds every port until all are chosen, so that they differ.
+// FreePorts returns count ports that are free on loopback. It keeps each port open until all are chosen, so
+// that no port is chosen twice.
 func FreePorts(t testing.TB, count int) []Port {
 	t.Helper()
 	ports := make([]Port, count)

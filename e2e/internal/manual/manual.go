@@ -38,7 +38,7 @@ func Blocks(t testing.TB, page string) []Block {
 	text := testfile.Read(t, testfile.Root(page))
 	for _, at := range fenced.FindAllStringSubmatchIndex(text, -1) {
 		indent, language, code := text[at[2]:at[3]], text[at[4]:at[5]], text[at[6]:at[7]]
-		// A block inside a list is indented, and Markdown does not show that.
+		// A block inside a list item is indented. Markdown does not show that indentation, so it is removed here too.
 		code = strings.ReplaceAll("\n"+code, "\n"+indent, "\n")[1:]
 		blocks = append(blocks, Block{Language: language, Line: 1 + strings.Count(text[:at[6]], "\n"), Text: code})
 	}

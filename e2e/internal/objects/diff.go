@@ -11,8 +11,8 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// RequireEqual fails the test, with a diff for each object, unless the sets
-// are equal. An empty want fails too: two programs that print nothing agree.
+// RequireEqual fails the test, with a diff for each object, unless the sets are equal. It also fails if want
+// is empty, since two programs that both print nothing would otherwise pass.
 func RequireEqual(t testing.TB, want, got Set) {
 	t.Helper()
 	require.NotEmpty(t, want, "there are no objects to compare with")
@@ -32,8 +32,8 @@ func Diff(t testing.TB, want, got Set) string {
 	return diff.String()
 }
 
-// canonical prints objects with sorted keys. Several share an ID when their
-// API groups differ, or when one is repeated.
+// canonical returns the objects of one ID as YAML with sorted keys. An ID can have several objects, if their
+// API groups differ or an object is repeated.
 func canonical(t testing.TB, set Set) string {
 	t.Helper()
 	documents := make([]string, len(set))

@@ -124,7 +124,8 @@ func (o Object) OnPods(field, key string) string {
 	return o.Text("spec", "template", "metadata", field, key)
 }
 
-// Drop removes labels or annotations from the object, and then their map if it is empty.
+// Drop removes keys from the object's labels or annotations; field is "labels" or "annotations". If that
+// leaves the map empty, Drop removes the map too.
 func (o Object) Drop(field string, keys ...string) {
 	metadata, _ := o.Get("metadata").(map[string]any)
 	entries, _ := metadata[field].(map[string]any)

@@ -32,7 +32,7 @@ func Get(value any, path ...string) any {
 	return value
 }
 
-// Text is Get for a string. Anything else gives "".
+// Text is like Get, but returns a string. It returns "" if the value is missing or is not a string.
 func Text(value any, path ...string) string {
 	text, _ := Get(value, path...).(string)
 	return text

@@ -16,7 +16,7 @@ type Unit struct {
 	Name, File, Problem string
 	Owner               objects.Object
 	Objects             objects.Set
-	// Units are those that this one deploys.
+	// Units holds the units that this unit's Flux or Argo CD objects deploy.
 	Units []Unit
 }
 
@@ -35,7 +35,7 @@ type Change struct {
 	Fields                         []struct{ Path string }
 }
 
-// Plan returns the changes of a plan that is run in a folder. The plan must pass its gates.
+// Plan runs kascade plan in a folder, and returns the changes. It fails the test unless kascade exits with 0.
 func Plan(t testing.TB, dir string, args ...string) []Change {
 	t.Helper()
 	return run[struct{ Changes []Change }](t, dir, append([]string{"plan"}, args...)).Changes

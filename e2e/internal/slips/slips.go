@@ -1,5 +1,6 @@
-// Package slips makes seeded edits to valid objects, most of them mistakes. It draws the fields from a real
-// server's OpenAPI and knows nothing of kascade's rules, or of whether the server will accept an edit.
+// Package slips makes random, repeatable edits ("slips") to valid objects. Most of the edits are mistakes. The
+// package draws the fields from a real server's OpenAPI document. It knows nothing of kascade's rules, or of
+// whether the server will accept an edit.
 package slips
 
 import (
@@ -25,7 +26,7 @@ type Object = map[string]any
 // Fault is what an edit does to a field.
 type Fault string
 
-// The faults. Plausible is a value of the right type that looks right, and often is.
+// These are the kinds of edit. Plausible sets a value of the right type, which the server often accepts.
 const (
 	WrongType  Fault = "wrong type"
 	OutOfRange Fault = "out of range"
@@ -36,7 +37,8 @@ const (
 	Plausible  Fault = "plausible"
 )
 
-// Slip is an edit to one field. No two have the same name, and each kind has a namespace of its own.
+// Slip is an object before and after an edit to one field. Each slip's object has a name of its own, and is in
+// a namespace that is named after its kind.
 type Slip struct {
 	Kind, Path    string
 	Fault         Fault
@@ -48,7 +50,7 @@ func (s Slip) String() string { return fmt.Sprintf("%s %s (%s)", s.Kind, s.Path,
 //go:embed objects.yaml
 var objectsText []byte
 
-// Generator makes slips. The same seed and server give the same ones.
+// Generator makes slips. The same seed and server give the same slips.
 type Generator struct {
 	random  *rand.Rand
 	objects []Object
@@ -97,7 +99,7 @@ func (g *Generator) Next() Slip {
 }
 
 func named(object Object, name string) (result Object) {
-	_ = json.Unmarshal([]byte(strings.ReplaceAll(toJSON(object), "NAME", name)), &result) // it has just been encoded
+	_ = json.Unmarshal([]byte(strings.ReplaceAll(toJSON(object), "NAME", name)), &result) // The text has just been encoded, so it decodes.
 	metadata := Object{"name": name, "namespace": strings.ToLower(fmt.Sprint(object["kind"]))}
 	own, _ := result["metadata"].(Object)
 	maps.Copy(metadata, own)
@@ -106,16 +108,17 @@ func named(object Object, name string) (result Object) {
 }
 
 func toJSON(value any) string {
-	data, _ := json.Marshal(value) // it holds only what JSON has
+	data, _ := json.Marshal(value) // The value holds only JSON's types, so it encodes.
 	return string(data)
 }
 
-// untouched are the paths that tell which object a manifest is, and those that only the server writes.
+// untouched lists the paths that no slip edits: the fields that identify an object, and the fields that only the server writes.
 var untouched = strings.Fields(`apiVersion kind status metadata.name metadata.namespace metadata.uid metadata.resourceVersion
 	metadata.generation metadata.creationTimestamp metadata.deletionTimestamp metadata.deletionGracePeriodSeconds
 	metadata.managedFields metadata.selfLink`)
 
-// walk goes down a schema at random, and edits the field at which it stops. It may enter a block that the object lacks, and then makes one up.
+// walk goes down a schema at random, and edits the field at which it stops. If it enters a map or list that
+// the object lacks, it first makes one up from the schema.
 type walk struct {
 	random *rand.Rand
 	path   []string

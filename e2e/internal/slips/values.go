@@ -38,7 +38,7 @@ func (w *walk) slip(value any, s *schema) any {
 	case BadFormat:
 		return pick(w, badTexts...)
 	default:
-		if items, isList := value.([]any); isList { // one more item, which may repeat the first
+		if items, isList := value.([]any); isList { // A list gains an item, which may repeat the first.
 			return append(slices.Clone(items), pick(w, items[0], w.sample(s.Items, 0)))
 		}
 		return w.sample(s, 0)

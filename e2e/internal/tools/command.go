@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// runLimit makes a hung program fail its own test, with its output.
+	// runLimit is how long a program may run. A program that hangs then fails its own test, and the failure shows its stderr.
 	runLimit = 10 * time.Minute
-	// pipeGrace bounds the wait for a grandchild that keeps the output open.
+	// pipeGrace is how long Run waits after a program exits, if a child of that program still has stdout or stderr open.
 	pipeGrace = 5 * time.Second
 )
 
@@ -24,7 +24,7 @@ type Command struct {
 	Path  string
 	Args  []string
 	Dir   string
-	Env   []string // NAME=value pairs, which override the test's environment
+	Env   []string // Env holds NAME=value pairs, which override the test's environment.
 	Stdin string
 }
 
@@ -32,7 +32,7 @@ type Command struct {
 type Result struct {
 	Stdout   string
 	Stderr   string
-	ExitCode int // -1 when a signal ended the program
+	ExitCode int // ExitCode is -1 if a signal ended the program.
 }
 
 // In sets the working directory.

@@ -23,8 +23,8 @@ const FolderVariable = "KASCADE_TOOLS"
 // Program is an executable that make builds or installs.
 type Program string
 
-// The programs. Kascade is in the repository's bin folder; the others are in
-// the tools folder. PATH is never searched, as it may hold other versions.
+// These are the programs that the tests run. Kascade is in the repository's bin folder, and the others are in
+// the tools folder. Find never searches PATH, which may hold other versions.
 const (
 	Kascade           Program = "kascade"
 	Kpt               Program = "kpt"
@@ -58,7 +58,7 @@ func (p Program) Find() (string, error) {
 	return path, nil
 }
 
-// Path is Find for tests.
+// Path is like Find, but fails the test if the program is missing.
 func (p Program) Path(t testing.TB) string {
 	t.Helper()
 	path, err := p.Find()
@@ -72,7 +72,8 @@ func (p Program) Command(t testing.TB, args ...string) Command {
 	return Command{Path: p.Path(t), Args: args}
 }
 
-// toolsFolder reads a relative setting from the root, as make does.
+// toolsFolder returns the folder that KASCADE_TOOLS names, by default .tools. A relative path starts at the
+// repository's root, as it does for make.
 func toolsFolder(root string) string {
 	folder := os.Getenv(FolderVariable)
 	if folder == "" {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// useOlderDoc puts `fn doc` of v1.0.0-beta.57 in place of the pinned one, which fails
-// for every image: it passes the container engine a --stdin flag that does not exist.
+// useOlderDoc replaces the `fn doc` command of the pinned kpt with that of v1.0.0-beta.57. The pinned command
+// fails for every image, since it passes the container engine a --stdin flag that does not exist.
 func useOlderDoc(group *cobra.Command) {
 	for _, command := range group.Commands() {
 		if command.Name() == "doc" {

@@ -31,7 +31,7 @@ func main() {
 	}
 }
 
-// explain gives kpt's wording for an error. It is empty for one that kpt has already printed.
+// explain returns kpt's own message and exit code for an error. The message is empty if kpt has already printed the error.
 func explain(err error) (message string, exitCode int) {
 	if known, ok := resolver.ResolveError(err); ok {
 		return known.Message, known.ExitCode

@@ -1,5 +1,5 @@
-// Package messages prints functions' results, and notes, with repeats grouped.
-// It is separate from package report so that kascade-fn, which has only the mutators, need not link lint and plan.
+// Package messages prints the results of KRM functions and the notes about skipped input, with repeats grouped. It
+// is separate from package report so that the small program kascade-fn need not link the code of lint and plan.
 package messages
 
 import (
@@ -39,8 +39,8 @@ func (p Printer) groupNotes(notes []diag.Diagnostic) []*repeated[diag.Diagnostic
 	return group(notes, func(n diag.Diagnostic) (string, bool) { return keyOfNote(n), !p.Verbose })
 }
 
-// keyOfNote is the same for notes that are alike. Those are notes with the same text, and notes about things that the
-// cache lacks, whatever their names: a repository may use dozens of charts, and one kascade fetch brings them all.
+// keyOfNote returns the key by which notes are grouped, which is normally the note's text. Notes about things that the cache
+// lacks share a key, whatever they name: a repository may use dozens of charts, and one kascade fetch brings them all.
 func keyOfNote(note diag.Diagnostic) string {
 	text := note.Text()
 	if at := strings.LastIndex(text, "is not in the cache; run kascade fetch"); at >= 0 {
@@ -49,8 +49,8 @@ func keyOfNote(note diag.Diagnostic) string {
 	return text
 }
 
-// WriteResults writes every error, and one warning for each function and topic. The text is the same on every run,
-// since kpt may store a function's stderr in the Kptfile.
+// WriteResults writes every error. Of the warnings that share a function and a topic, it writes the first and
+// counts the rest. The text must be the same on every run, since kpt may store a function's stderr in the Kptfile.
 func (p Printer) WriteResults(w io.Writer, results []krm.Result) {
 	if !p.Verbose {
 		results = slices.DeleteFunc(slices.Clone(results), func(r krm.Result) bool { return r.Severity == krm.Info })
@@ -82,7 +82,8 @@ func (p Printer) more(count int) string {
 	return p.Style.Dim(fmt.Sprintf(" (and %d more like it)", count-1))
 }
 
-// textOf first takes away the indentation that a message's lines already have, so that they are not indented twice.
+// textOf returns a result's text, with its function's name in front. It removes the indentation that the
+// message's lines already have, so that they are not indented twice.
 func textOf(result krm.Result) string {
 	return EscapeAndIndent(strings.ReplaceAll(result.Function+": "+result.String(), "\n  ", "\n"))
 }
@@ -93,10 +94,10 @@ func EscapeAndIndent(message string) string {
 	return strings.ReplaceAll(terminal.EscapeLines(message), "\n", "\n  ")
 }
 
-// topic is the same for results that differ only in their details.
+// topic is the key by which warnings are grouped. Results that differ only in their details have the same topic.
 type topic struct{ function, topic string }
 
-// repeated is the first of several things that are alike.
+// repeated is the first of several things that are alike, with the number of them all.
 type repeated[T any] struct {
 	first T
 	count int

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
-# Fetches, lints and plans, in the same way on every service. Settings come from the KASCADE_ variables.
-# The script that reads this file sets $program, $cache, and $out, an empty folder for the results.
+# These functions fetch, lint and plan, in the same way on GitHub and GitLab. Settings come from the
+# KASCADE_ variables. The script that sources this file must set three variables: $program is the path of
+# kascade, $cache is the folder for fetched charts and bases, and $out is an empty folder for the results.
 # shellcheck disable=SC2154
 
 fail() {
@@ -8,7 +9,8 @@ fail() {
 	exit 2
 }
 
-# is_on NAME tells whether a switch is on, as it is by default. A misspelt value must not turn a check off.
+# is_on NAME succeeds if the variable NAME is "true", empty or unset, and fails if it is "false".
+# Any other value ends the job, so that a misspelt value cannot turn a check off.
 is_on() {
 	case ${!1:-true} in
 	true) return 0 ;;
@@ -22,7 +24,7 @@ build() {
 	CGO_ENABLED=0 GOWORK=off GOTOOLCHAIN=auto go build -C "$1" -trimpath -buildvcs=false -o "$2" ./cmd/kascade
 }
 
-# split_words TEXT sets the array $words. Nothing in the text is expanded.
+# split_words TEXT splits the text at white space into the array $words. Nothing in the text is expanded.
 split_words() {
 	read -r -d '' -a words <<<"$1" || true # With no delimiter, read always reports the end of its input.
 }
@@ -37,7 +39,8 @@ kascade() {
 		"${@:2}" -- "${paths[@]}"
 }
 
-# run_fetch IS_FORK fills the cache. What cannot be fetched is no failure here: lint and plan report it.
+# run_fetch IS_FORK fills the cache. It succeeds even if something cannot be fetched, since lint and
+# plan report what is missing.
 run_fetch() {
 	local hosts=${KASCADE_ALLOW_HOSTS:-} words status=0
 	split_words "${hosts//,/ }"
@@ -76,7 +79,8 @@ run_plan() {
 	return "$status"
 }
 
-# check IS_FORK LINT_FORMAT runs each command even if another fails, and returns the highest exit code.
+# check IS_FORK LINT_FORMAT runs fetch, lint and plan, each even if an earlier one fails. It returns
+# the highest exit code.
 check() {
 	local fetched=0 linted=0 planned=0
 	run_fetch "$1" || fetched=$?
@@ -92,7 +96,8 @@ check() {
 	return "$(printf '%s\n' "$fetched" "$linted" "$planned" | sort -n | tail -n 1)"
 }
 
-# write_report COMMIT LOG_URL writes $out/report.md. Its first line is how a later run knows the comment.
+# write_report COMMIT LOG_URL writes $out/report.md. The report's first line is a marker, by which a
+# later run finds the comment to update.
 write_report() {
 	local id=${KASCADE_COMMENT_ID:-}
 	[[ $id =~ ^[A-Za-z0-9_./-]*$ ]] || fail "KASCADE_COMMENT_ID may hold only letters, digits and _ . / -"

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
-# Keeps one comment up to date. The APIs of GitHub and GitLab differ only in the values that are passed here.
-# The script that reads this file sets $out, and $authorization, the header that holds its token.
+# These functions keep one comment on a pull request up to date. The APIs of GitHub and GitLab differ
+# only in the arguments that are passed here. The script that sources this file must set two variables:
+# $out is the folder that holds report.md, and $authorization is the HTTP header that holds the token.
 # shellcheck disable=SC2154
 
 # api METHOD URL [CURL_FLAG...] prints the response. The token stays off the command line, which other users can see.
@@ -8,7 +9,8 @@ api() {
 	curl --fail --silent --show-error --max-time 60 --header @<(echo "$authorization") --request "$1" --url "$2" "${@:3}"
 }
 
-# find_comment LIST_URL AUTHOR prints the ID of the author's comment that starts as the report does, if there is one.
+# find_comment LIST_URL AUTHOR prints the ID of the author's comment that starts with the report's
+# first line. It prints an empty line if there is no such comment.
 find_comment() {
 	local page comments id
 	for ((page = 1; ; page++)); do
@@ -23,8 +25,8 @@ find_comment() {
 	done
 }
 
-# keep_comment LIST_URL AUTHOR EDIT_METHOD EDIT_URL posts the report, or puts it in the place of an earlier one.
-# It posts nothing if the list cannot be read, as that could make a second comment.
+# keep_comment LIST_URL AUTHOR EDIT_METHOD EDIT_URL posts the report as a comment, or updates the comment
+# of an earlier run. It posts nothing if it cannot list the comments, since it might then add a duplicate.
 keep_comment() {
 	local id method=POST url=$1
 	id=$(find_comment "$1" "$2") || return 1

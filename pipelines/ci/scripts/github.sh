@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# The steps of action.yml. The argument names one of them.
+# Runs one step of action.yml. For example, "github.sh check" runs the function step_check.
 set -euo pipefail
 
 source=$(cd "$(dirname "$0")/../../.." && pwd)
-# All of this is outside the checkout, so that a pull request cannot commit to it.
+# The program, the cache and the results are outside the checkout, so that a pull request cannot
+# supply its own files for them.
 home=$RUNNER_TEMP/kascade
 program=$home/bin/kascade cache=$home/charts out=$home/out
 # shellcheck source=pipelines/ci/scripts/check.sh
@@ -21,8 +22,8 @@ digest() {
 	(cd "$1" && find . -name .git -prune -o -type f -exec sha256sum {} + | LC_ALL=C sort | sha256sum | cut -c 1-32)
 }
 
-# fetch_commits FLAG_OR_REVISION... fetches with the token, since actions/checkout may have kept none.
-# The empty header takes back the one that it may have kept.
+# fetch_commits FLAG_OR_REVISION... runs git fetch with the action's token, since actions/checkout may
+# not have stored one. The first, empty extraheader clears any header that actions/checkout did store.
 fetch_commits() {
 	local key=http.$GITHUB_SERVER_URL/.extraheader login
 	login=$(printf 'x-access-token:%s' "$KASCADE_TOKEN" | base64 | tr -d '\n')
@@ -41,7 +42,8 @@ commit_of() {
 	git rev-parse --verify 'FETCH_HEAD^{commit}'
 }
 
-# pull_request_base HEAD_COMMIT prints the commit from which the checkout differs by the pull request alone.
+# pull_request_base HEAD_COMMIT prints the commit to compare the checkout with, so that the plan
+# shows only the pull request's own changes.
 pull_request_base() {
 	local parents target depth=()
 	# A shallow clone hides a commit's parents from rev-parse, but not from cat-file.
@@ -53,7 +55,8 @@ pull_request_base() {
 	target=$(event .pull_request.base.sha)
 	if is_shallow; then depth=(--unshallow); fi
 	fetch_commits "${depth[@]}" -- origin "$target" "$1" || fail "the history cannot be fetched; check out with fetch-depth: 0"
-	# On pull_request_target the default checkout is the target branch, whose plan would be "No changes".
+	# On pull_request_target the default checkout is the target branch. Its plan would wrongly say
+	# "No changes", so the job fails.
 	git merge-base --is-ancestor "$1" HEAD || fail "the checkout does not hold the pull request's last commit; give actions/checkout its ref"
 	git merge-base "$target" HEAD
 }
@@ -107,7 +110,8 @@ step_report() {
 	if ! is_on KASCADE_COMMENT || [ -z "$number" ] || [ -e "$out/plan.skipped" ]; then
 		return 0
 	fi
-	# Only a person's token may ask who it is.
+	# GitHub answers GET /user for a personal token, but not for a workflow's token. For the latter,
+	# the author comes from the settings.
 	author=$(api GET "$GITHUB_API_URL/user" 2>/dev/null | jq --raw-output .login) || author=$KASCADE_COMMENT_AUTHOR
 	keep_comment "$issues/$number/comments" "$author" PATCH "$issues/comments" ||
 		echo "::warning title=kascade::The plan is only in the job's summary. A comment needs pull-requests: write, which a fork's token never has."

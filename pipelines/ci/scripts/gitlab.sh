@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# The job of gitlab-template.yaml, which has unpacked an archive or checked out the source around this file.
-# shellcheck disable=SC2317 # It takes the functions that the trap calls for dead code.
+# This is the job of gitlab-template.yaml. The template runs it from an unpacked release archive, or
+# from a checkout of kascade's source.
+# shellcheck disable=SC2317 # The functions that the trap calls are not dead code.
 set -euo pipefail
 
 source=$(cd "$(dirname "$0")/../../.." && pwd)
@@ -14,7 +15,9 @@ cache=$PWD/.kascade-cache out=$(mktemp -d) program=$source/kascade
 token=${KASCADE_GITLAB_TOKEN:-}
 unset KASCADE_GITLAB_TOKEN
 
-# A merged results pipeline holds the target branch, and names its commit. Any other has the source branch, unmerged.
+# In a merged results pipeline, the checkout includes the target branch, and GitLab sets
+# CI_MERGE_REQUEST_TARGET_BRANCH_SHA. Any other pipeline checks out the source branch alone, so the
+# base is the commit at which the branches parted.
 KASCADE_BASE=${KASCADE_BASE:-${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}}}
 
 comment() {
@@ -56,6 +59,6 @@ is_fork=false status=0
 [ "${CI_MERGE_REQUEST_SOURCE_PROJECT_ID:-}" = "${CI_MERGE_REQUEST_PROJECT_ID:-}" ] || is_fork=true
 check "$is_fork" text || status=$?
 if is_on KASCADE_LINT; then
-	run_lint junit >"$out/lint.xml" 2>/dev/null || true # The run above has given the verdict and the messages.
+	run_lint junit >"$out/lint.xml" 2>/dev/null || true # check has already given lint's exit code and messages.
 fi
 exit "$status"

@@ -1,5 +1,5 @@
-// Command foreign is somebody else's KRM function. It fills in what it can see of its container,
-// and fails or hangs when an object asks it to.
+// Command foreign stands for a KRM function that somebody else wrote. It replaces placeholders in its input, such as
+// FILL_USER, with what it can see inside its container. It fails if the input holds "please-fail", and hangs on "please-hang".
 package main
 
 import (
