@@ -20,7 +20,8 @@ func applicationSet(spec, name, source string) string {
 		", template: {metadata: {name: '" + name + "'}, spec: {destination: {server: '" + server + "'}, source: {repoURL: $REPO, " + source + "}}}}\n"
 }
 
-// summaries has "CLUSTER: SOURCE" for each unit, or the folders of one that is unknown.
+// summaries returns "CLUSTER: SOURCE" for each unit. For a unit whose recipe is [deploy.Unknown], it returns "unknown:
+// [FOLDERS]".
 func summaries(t *testing.T, archive string, clusters ...deploy.Cluster) (lines []string) {
 	t.Helper()
 	for _, n := range deployed(t, archive, clusters...) {
@@ -141,7 +142,8 @@ func TestKeysAndValuesAreSortedListsEvenIfEmpty(t *testing.T) {
 	assert.Equal(t, "[][][a b c d e f g h i][9 8 7 6 5 4 3 2 1]", units[0].Deployment.Source)
 }
 
-// Argo CD 3.4 gives these values only their own generator's parameters, and later versions the first one's too.
+// In Argo CD 3.4, the values of a matrix's second generator see only that generator's parameters. In later versions they
+// also see the first generator's parameters, and kascade follows the later versions.
 func TestValuesInAMatrixSeeBothGenerators(t *testing.T) {
 	const spec = `goTemplate: true, generators: [matrix: {generators: [list: {elements: [{top: overlays, server: ""}]},
   git: {repoURL: $REPO, directories: [path: fleet/*], values: {first: '{{.top}}', own: '{{.path.basename}}'}}]}]`

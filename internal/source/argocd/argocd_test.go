@@ -32,7 +32,8 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-// deployed makes a repository of an archive, and returns the units that its Applications deploy. $REPO stands for its URL.
+// deployed writes a txtar archive as a repository, and returns the units that its Applications deploy. In the archive,
+// $REPO stands for the repository's URL.
 func deployed(t *testing.T, archive string, clusters ...deploy.Cluster) []*graph.Node {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "repo")

@@ -19,7 +19,7 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// Deployer is Argo CD.
+// Deployer works out what Applications and ApplicationSets deploy.
 var Deployer = deploy.Deployer{Kinds: []manifest.GroupKind{kinds.ArgoApplication, kinds.ArgoApplicationSet}, Units: unitsOf}
 
 func unitsOf(object *manifest.Object, scope deploy.Scope) (units []deploy.Unit) {
@@ -44,13 +44,15 @@ func unitsOf(object *manifest.Object, scope deploy.Scope) (units []deploy.Unit) 
 }
 
 func unknownUnit(owner *manifest.Object, unknown deploy.Unknown) deploy.Unit {
-	// Only an ApplicationSet has a template. It gives its Applications the finalizer unless it is told not to.
+	// The owner is an ApplicationSet if it has a template. An ApplicationSet gives its Applications the resources
+	// finalizer, unless preserveResourcesOnDeletion is set.
 	spec := owner.Node().Get("spec")
 	cascades := hasResourcesFinalizer(owner) || spec.Get("template") != nil && !spec.Get("syncPolicy", "preserveResourcesOnDeletion").IsTrue()
 	return deploy.Unit{Owner: owner, Policy: syncpolicy.Policy{Tool: syncpolicy.ArgoCD, Cascades: cascades}, Recipe: unknown}
 }
 
-// unitOf returns an Application's unit. generatedFor is the cluster that a generator made it for, or nil.
+// unitOf returns an Application's [deploy.Unit]. generatedFor is the cluster that a generator made the Application for, or
+// nil.
 func unitOf(app *manifest.Object, scope deploy.Scope, generatedFor *deploy.Cluster) deploy.Unit {
 	written := app.Node().Get("spec")
 	spec, err := api.Decode[api.Spec](written)
@@ -106,7 +108,8 @@ func describe(unit *deploy.Unit, r recipe, scope deploy.Scope) {
 	}
 }
 
-// clusterOf names a destination, so that one cluster has one name whether it is given by name or by server.
+// clusterOf returns the name of a destination's cluster. A cluster gets the same name whether the destination gives its
+// name or its server.
 func clusterOf(destination api.Destination, scope deploy.Scope, generatedFor *deploy.Cluster) string {
 	server := strings.TrimSuffix(destination.Server, "/")
 	switch {
@@ -130,7 +133,8 @@ func clusterOf(destination api.Destination, scope deploy.Scope, generatedFor *de
 			return cluster.Name
 		}
 	}
-	// The name keeps the path, and any port but the two usual ones, since a proxy may serve many clusters on one host.
+	// The cluster is named after its address. The name keeps the path, and any port but 443 and 6443, since a proxy may
+	// serve many clusters on one host.
 	if address, err := url.Parse(server); err == nil && address.Host != "" {
 		return strings.TrimSuffix(strings.TrimSuffix(address.Host, ":443"), ":6443") + address.Path
 	}

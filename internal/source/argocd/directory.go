@@ -34,7 +34,8 @@ func (b *build) directory(ctx context.Context, tools deploy.Tools) (objects []*m
 	return objects, err
 }
 
-// walk visits each file that the settings choose. It goes on past a fault, so that all inputs are known.
+// walk visits each file that the settings choose. It goes on after a fault, so that a plan learns of every file that the
+// source depends on.
 func (b *build) walk(settings api.Directory, visit func(file workspace.Child, text []byte) error) (err error) {
 	var faults []error
 	walk := Walk{
@@ -55,7 +56,8 @@ func (b *build) walk(settings api.Directory, visit func(file workspace.Child, te
 	return errors.Join(faults...)
 }
 
-// isDeadInCheckout is [Walk.IsDead] for a whole checkout, where a link's missing target is missing for Argo CD too.
+// isDeadInCheckout is the [Walk.IsDead] for a whole checkout. Argo CD sees the same files, so a link's target that is
+// missing here is always missing for Argo CD too.
 func isDeadInCheckout(workspace.Child) bool { return true }
 
 // compile compiles a pattern with the library that Argo CD uses, in which * matches a slash too. An empty pattern gives
@@ -71,8 +73,8 @@ func compile(field, pattern string) (glob.Glob, error) {
 	return compiled, nil
 }
 
-// parseManifests returns a file's objects. As Argo CD does, it passes over a file that gives none, unless its text has the
-// keys of a manifest.
+// parseManifests returns a file's objects. As in Argo CD, a file with no objects is skipped without an error, unless it
+// looks like a broken manifest, for example because its text has apiVersion:, kind: and metadata:.
 func parseManifests(tools deploy.Tools, name string, text []byte) ([]*manifest.Object, error) {
 	var parser manifest.Lenient
 	file := parser.Parse(name, text)

@@ -19,12 +19,12 @@ import (
 // skipMarker makes Argo CD pass over a file that has it anywhere in its text.
 const skipMarker = "+argocd:skip-file-rendering"
 
-// MakesChart reports whether a file makes Argo CD take its folder for a Helm chart. It goes by the end of the name.
+// MakesChart reports whether a file makes Argo CD take its folder for a Helm chart. Any name that ends in Chart.yaml does.
 func MakesChart(file workspace.Child) bool {
 	return !file.IsFolder && strings.HasSuffix(file.Name, helm.ChartFile)
 }
 
-// IsManifestName reports whether a name has an extension that Argo CD reads, in that letter case.
+// IsManifestName reports whether a name has an extension that Argo CD reads. Letter case counts, so a.YAML does not.
 func IsManifestName(name string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json", ".jsonnet"}, filepath.Ext(name))
 }
@@ -32,15 +32,16 @@ func IsManifestName(name string) bool {
 // Walk finds the files of a Directory source, which is a folder of plain manifests.
 type Walk struct {
 	Files *workspace.Workspace
-	// Include and Exclude, where they are set, match the path from the folder. Exclude wins.
+	// Include and Exclude may be nil. They match a file's path relative to the folder being walked, and Exclude wins.
 	Include, Exclude glob.Glob
-	// Enters chooses the subfolders, and Reads the files by their names.
+	// Enters reports whether to walk into a subfolder. Reads reports whether to read a file with a given name.
 	Enters func(folder workspace.Child) bool
 	Reads  func(name string) bool
-	// IsDead is asked about a link whose target is missing here. It reports whether the target is missing for Argo CD too,
-	// which then passes over the link.
+	// IsDead is called for a symbolic link whose target is missing here. It reports whether the target is missing for Argo
+	// CD too. If so, the walk skips the link, as Argo CD does.
 	IsDead func(link workspace.Child) bool
-	// Found is called in Argo CD's order with each file and its text in UTF-8, and Failed for what cannot be read.
+	// Found is called with each file and its text in UTF-8, in Argo CD's order. Failed is called for each file or folder
+	// that cannot be read.
 	Found  func(file workspace.Child, text []byte)
 	Failed func(fault *diag.Diagnostic)
 }

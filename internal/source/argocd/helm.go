@@ -13,7 +13,7 @@ import (
 	"github.com/kascade/kascade/internal/source/helm"
 )
 
-// chart renders a chart. Values rise in precedence from files, through the inline ones, to parameters.
+// chart renders a chart. Inline values override the values files, and parameters override both.
 func (b *build) chart(ctx context.Context, tools deploy.Tools) ([]*manifest.Object, error) {
 	settings := cmp.Or(b.Helm, &api.Helm{})
 	release := helm.Release{
@@ -74,7 +74,7 @@ func (b *build) parameters(settings *api.Helm) ([]helm.Values, error) {
 
 var comma = regexp.MustCompile(`\\?,`)
 
-// escapeCommas keeps a value in one piece, unless it is a list in braces.
+// escapeCommas escapes the commas in a value, so that --set does not split it. A list such as {a,b} is left as it is.
 func escapeCommas(value string) string {
 	if strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}") {
 		return value

@@ -20,7 +20,7 @@ import (
 )
 
 // kustomization builds a kustomize source, and lets it load files from anywhere in the repository. Many users run Argo CD
-// with LoadRestrictionsNone, and that setting is often not in Git.
+// with LoadRestrictionsNone, and kascade often cannot see that setting because it is not in Git.
 func (b *build) kustomization(ctx context.Context, tools deploy.Tools) (objects []*manifest.Object, err error) {
 	options := deploy.KustomizeOptions{Unrestricted: true, KubeVersion: b.app.KubeVersion}
 	if b.Kustomize != nil {

@@ -17,8 +17,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// ownPlugin is the name of kascade's sidecar. The names of its parameters start with "kascade-", and so does its own name
-// if it has a version.
+// ownPlugin is the name of kascade's own Argo CD plugin, which runs as a sidecar. A versioned name of the plugin starts
+// with "kascade-", and so do the names of its parameters.
 const ownPlugin = "kascade"
 
 func isOurs(name string) bool { return name == ownPlugin || strings.HasPrefix(name, ownPlugin+"-") }
@@ -50,7 +50,7 @@ func parametersOf(plugin *api.Plugin) []Parameter {
 	return parameters
 }
 
-// sidecar builds the folder as kascade's sidecar would, and fails where that would.
+// sidecar builds the folder as kascade's sidecar would, and fails in the same cases.
 func (b *build) sidecar(ctx context.Context, tools deploy.Tools, parameters []Parameter) ([]*manifest.Object, error) {
 	settings, err := ReadSidecarSettings(parameters)
 	if err == nil {
@@ -68,7 +68,8 @@ func (b *build) sidecar(ctx context.Context, tools deploy.Tools, parameters []Pa
 	})
 }
 
-// isKascadePackage reports whether the folder is a kpt package that kascade's sidecar would claim.
+// isKascadePackage reports whether the folder has a Kptfile that mentions kascade. The sidecar claims such a folder even if
+// the Application does not name the plugin.
 func (b *build) isKascadePackage() bool {
 	if !b.folder.HasFile(kpt.Name) {
 		return false

@@ -15,9 +15,9 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// recipe builds an Application's sources.
+// recipe is the [deploy.Recipe] of an Application. It builds the Application's sources.
 type recipe struct {
-	// Name and Project are the Application's. They are empty where the result cannot depend on them.
+	// Name and Project are the Application's. [recipe.shareable] clears them if they cannot affect the result.
 	Name, Project          string
 	Namespace, KubeVersion string
 	Sources                []api.Source
@@ -52,7 +52,7 @@ func (r recipe) mentions(text string) bool {
 }
 
 // Build builds each source. A source that is not available, such as a chart that is not cached, is reported as left out. If
-// that leaves nothing, the unit itself is unavailable.
+// no source is available, Build returns the first source's [diag.Unavailable] as its error.
 func (r recipe) Build(ctx context.Context, tools deploy.Tools) (objects []*manifest.Object, err error) {
 	var omitted []*diag.Unavailable
 	var faults []error
@@ -65,7 +65,7 @@ func (r recipe) Build(ctx context.Context, tools deploy.Tools) (objects []*manif
 		if unavailable, ok := errors.AsType[*diag.Unavailable](err); ok {
 			omitted = append(omitted, unavailable)
 		} else if err != nil {
-			faults = append(faults, err) // the other sources are still read, so that their inputs are known
+			faults = append(faults, err) // go on, so that a plan learns which files the other sources read
 		} else {
 			objects, builtOne = r.override(objects, slices.DeleteFunc(built, syncpolicy.IsIgnoredByArgoCD)), true
 		}
@@ -100,7 +100,7 @@ func (r recipe) buildSource(ctx context.Context, tools deploy.Tools, source api.
 	}
 }
 
-// override appends a source's objects, and drops those of earlier sources that have the same identity. Duplicates within
+// override appends a source's objects, and drops each object of an earlier source that has the same ID. Duplicates within
 // one source are a mistake, and are kept for lint to report.
 func (r recipe) override(earlier, later []*manifest.Object) []*manifest.Object {
 	ids := map[manifest.ID]bool{}

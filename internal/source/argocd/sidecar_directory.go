@@ -29,9 +29,10 @@ const (
 		"set the parameter " + RecurseParameter + ` to "true" to apply them, or to "false" to leave them out as Argo CD does by default`
 )
 
-// SidecarDirectory is the sidecar's version of Argo CD's Directory source, which reads a folder of plain manifests.
+// SidecarDirectory is the version of Argo CD's Directory source that kascade's plugin, the sidecar, uses. It reads a folder
+// of plain manifests.
 type SidecarDirectory struct {
-	// recurse is nil if the Application does not say.
+	// recurse is nil if the Application does not set [RecurseParameter].
 	recurse          *bool
 	include, exclude glob.Glob
 }
@@ -51,9 +52,9 @@ func (d SidecarDirectory) chosenBy() string {
 	return ""
 }
 
-// Files lists, in Argo CD's order, the files that its Directory source would read. It fails where
-// the sidecar cannot do as Argo CD does, and where a guess could make Argo CD prune live objects.
-// isDead is [Walk.IsDead].
+// Files lists the files that Argo CD's Directory source would read, in Argo CD's order. It fails if the sidecar cannot do
+// what Argo CD does, such as evaluating Jsonnet. It also fails if a wrong guess could make Argo CD prune live objects.
+// isDead is used as [Walk.IsDead].
 func (d SidecarDirectory) Files(w *workspace.Workspace, folder *workspace.Folder, isDead func(link workspace.Child) bool) ([]workspace.Entry, error) {
 	if chart := slices.IndexFunc(folder.Children, MakesChart); chart >= 0 && d.chosenBy() == "" {
 		return nil, w.Errorf(folder.Children[chart].Path, faultChart)
@@ -67,8 +68,8 @@ func (d SidecarDirectory) Files(w *workspace.Workspace, folder *workspace.Folder
 	return l.entries, diag.Join(l.faults)
 }
 
-// enters reports whether the walk goes into a subfolder. If the Application does not set recurse, it goes in anyway, so
-// that a manifest there is reported and not dropped in silence.
+// enters reports whether the walk goes into a subfolder. If the Application does not set recurse, the walk enters every
+// subfolder that is not hidden, so that a manifest there is reported and not dropped in silence.
 func (d SidecarDirectory) enters(folder workspace.Child) bool {
 	if d.recurse == nil {
 		return !folder.IsHidden()
@@ -76,7 +77,7 @@ func (d SidecarDirectory) enters(folder workspace.Child) bool {
 	return *d.recurse
 }
 
-// listing is one walk over an Application's folder.
+// listing collects the files and faults of one walk over an Application's folder.
 type listing struct {
 	SidecarDirectory
 	workspace *workspace.Workspace
@@ -101,14 +102,14 @@ func (l *listing) addFile(file workspace.Child, text []byte) {
 	case filepath.Ext(file.Name) == ".jsonnet":
 		l.fail(file.Path, faultJsonnet)
 	case file.MayBeManifest() || holdsManifests(text):
-		// kascade skips a file that render --output wrote, unless the user names that file. Argo CD applies it like any
-		// other, so it is marked as Named here.
+		// kascade normally skips a file that render --output wrote, unless the user names the file. Argo CD applies such a
+		// file like any other, so Named is set to keep the file from being skipped.
 		l.entries = append(l.entries, workspace.Entry{Path: file.Path, Named: bytes.HasPrefix(text, []byte(workspace.OutputMark))})
 	}
 }
 
-// placeOf says whether a file is in a subfolder. inPackage is the outermost subfolder around it that has
-// a kustomization or a Kptfile, or "".
+// placeOf reports whether a file is in a subfolder. inPackage is the outermost subfolder around the file that has a
+// kustomization or a Kptfile, or "" if there is none.
 func (l *listing) placeOf(file workspace.Child) (inSubfolder bool, inPackage string) {
 	relative, _ := workspace.Within(l.root, file.Path)
 	for dir := filepath.Dir(relative); dir != "."; dir = filepath.Dir(dir) {
@@ -130,8 +131,8 @@ func (l *listing) hasFault(message string) bool {
 	return slices.ContainsFunc(l.faults, func(fault *diag.Diagnostic) bool { return fault.Text() == message })
 }
 
-// RefuseOutsidePlain returns an error if recurse, include or exclude is set for a folder with a kustomization or a
-// Kptfile, where it would have no effect.
+// RefuseOutsidePlain returns an error if recurse, include or exclude is set for a folder that has a kustomization or a
+// Kptfile. These parameters apply only to plain manifests.
 func (d SidecarDirectory) RefuseOutsidePlain(w *workspace.Workspace, dir string) error {
 	if d.chosenBy() != "" && isPackage(w, dir) {
 		return diag.Errorf("the parameter %s is for plain manifests, and this folder has a kustomization or a Kptfile; remove the parameter", d.chosenBy())
@@ -145,7 +146,7 @@ func isPackage(w *workspace.Workspace, dir string) bool {
 	return hasKustomization || err == nil
 }
 
-// holdsManifests reports whether the text has any object but the configs of kascade's functions.
+// holdsManifests reports whether the text has a Kubernetes object. The configs of kascade's own functions do not count.
 func holdsManifests(text []byte) bool {
 	return slices.ContainsFunc(manifest.Parse([]manifest.Input{{Data: text}}, nil)[0].Objects, func(object *manifest.Object) bool {
 		return object.GroupKind().Group != krm.Group

@@ -11,14 +11,14 @@ import (
 	"github.com/kascade/kascade/internal/suggest"
 )
 
-// These are the parameters that an Application may set for kascade's sidecar. Argo CD shows an Application's parameters to
-// every plugin, and the sidecar claims any Application that sets one of these. So their names must not be ones that another
-// plugin might use.
+// These are the parameters that an Application may set for kascade's sidecar, its Argo CD plugin. Argo CD shows an
+// Application's parameters to every plugin, and the sidecar claims any Application that sets one of these. The names start
+// with "kascade-" so that they cannot clash with another plugin's parameters.
 const (
-	// PipelineParameter acts as --pipeline.
+	// PipelineParameter has the same effect as the --pipeline flag.
 	PipelineParameter = "kascade-pipeline"
-	// RecurseParameter, IncludeParameter and ExcludeParameter stand for the fields of
-	// spec.source.directory, which an Application cannot have beside a plugin.
+	// RecurseParameter, IncludeParameter and ExcludeParameter replace the fields of spec.source.directory. Argo CD does not
+	// let a source have both directory and plugin.
 	RecurseParameter = "kascade-recurse"
 	IncludeParameter = "kascade-include"
 	ExcludeParameter = "kascade-exclude"
@@ -26,7 +26,8 @@ const (
 
 var parameterNames = []string{PipelineParameter, RecurseParameter, IncludeParameter, ExcludeParameter}
 
-// Parameter is an entry of spec.source.plugin.parameters. Whoever writes the Application writes it, so it is not trusted.
+// Parameter is an entry of spec.source.plugin.parameters. It is untrusted input, since anyone who can edit the Application
+// can set it.
 type Parameter struct {
 	Name string `json:"name"`
 	// String is nil if the parameter has an array, a map or no value.
@@ -36,8 +37,8 @@ type Parameter struct {
 // IsKnown reports whether the parameter is one that kascade's sidecar takes.
 func (p Parameter) IsKnown() bool { return slices.Contains(parameterNames, p.Name) }
 
-// SidecarSettings are what an Application's parameters ask of kascade's sidecar. The sidecar itself uses them, and so do
-// lint and plan, which must read the same files and refuse the same input.
+// SidecarSettings are what an Application's parameters ask of kascade's sidecar. lint and plan use these settings too,
+// because they must read the same files and refuse the same input as the sidecar.
 type SidecarSettings struct {
 	// Pipeline is "" if the Application names none.
 	Pipeline  string

@@ -41,8 +41,8 @@ type build struct {
 	isOverridden bool
 }
 
-// open finds a source's folder, and the tool for it. It returns a build even with an error, but the caller may then rely
-// only on its Source, app and sources.
+// open finds a source's folder and chooses the tool that builds it. It returns a build even with an error, but the caller
+// may then use only the fields Source, app and sources.
 func (r recipe) open(sources deploy.Sources, source api.Source) (b *build, err error) {
 	b = &build{Source: source, app: r, sources: sources}
 	if b.checkout, err = sources.Checkout(source.Location()); err != nil {
@@ -52,7 +52,8 @@ func (r recipe) open(sources deploy.Sources, source api.Source) (b *build, err e
 	if err := b.enter(b.checkout.Dir); err != nil {
 		return b, err
 	}
-	// An OCI artifact that Helm made has its chart in one folder, which Argo CD takes for the top.
+	// An OCI artifact that Helm pushed has a single folder, which holds the chart. Argo CD treats that folder as the top of
+	// the source.
 	if children := b.folder.Children; source.Location().Kind == remote.OCI && !b.checkout.IsLocal && len(children) == 1 &&
 		b.files.Has(filepath.Join(children[0].Path, helm.ChartFile)) {
 		if err := b.enter(children[0].Path); err != nil {
@@ -112,7 +113,8 @@ func (b *build) applyOverride(path string) error {
 	return nil
 }
 
-// chooseTool returns the tool that the source has settings for. If it has none, the folder's files decide.
+// chooseTool returns the tool that the source has settings for. If the source has no such settings, the folder's files
+// decide.
 func (b *build) chooseTool() (tool, error) {
 	var named []tool
 	for t, isNamed := range []bool{directoryTool: b.Directory != nil, kustomizeTool: b.Kustomize != nil, helmTool: b.Helm != nil, pluginTool: b.Plugin != nil} {
@@ -144,7 +146,7 @@ const (
 func (b *build) substitute(text string) string {
 	revision := b.TargetRevision
 	if b.Chart == "" && !remote.IsCommit(revision) {
-		revision = strings.Repeat("0", 40) // a commit that is not made yet has no ID
+		revision = strings.Repeat("0", 40) // the commit that will be deployed has no ID yet
 	}
 	variables := map[string]string{
 		"$":                                       "$",

@@ -19,9 +19,9 @@ import (
 type valueFile struct {
 	path  string
 	files *workspace.Workspace
-	// isForeign is set for a file that is neither in this repository nor beside the chart.
+	// isForeign is set for a file that is neither in this repository nor in the chart's own source.
 	isForeign bool
-	// pattern is the part of the name from the first wildcard on. The path is then the folder before it.
+	// pattern is set if the name has a wildcard. For envs/*.yaml, pattern is *.yaml and path is the folder envs.
 	pattern string
 }
 
@@ -64,13 +64,15 @@ func (b *build) locate(name string) (valueFile, error) {
 	return valueFile{path: filepath.Join(b.checkout.Dir, path), files: b.files, pattern: pattern}, nil
 }
 
-// borrow finds a file in another source. The path starts at the top of that source's repository, and not at its folder.
+// borrow finds a file in another source. path is relative to the top of that source's repository, not to the source's own
+// path.
 func (b *build) borrow(lender api.Source, path, pattern string) (valueFile, error) {
 	location := lender.Location()
 	location.Path = path
 	checkout, err := b.sources.Checkout(location)
-	// An address that is not among the remotes counts as this repository only if the path exists here, so a missing values
-	// file fails the checkout. If the chart is in the same repository, its checkout serves.
+	// If the repoURL is not one of this repository's Git remotes, it counts as this repository only if the path exists
+	// here. A missing values file therefore makes Checkout fail. If the chart is in the same repository, the chart's
+	// checkout is used instead.
 	if err != nil && b.files != nil && location.Ref == b.Location().Ref {
 		checkout, err = b.checkout, nil
 	}
@@ -83,7 +85,7 @@ func (b *build) borrow(lender api.Source, path, pattern string) (valueFile, erro
 	}, nil
 }
 
-// expand returns the files that exist.
+// expand returns the existing files that f names or matches.
 func (f valueFile) expand() (found []valueFile) {
 	if f.pattern == "" {
 		if !f.files.Has(f.path) {
@@ -99,8 +101,8 @@ func (f valueFile) expand() (found []valueFile) {
 	return found
 }
 
-// valueFiles returns the values files in order, each once. A file that is listed by name takes that place, even if an
-// earlier pattern matches it too.
+// valueFiles returns the values files in order, each once. If a file is listed by name and also matches a pattern, it comes
+// at the position where it is listed by name.
 func (b *build) valueFiles(settings *api.Helm) (layers []helm.Values, err error) {
 	var all []valueFile
 	for _, name := range settings.ValueFiles {
@@ -126,8 +128,8 @@ func (b *build) valueFiles(settings *api.Helm) (layers []helm.Values, err error)
 	return layers, err
 }
 
-// layer returns the file as values for Helm. It always reads the file, so that it is an input even if the chart is never
-// rendered.
+// layer returns the file as values for Helm. It always reads the file, so that a plan notices an edit to the file even if
+// the chart is never rendered.
 func (f valueFile) layer() (helm.Values, error) {
 	data, err := f.read()
 	if err != nil || !f.isForeign {
@@ -136,8 +138,8 @@ func (f valueFile) layer() (helm.Values, error) {
 	return helm.Values{Read: &manifest.Input{Path: f.files.Name(f.path), Data: data}}, nil
 }
 
-// readLentFiles is for a chart that cannot be opened. It reads the files that the chart takes from other sources through
-// $ref, which makes them inputs of the unit. A change to one of them is then reported as unknown.
+// readLentFiles is called for a chart that cannot be opened. It reads the files that the chart takes from other sources
+// through $ref, so that the Application is known to depend on them. A plan then reports an edit to such a file as unknown.
 func (b *build) readLentFiles() {
 	if b.Helm == nil {
 		return
@@ -150,5 +152,5 @@ func (b *build) readLentFiles() {
 		_, _, isLent := api.Lender(b.app.Sources, name)
 		return !isLent
 	})
-	_, _ = b.valueFiles(&api.Helm{ValueFiles: names}) // the chart's own error comes first
+	_, _ = b.valueFiles(&api.Helm{ValueFiles: names}) // the caller reports the chart's own error instead
 }

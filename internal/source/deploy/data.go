@@ -8,8 +8,9 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// DataOf returns the values that a controller would read from a ConfigMap or Secret. A Secret's data is decoded, and its
-// stringData wins. A value under a Secret's data that is not base64, such as ciphertext or a variable, is in undecoded.
+// DataOf returns the values that a controller would read from a ConfigMap or Secret. For a Secret, it decodes the data
+// field, and stringData wins where both fields have a key. A value that is not valid base64, such as ciphertext or a
+// ${variable}, is returned in undecoded.
 func DataOf(object *manifest.Object) (data, undecoded map[string]string) {
 	written, plain := object.Node().Get("data").TextMap(), object.Node().Get("stringData").TextMap()
 	if object.GroupKind() != kinds.Secret {

@@ -2,17 +2,17 @@ package deploy
 
 import "github.com/kascade/kascade/internal/manifest"
 
-// Scope gives a deployer what its controller would see from one object, such as an Application: the object's cluster, the
-// other objects in that cluster, and the sources.
+// Scope gives a [Deployer] what the real controller would see when it handles one object, such as an Application: the
+// object's cluster, the other objects in that cluster, and the files of the sources.
 type Scope interface {
 	Sources
-	// Cluster is the one that the object is in. Its Name is "" if nothing names it.
+	// Cluster returns the cluster that the object is in. The result's Name is "" if nothing names the cluster.
 	Cluster() Cluster
-	// Clusters are those that the user has declared.
+	// Clusters returns the clusters that the user has declared in .kascade.yaml.
 	Clusters() []Cluster
-	// Namespace is the one that the object lands in, or "" if nothing says.
+	// Namespace returns the namespace that the object is deployed to, or "" if that is not known.
 	Namespace() string
-	// Lookup returns the object with an identity, from among those that Git deploys to the same cluster, or nil.
+	// Lookup finds an object among the objects that Git deploys to the same cluster. It returns nil if none has the ID.
 	Lookup(id manifest.ID) *manifest.Object
 	// List returns the objects of a kind that Git deploys to the same cluster. If labelKey is set, it returns only those
 	// that have that label.
@@ -28,8 +28,8 @@ type Cluster struct {
 	KubernetesVersion string
 }
 
-// KubeVersionOf returns the Kubernetes version that the user has declared for the named cluster. If there is none, it
-// returns the version of the scope's own cluster.
+// KubeVersionOf returns the Kubernetes version that the user has declared for the named cluster. If the user has declared
+// no version for it, the result is the version of scope.Cluster().
 func KubeVersionOf(cluster string, scope Scope) string {
 	for _, declared := range scope.Clusters() {
 		if declared.Name == cluster && declared.KubernetesVersion != "" {

@@ -10,21 +10,23 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Sources gives the files that a deployer names.
+// Sources gives a [Deployer] access to the files of Git repositories, charts and other sources.
 type Sources interface {
-	// Checkout finds a location in this repository, or else in the cache. The error is a
-	// [diag.Unavailable] if it is in neither.
+	// Checkout finds a location in this repository, or else in the cache that `kascade fetch` fills. The error is a
+	// [diag.Unavailable] if the location is in neither.
 	Checkout(location Location) (Checkout, error)
-	// Files reads inside a checkout, and nowhere else. What is read counts as an input of the unit.
+	// Files returns a workspace that can read only inside the checkout. Each file that it reads becomes an input of the
+	// [Unit], which means that a plan looks at the unit when the file changes.
 	Files(checkout Checkout) *workspace.Workspace
-	// Workers run the templates and programs in those files, which may never end.
+	// Workers returns the pool of processes that run a source's templates and Jsonnet. Such code may loop for ever, so it
+	// does not run in the main process.
 	Workers() *worker.Pool
 }
 
-// Location is a path in a source. With no URL, it is in this repository.
+// Location is a path in a source. A location with no URL is in this repository.
 type Location struct {
 	remote.Ref
-	// Path has slashes, and starts at the top of the source.
+	// Path is relative to the top of the source, and uses forward slashes.
 	Path string
 }
 
@@ -39,10 +41,10 @@ func CleanPath(name string) string { return path.Join(".", path.Clean("/"+name))
 
 // Checkout says where the files of a [Location] are on this machine: in this repository, or in the cache.
 type Checkout struct {
-	// Root is the top of the source, and Dir the location's path under it. Dir need not exist.
+	// Root is the source's top folder. Dir is the full path of the location under Root, and need not exist.
 	Root, Dir string
 	// IsLocal is set if the source is the repository that kascade runs in.
 	IsLocal bool
-	// Address is what messages call Root, for a source from the cache.
+	// Address is the name that messages use for Root if the source is in the cache.
 	Address string
 }

@@ -10,41 +10,41 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// Deployer knows the objects of one deployment tool.
+// Deployer describes one deployment tool, such as Flux or Argo CD.
 type Deployer struct {
 	// Kinds are the kinds that deploy something.
 	Kinds []manifest.GroupKind
-	// Units returns what an object of one of those kinds deploys. It builds nothing, and gives the
-	// same result for the same object and scope. What it cannot work out is a unit whose Recipe is [Unknown].
+	// Units returns what an object of one of the Kinds deploys. It builds nothing, and gives the same result for the same
+	// object and scope. If it cannot work out what is deployed, it returns a unit whose Recipe is [Unknown].
 	Units func(object *manifest.Object, scope Scope) []Unit
 }
 
 // Unit is what one Kustomization, HelmRelease or Application deploys.
 type Unit struct {
-	// Owner is that Kustomization, HelmRelease or Application. If it was generated, as by an ApplicationSet, messages about
-	// it point at the generator.
+	// Owner is the Kustomization, HelmRelease or Application. If an ApplicationSet generated the owner, messages about the
+	// owner point at the ApplicationSet.
 	Owner *manifest.Object
 	// Generator is the object that generated the owner, or nil. IsAssumed is set if the owner was generated for a cluster
 	// that nobody has declared, and that kascade guessed from the repository.
 	Generator *manifest.Object
 	IsAssumed bool
-	// Cluster is where the objects go, if that is not where the owner is.
+	// Cluster names the cluster that the objects go to. It is "" if they go to the owner's own cluster.
 	Cluster string
-	// Namespace is for the objects that name none.
+	// Namespace is the namespace for the objects that do not set one.
 	Namespace string
 	Policy    syncpolicy.Policy
 	// Version is the version of a source on another host, such as a chart's. It is "" for a source in this repository.
 	Version string
 	// Source says in a few words what is built, such as "apps/web" or "chart redis 1.4.2".
 	Source string
-	// Assumptions are the guesses that the unit rests on, each a sentence for `kascade units`.
+	// Assumptions are the guesses that kascade made to work out the unit. Each is a sentence that `kascade units` prints.
 	Assumptions []string
 	Recipe      Recipe
 }
 
-// Recipe says how to build a unit. A plan compares the JSON forms of a recipe's two sides to tell whether it has changed.
-// So that form must hold all that the result depends on, except the files that are read through [Tools], and it must hold
-// no path of this machine.
+// Recipe says how to build a unit. To tell whether a recipe has changed, a plan compares its JSON form before and after the
+// change. The JSON form must therefore hold everything that the result depends on, except the files that are read through
+// [Tools]. It must not hold a path on this machine.
 type Recipe interface {
 	// Build returns the objects as the deployer would apply them.
 	Build(ctx context.Context, tools Tools) ([]*manifest.Object, error)
@@ -52,15 +52,15 @@ type Recipe interface {
 
 // Unknown is the recipe of a unit that cannot be worked out offline.
 type Unknown struct {
-	// Reason gives the cause and, after a semicolon, what would let kascade know.
+	// Reason gives the cause and then, after a semicolon, the remedy.
 	Reason string
-	// Spec is the part of the owner that was not understood. A change to it is reported.
+	// Spec is the part of the unit's owner that kascade could not work out. A plan reports any change to Spec.
 	Spec *manifest.Node
-	// Folders are the folders of this repository whose files the result may depend on, as paths from its top.
+	// Folders lists the folders that the result may depend on, as paths from the top of this repository.
 	Folders []string
 }
 
-// Build fails with the reason.
+// Build always fails with the Reason. It first makes the Folders inputs of the unit, so that a plan notices an edit there.
 func (u Unknown) Build(_ context.Context, tools Tools) ([]*manifest.Object, error) {
 	for _, folder := range u.Folders {
 		if checkout, err := tools.Checkout(Location{Path: folder}); err == nil {

@@ -46,10 +46,10 @@ func (o *owner) chart() (chart, *unknownSource) {
 	return chart{Source: artifact{Ref: pinned}, Path: "."}, unknown
 }
 
-// chartOf reads the spec of a HelmChart, or the template for one.
+// chartOf reads the spec of a HelmChart, or a HelmRelease's spec.chart.spec, which has the same fields.
 func (o *owner) chartOf(spec *manifest.Node, namespace string) (c chart, unknown *unknownSource) {
 	c = chart{Path: ".", ValuesFiles: spec.Get("valuesFiles").Texts(), IgnoresMissingValuesFiles: spec.Get("ignoreMissingValuesFiles").IsTrue()}
-	if single := spec.Get("valuesFile").Text(); single != "" { // The beta APIs have this too, and merge it first.
+	if single := spec.Get("valuesFile").Text(); single != "" { // Only the beta APIs have valuesFile. It is merged first.
 		c.ValuesFiles = append([]string{single}, c.ValuesFiles...)
 	}
 	id := sourceID(spec.Get("sourceRef"), namespace)
@@ -72,7 +72,7 @@ func (o *owner) chartOf(spec *manifest.Node, namespace string) (c chart, unknown
 	return c, c.Source.checkPath(c.Path)
 }
 
-// describe returns a few words for the chart, and its version if it is on another host.
+// describe returns a short description, such as "chart redis 1.4.2". version is "" for a chart in this repository.
 func (c chart) describe(sources deploy.Sources) (words, version string) {
 	if ref := c.Source.Ref; ref.Kind == remote.Chart {
 		return fmt.Sprintf("chart %s %s", c.name(sources), ref.Version), ref.Version
@@ -81,7 +81,7 @@ func (c chart) describe(sources deploy.Sources) (words, version string) {
 	return "chart " + words, version
 }
 
-// name returns the chart's name, or "" if that is not known. In a registry, Helm stores a chart under its name.
+// name returns the chart's name, or "" if the name is not known. In an OCI registry, the name is the last part of the URL.
 func (c chart) name(sources deploy.Sources) string {
 	if ref := c.Source.Ref; ref.Kind == remote.Chart {
 		return cmp.Or(ref.Name, path.Base(ref.URL))
@@ -112,7 +112,8 @@ func (c chart) open(sources deploy.Sources) (deploy.Checkout, helm.Release, erro
 }
 
 // openCopied opens a chart in an artifact that an ArtifactGenerator or spec.include puts together from copies. Helm needs a
-// real folder, so this finds the one that the chart was copied from. Only the chart's values may come from elsewhere.
+// real folder, so openCopied finds the folder that the chart was copied from. Only the chart's values files may come from
+// other folders.
 func (c chart) openCopied(sources deploy.Sources) (deploy.Checkout, helm.Release, error) {
 	copied, err := c.Source.list(sources, c.Path)
 	if err != nil {
@@ -137,7 +138,7 @@ func (c chart) openCopied(sources deploy.Sources) (deploy.Checkout, helm.Release
 		isReal = isReal && file.checkout.Root == top.checkout.Root
 	}
 	if !isReal {
-		if _, err := c.Source.open(sources, c.Path); err != nil { // this makes the copied files inputs
+		if _, err := c.Source.open(sources, c.Path); err != nil { // opening reads the copied files, so a plan notices their edits
 			return deploy.Checkout{}, helm.Release{}, err
 		}
 		return deploy.Checkout{}, helm.Release{}, diag.UnavailableAt(diag.Position{}, "the chart is not a copy of one whole folder, which is all that kascade renders; copy the chart whole, and give its values in the HelmRelease")
@@ -177,7 +178,7 @@ func chartIn(files listing, dir string) listing {
 }
 
 // hasOtherTemplates reports whether a chart's real folder has a template, CRD or subchart that was not copied. Rendering
-// that folder would then give objects that Flux does not deploy.
+// the real folder would then give objects that Flux does not deploy.
 func hasOtherTemplates(whole listing, dir string, copied listing) bool {
 	for name := range whole {
 		rest, _ := workspace.Within(dir, name)

@@ -10,7 +10,7 @@ func commonMetadataOf(spec *manifest.Node) commonMetadata {
 }
 
 func (m commonMetadata) apply(object *manifest.Object) {
-	// A map of the wrong shape is left for lint to report.
+	// If an object's labels or annotations are not a map, they stay as they are for lint to report.
 	object.IgnoreFaults(func() {
 		for key, value := range m.Labels.Entries() {
 			object.Get("metadata", "labels", key).Set(value)

@@ -12,7 +12,7 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// maxFiles bounds an artifact that is put together from copies.
+// maxFiles limits the number of files that an ArtifactGenerator may copy into one artifact.
 const maxFiles = 100_000
 
 const wildcards = "*?[]"
@@ -20,14 +20,16 @@ const wildcards = "*?[]"
 // copyOperation is one entry of an artifact's copy list.
 type copyOperation struct {
 	Source artifact
-	// From is a path or pattern in the source, and To a path in the artifact. A final slash counts.
+	// From is a path or pattern in the source, and To is a path in the artifact. If To ends in a slash, a file is copied
+	// into that folder.
 	From, To string
 	Exclude  []string
-	// Merges is set if a YAML file is merged into the one that is there.
+	// Merges is set if a copied YAML file is merged into the file that is already at its destination.
 	Merges bool
 }
 
-// apply adds the files that the operation copies, as source-watcher does.
+// apply adds the files that the operation copies to the listing. It follows source-watcher, the controller of
+// ArtifactGenerators.
 func (c copyOperation) apply(sources deploy.Sources, files listing) error {
 	available, err := c.Source.list(sources, fixedPart(c.From))
 	if err != nil {
@@ -39,7 +41,7 @@ func (c copyOperation) apply(sources deploy.Sources, files listing) error {
 		if matched = matched || isMatch; to == "" || c.excludes(name) {
 			continue
 		}
-		// Only a file that is itself matched is merged. One in a matched folder overwrites.
+		// A file is merged only if From matches the file itself. If From matches a folder around it, the file overwrites.
 		if direct, _ := path.Match(deploy.CleanPath(c.From), name); c.Merges && direct {
 			files[to] = slices.Concat(files[to], available[name])
 		} else {
@@ -65,8 +67,8 @@ func (c copyOperation) destination(name string, files listing) (to string, match
 		}
 		return path.Join(to, path.Base(from), rest), true
 	}
-	// In a from pattern, ** matches one segment of a path, just as * does. A folder that matches is copied with all that
-	// is in it, so only as many segments of the name are compared as the pattern has.
+	// In From, ** matches one segment of a path, just as * does. A matching folder is copied with everything in it, so the
+	// pattern is compared with only the first segments of the name. For example, apps/* matches apps/web/a.yaml.
 	segments, depth := strings.Split(name, "/"), strings.Count(from, "/")+1
 	if matches, _ = path.Match(from, path.Join(segments[:min(depth, len(segments))]...)); !matches {
 		return "", false
@@ -77,7 +79,7 @@ func (c copyOperation) destination(name string, files listing) (to string, match
 	return path.Join(to, name), true
 }
 
-// excludes reports whether a pattern matches a file, or a copied folder that holds it.
+// excludes reports whether an Exclude pattern matches a file, or a copied folder that holds the file.
 func (c copyOperation) excludes(name string) bool {
 	base := fixedPart(c.From)
 	for at := name; at == name || at != base && at != "."; at = path.Dir(at) {
@@ -92,7 +94,8 @@ func (c copyOperation) excludes(name string) bool {
 	return false
 }
 
-// fixedPart returns a pattern's folders up to the first that has a wildcard. A path with no wildcard is returned whole.
+// fixedPart returns the folders before a pattern's first wildcard: apps/*/base gives apps. A path with no wildcard is
+// returned whole.
 func fixedPart(pattern string) string {
 	if strings.ContainsAny(pattern, wildcards) {
 		pattern, _ = workspace.SplitGlob(pattern)

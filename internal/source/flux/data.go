@@ -37,11 +37,12 @@ func (s dataSource) isSecret() bool { return s.id.GroupKind == kinds.Secret }
 
 var notInName = regexp.MustCompile(`\W+`)
 
-// standIn returns a text to use in place of a Secret's value, which must never be printed. The text changes when the value
-// does, so a plan still shows the edit. It has the form ${...}, because lint does not judge a value with a variable.
+// standIn returns a placeholder for a Secret's value, which must never be printed. The placeholder changes when the value
+// does, so a plan still shows the edit. It has the form ${...}, because lint does not check a value that holds a variable.
 func standIn(name string, value ...string) string {
 	return "${secret_" + notInName.ReplaceAllString(name, "_") + "_" + digest(append(value, name, runKey)...) + "}"
 }
 
-// runKey keeps anyone from checking a guess at a value against its stand-in.
+// runKey is a random salt for the digests in placeholders. Without it, a reader could guess a Secret's value and check the
+// guess against the digest.
 var runKey = rand.Text()

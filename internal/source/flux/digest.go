@@ -15,7 +15,7 @@ func digest(texts ...string) string {
 	return hex.EncodeToString(sum[:4])
 }
 
-// digestOf returns a short hash of the JSON form of a part of a recipe.
+// digestOf returns a short hash of the JSON form of a [deploy.Recipe], or of a part of one.
 func digestOf[T any](part T) *manifest.Node {
 	text, _ := json.Marshal(part) //nolint:errchkjson // every part of a recipe has a JSON form
 	return manifest.NewString(digest(string(text)))

@@ -16,8 +16,9 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// editObjects has kustomize apply the patches and images to objects in memory. It edits them in place, so they keep their
-// positions. It adds to deleted each object that a patch deletes, and skips those that are in deleted already.
+// editObjects runs kustomize to apply the patches and images to objects in memory. The objects are edited in place, so they
+// keep their file positions. An object that a patch deletes is added to deleted, and an object that is already in deleted
+// is skipped.
 func (o overrides) editObjects(ctx context.Context, tools deploy.Tools, objects []*manifest.Object, deleted map[*manifest.Object]bool) error {
 	if len(objects) == 0 {
 		return nil
@@ -29,7 +30,8 @@ func (o overrides) editObjects(ctx context.Context, tools deploy.Tools, objects 
 	file, overlay := types.Kustomization{Patches: o.Patches, Images: o.Images}, workspace.Overlay{}
 	byFile, seen := map[string]*manifest.Object{}, map[manifest.ID]bool{}
 	for i, object := range objects {
-		// kustomize needs every object to have a name of its own, which a hook need not.
+		// kustomize refuses an object with no name, or two with the same ID. Helm hooks can be either, so such objects are
+		// not patched.
 		if id := object.ID(); !deleted[object] && !seen[id] && id.Name != "" {
 			name := strconv.Itoa(i) + ".yaml"
 			seen[id], byFile[name], file.Resources = true, object, append(file.Resources, name)
@@ -60,5 +62,5 @@ func (o overrides) editObjects(ctx context.Context, tools deploy.Tools, objects 
 	return nil
 }
 
-// isVirtual reports whether a message is about a file that exists only in memory, or about none.
+// isVirtual reports whether a message's file name is empty, or names a file that exists only in memory.
 func isVirtual(file string) bool { return file == "" || strings.Contains(file, virtualFolder) }

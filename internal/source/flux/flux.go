@@ -16,7 +16,7 @@ import (
 
 const (
 	operatorGroup = "fluxcd.controlplane.io"
-	// bootstrapName is that of the source and the Kustomization that installing Flux creates.
+	// bootstrapName is the name of the source and of the Kustomization that `flux bootstrap` creates.
 	bootstrapName = "flux-system"
 )
 
@@ -26,7 +26,7 @@ var (
 	generatorKind   = manifest.GroupKind{Group: "source.extensions.fluxcd.io", Kind: "ArtifactGenerator"}
 )
 
-// Deployer knows the objects of Flux and of the Flux Operator.
+// Deployer works out what the objects of Flux and of the Flux Operator deploy.
 var Deployer = deploy.Deployer{
 	Kinds: []manifest.GroupKind{kinds.FluxKustomization, kinds.FluxRelease, instanceKind, resourceSetKind},
 	Units: units,
@@ -52,8 +52,9 @@ func units(object *manifest.Object, scope deploy.Scope) []deploy.Unit {
 	return []deploy.Unit{unit}
 }
 
-// owner holds a Flux object, such as a HelmRelease, while its unit is worked out. Its methods read [manifest.Node] values.
-// Reading a [manifest.Field] of the wrong type would record a fault in the object, which other goroutines share.
+// owner holds a Flux object, such as a HelmRelease, while its [deploy.Unit] is worked out. Its methods read the object
+// through [manifest.Node], not [manifest.Field]. Reading a Field of the wrong type would record a fault in the object, and
+// other goroutines share the object.
 type owner struct {
 	object      *manifest.Object
 	spec        *manifest.Node
@@ -72,14 +73,14 @@ func (o *owner) position(keys ...string) manifest.Position {
 	return o.object.Clone().Get("spec").Get(keys...).Position()
 }
 
-// remoteCluster names the cluster that spec.kubeConfig leads to, or returns "".
+// remoteCluster returns the name of the cluster that spec.kubeConfig points at, or "" if there is no kubeConfig.
 func (o *owner) remoteCluster() string {
 	config := o.spec.Get("kubeConfig")
 	name := cmp.Or(config.Get("secretRef", "name").Text(), config.Get("configMapRef", "name").Text())
 	if name == "" {
 		return ""
 	}
-	// Cluster API keeps a cluster's kubeconfig under the cluster's name and this suffix.
+	// Cluster API stores a cluster's kubeconfig in a Secret named CLUSTER-kubeconfig.
 	name = strings.TrimSuffix(name, "-kubeconfig")
 	if slices.ContainsFunc(o.scope.Clusters(), func(c deploy.Cluster) bool { return c.Name == name }) {
 		return name
@@ -87,8 +88,8 @@ func (o *owner) remoteCluster() string {
 	return path.Join(o.scope.Cluster().Name, o.scope.Namespace(), name)
 }
 
-// unknown returns the recipe for a source that cannot be read. The entries in others hold what else the result depends on,
-// so that a plan reports a change to that too.
+// unknown returns the recipe for an object whose source cannot be read. others holds whatever else the result depends on,
+// such as a digest of the variables, so that a plan also reports a change there.
 func (o *owner) unknown(source *unknownSource, others ...manifest.Entry) deploy.Unknown {
 	spec := o.spec.With("source", source.spec)
 	for _, entry := range others {
@@ -97,5 +98,5 @@ func (o *owner) unknown(source *unknownSource, others ...manifest.Entry) deploy.
 	return deploy.Unknown{Reason: source.reason, Spec: spec, Folders: source.folders}
 }
 
-// hasVariable reports whether a text holds a variable that was left in place.
+// hasVariable reports whether a text still holds a ${variable} that was not substituted.
 func hasVariable(text string) bool { return strings.Contains(text, "${") }

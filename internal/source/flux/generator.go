@@ -8,7 +8,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// generated returns the ExternalArtifact that an ArtifactGenerator in its namespace makes.
+// generated returns the files of an ExternalArtifact. It looks for the ArtifactGenerator in the same namespace that makes
+// the artifact.
 func (f *artifactFinder) generated(id manifest.ID) (artifact, *unknownSource) {
 	for _, generator := range f.scope.List(generatorKind, "") {
 		if namespace := generator.ID().Namespace; namespace != id.Namespace && namespace != "" && id.Namespace != "" {
@@ -50,7 +51,7 @@ func (f *artifactFinder) copies(spec, output *manifest.Node, fill *strings.Repla
 	return generated, nil
 }
 
-// aliased splits a path of the form @alias/rest, and finds the generator's source of that alias.
+// aliased splits a path of the form @alias/rest, and finds the entry of the generator's spec.sources that has the alias.
 func (f *artifactFinder) aliased(spec *manifest.Node, name, namespace string) (source artifact, rest string, unknown *unknownSource) {
 	alias, rest, _ := strings.Cut(strings.TrimPrefix(name, "@"), "/")
 	if unknown = checkVariables(rest); unknown != nil {
@@ -68,7 +69,8 @@ func (f *artifactFinder) aliased(spec *manifest.Node, name, namespace string) (s
 var placeholder = regexp.MustCompile(`\{\w+\}`)
 
 // placeholders returns one replacer for each folder that a generator's pathPattern matches. For the pattern teams/{team}
-// and the folder teams/red, it replaces {team} with red. With no pattern there is one, which replaces nothing.
+// and the folder teams/red, the replacer turns {team} into red. A generator with no pathPattern gets a single replacer that
+// changes nothing.
 func (f *artifactFinder) placeholders(spec *manifest.Node, namespace string) (fills []*strings.Replacer, unknown *unknownSource) {
 	if spec.Get("pathPattern").Text() == "" {
 		return []*strings.Replacer{strings.NewReplacer()}, nil

@@ -15,7 +15,7 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// kustomization is the recipe of a Kustomization.
+// kustomization is the [deploy.Recipe] of a Flux Kustomization.
 type kustomization struct {
 	Source    artifact
 	Path      string
@@ -25,7 +25,8 @@ type kustomization struct {
 	Metadata  commonMetadata
 	Decrypts  bool
 
-	// at is where messages point. It is left out of the JSON form, so that a plan does not take a moved line for a change.
+	// Messages point at this position. The field is unexported to keep it out of the recipe's JSON form, so that a plan
+	// does not take a moved line for a change.
 	at manifest.Position
 }
 
@@ -49,7 +50,7 @@ func (o *owner) kustomizationUnit() deploy.Unit {
 	return unit
 }
 
-// Build does what kustomize-controller does, up to applying.
+// Build runs kustomize, substitutes variables, and returns the objects that kustomize-controller would apply.
 func (k kustomization) Build(ctx context.Context, tools deploy.Tools) ([]*manifest.Object, error) {
 	t, err := k.Source.open(tools, k.Path)
 	if err != nil {
@@ -94,7 +95,7 @@ func (k kustomization) build(ctx context.Context, tools deploy.Tools, t *tree) (
 				file.Namespace = "_placeholder" // kustomize refuses an empty file
 			}
 		case len(file.Resources) == 0:
-			// kustomize refuses an empty file, so Flux adds this field to one that lists no resources.
+			// kustomize refuses an empty kustomization, so Flux adds buildMetadata to any that lists no resources.
 			file.BuildMetadata, needsEdit = []string{types.OriginAnnotations}, true
 		}
 		return cmp.Or(err, k.Overrides.apply(file, func(name string) bool { return t.files.Has(t.path(path.Join(k.Path, name))) }))
@@ -104,14 +105,15 @@ func (k kustomization) build(ctx context.Context, tools deploy.Tools, t *tree) (
 		return nil, diag.Locate(err, k.at)
 	}
 	if !needsEdit {
-		edited = nil // the file as it was written gives messages their lines
+		edited = nil // kustomize reads the original file, so messages get the right line numbers
 	}
 	for name, file := range edited {
 		t.overlay[name] = workspace.VirtualFile{Data: file.Data, Origin: t.overlay[name].Origin}
 	}
 	objects, err := tools.Kustomize(ctx, checkout, deploy.KustomizeOptions{Overlay: t.overlay, Unrestricted: true, RefusesCharts: true})
 	for file := range edited {
-		// The lines of the edited text are not those of any real file.
+		// Line numbers in the edited kustomization match no real file, so errors point at the original file as a whole. If
+		// the folder has no kustomization, they point at spec.path.
 		at := k.at
 		if isWritten {
 			at = manifest.Position{File: t.files.Name(file)}

@@ -11,7 +11,7 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// origin is a real file, by its path in a checkout.
+// origin names a real file or folder by its path in a checkout.
 type origin struct {
 	checkout deploy.Checkout
 	name     string
@@ -19,8 +19,8 @@ type origin struct {
 
 func (o origin) path() string { return filepath.Join(o.checkout.Root, filepath.FromSlash(o.name)) }
 
-// listing maps the path of each file in an artifact to the real file that it comes from. A file that an ArtifactGenerator
-// merges from several has one origin for each.
+// listing maps the path of each file in an artifact to the real file that it comes from. If an ArtifactGenerator merges
+// several real files into one, the path has an origin for each of them.
 type listing map[string][]origin
 
 func (l listing) names() []string { return slices.Sorted(maps.Keys(l)) }

@@ -16,8 +16,8 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// instance is the recipe of a FluxInstance. It gives the source and the Kustomization that the
-// Flux Operator creates for spec.sync, and not Flux's own controllers.
+// instance is the [deploy.Recipe] of a FluxInstance. It builds the source and the Kustomization that the Flux Operator
+// creates for spec.sync. It does not build Flux's own controllers.
 type instance struct {
 	Objects []*manifest.Node
 	Patches []types.Patch
@@ -68,7 +68,8 @@ func patchesFor(patches []types.Patch, kindNames ...string) (kept []types.Patch)
 			}
 			continue
 		}
-		// With no target, each document of a patch names its own object. A text that is not YAML names none.
+		// If a patch has no target, each of its documents names the object to patch. A patch that is not valid YAML is
+		// dropped.
 		documents, _ := new(manifest.Lenient).ParseDocuments("", []byte(patch.Patch))
 		for _, document := range documents {
 			if slices.Contains(kindNames, document.Node().Get("kind").Text()) {

@@ -29,7 +29,7 @@ func overridesOf(spec *manifest.Node) overrides {
 		Components: spec.Get("components").Texts(), IgnoresMissingComponents: spec.Get("ignoreMissingComponents").IsTrue(),
 		BuildMetadata: spec.Get("buildMetadata").Texts(),
 	}
-	// The beta APIs have two more lists of patches, which hold them as data and not as text.
+	// The beta APIs also have patchesStrategicMerge and patchesJson6902. Their patches are YAML values, not strings.
 	for _, patch := range spec.Get("patchesStrategicMerge").Items() {
 		o.Patches = append(o.Patches, types.Patch{Patch: string(patch.YAML())})
 	}
@@ -60,7 +60,7 @@ func selectorOf(target *manifest.Node) *types.Selector {
 
 func (o overrides) isEmpty() bool { return reflect.ValueOf(o).IsZero() }
 
-// apply edits a kustomization. exists tells whether a component's folder is there.
+// apply writes the overrides into a kustomization. exists reports whether a component's folder exists.
 func (o overrides) apply(file *types.Kustomization, exists func(path string) bool) error {
 	file.Namespace = cmp.Or(o.Namespace, file.Namespace)
 	file.NamePrefix, file.NameSuffix = cmp.Or(o.NamePrefix, file.NamePrefix), cmp.Or(o.NameSuffix, file.NameSuffix)

@@ -24,8 +24,9 @@ func kustomizationPolicy(spec *manifest.Node) syncpolicy.Policy {
 	return policy
 }
 
-// ignoreRules returns the entries of spec.ignore whose target has only plain names. It drops an entry with a pattern or a
-// selector, which is safe: a plan then shows an edit that Flux would ignore, and hides none.
+// ignoreRules returns the entries of spec.ignore whose target has only plain names. It drops an entry whose target has a
+// regular expression, a selector or a version. Dropping is safe: a plan may then show an edit that Flux would ignore, but
+// never hides an edit.
 func ignoreRules(spec *manifest.Node) (rules []syncpolicy.IgnoreRule) {
 	for _, entry := range spec.Get("ignore").Items() {
 		field := func(name string) string { return entry.Get("target", name).Text() }
@@ -51,7 +52,7 @@ func (o *owner) releasePolicy(namespace, name string) syncpolicy.Policy {
 	}
 	if method := upgrade.Get("serverSideApply").Text(); method == "enabled" || method == "disabled" {
 		policy.ServerSide = method == "enabled"
-	} else { // an upgrade keeps the method of the install
+	} else { // by default, an upgrade applies objects in the same way as the install did
 		atInstall := o.spec.Get("install", "serverSideApply")
 		policy.ServerSide = atInstall.Kind() != manifest.Bool || atInstall.IsTrue()
 	}

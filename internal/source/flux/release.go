@@ -14,7 +14,7 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// release is the recipe of a HelmRelease.
+// release is the [deploy.Recipe] of a HelmRelease.
 type release struct {
 	Chart                        chart
 	Name, Namespace, KubeVersion string
@@ -25,8 +25,8 @@ type release struct {
 	SparesHooks bool
 	Metadata    commonMetadata
 
-	// These are where messages point. They are left out of the JSON form, so that a plan does not take a moved line for a
-	// change.
+	// Messages point at these positions. The fields are unexported to keep them out of the recipe's JSON form, so that a
+	// plan does not take a moved line for a change.
 	at, postRenderersAt manifest.Position
 }
 
@@ -76,7 +76,7 @@ func (o *owner) releaseName() string {
 	return name[:longest-digestLength-1] + "-" + hex.EncodeToString(sum[:])[:digestLength]
 }
 
-// Build does what helm-controller does, up to applying.
+// Build renders and post-renders the chart, and returns the objects that helm-controller would apply.
 func (r release) Build(ctx context.Context, tools deploy.Tools) ([]*manifest.Object, error) {
 	if r.Values.Fault != nil {
 		return nil, diag.Locate(r.Values.Fault, r.Values.at)

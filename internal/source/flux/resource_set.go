@@ -11,9 +11,9 @@ import (
 
 var inputProviderKind = manifest.GroupKind{Group: operatorGroup, Kind: "ResourceSetInputProvider"}
 
-// resourceSetUnit returns an unknown unit, since kascade does not render a ResourceSet's templates. The recipe has a digest
-// of the set's input providers and of the sources that its templates name, so that a change to one of those is reported
-// too.
+// resourceSetUnit returns a unit whose recipe is [deploy.Unknown], since kascade does not render a ResourceSet's templates.
+// The recipe has a digest of the set's input providers and of the sources that its templates name. A plan therefore also
+// reports a change to a provider or a source.
 func (o *owner) resourceSetUnit() deploy.Unit {
 	var used []*manifest.Object
 	if o.spec.Get("inputsFrom").Len() > 0 {

@@ -12,7 +12,7 @@ import (
 	"github.com/kascade/kascade/internal/source/remote"
 )
 
-// The kinds of source.
+// These are the kinds of Flux source.
 const (
 	gitRepository    = "GitRepository"
 	ociRepository    = "OCIRepository"
@@ -21,24 +21,26 @@ const (
 	externalArtifact = "ExternalArtifact"
 )
 
-// maxSources bounds the sources behind one object, which may include or copy one another.
+// maxSources limits how many sources are followed from one object. Sources can include or copy one another, even in a
+// cycle.
 const maxSources = 100
 
 // artifact describes the files that a source gives to the controllers.
 type artifact struct {
-	// Ref has no URL for this repository.
+	// Ref says where the files come from. An empty URL means this repository.
 	Ref remote.Ref
-	// Guessed is the name of a GitRepository that is not in Git, or "". It is taken for this repository, but may well be
-	// another.
+	// Guessed names the GitRepository if that object is not in Git, and is "" otherwise. kascade then guesses that the
+	// source is this repository, although it may well be another.
 	Guessed string
 	// Ignore has the patterns of spec.ignore.
 	Ignore   string
 	Includes []include
-	// Copies is set for the artifact of an ArtifactGenerator. That has only the files that these operations copy.
+	// Copies is set if an ArtifactGenerator makes the artifact. The artifact then has only the files that these operations
+	// copy.
 	Copies []copyOperation
 }
 
-// include is a folder of another GitRepository.
+// include is an entry of a GitRepository's spec.include, which copies in a folder of another GitRepository.
 type include struct {
 	Source   artifact
 	From, To string
@@ -52,7 +54,7 @@ type unknownSource struct {
 	folders []string
 }
 
-// sourceID returns what a reference names. The namespace is that of the object with the reference.
+// sourceID returns the ID of the source that a sourceRef or chartRef names. namespace is used if the reference has none.
 func sourceID(ref *manifest.Node, namespace string) manifest.ID {
 	return manifest.ID{
 		GroupKind: manifest.GroupKind{Group: kinds.FluxSourceGroup, Kind: ref.Get("kind").Text()},
@@ -114,13 +116,13 @@ func (f *artifactFinder) find(id manifest.ID) (artifact, *unknownSource) {
 	return found, nil
 }
 
-// refOf returns what a GitRepository or an OCIRepository pins.
+// refOf returns the address and version that a GitRepository or an OCIRepository asks for.
 func refOf(id manifest.ID, spec *manifest.Node) (remote.Ref, *unknownSource) {
 	field := func(name string) string { return spec.Get("ref", name).Text() }
 	ref := remote.Ref{Kind: remote.Git, URL: spec.Get("url").Text()}
 	switch {
 	case id.Kind == gitRepository:
-		// Flux's default is this branch, and not the repository's default one.
+		// With no ref, Flux checks out master, whatever the repository's default branch is.
 		ref.Version = cmp.Or(field("commit"), strings.TrimPrefix(field("name"), "refs/heads/"), field("semver"), field("tag"), field("branch"), "master")
 		ref.SkipSubmodules = !spec.Get("recurseSubmodules").IsTrue()
 	case field("digest") != "":
@@ -145,7 +147,7 @@ func checkRef(id manifest.ID, spec *manifest.Node, ref remote.Ref) *unknownSourc
 	return nil
 }
 
-// checkVariables refuses a path with a variable left in it.
+// checkVariables returns an [unknownSource] if a path still holds a ${variable}.
 func checkVariables(dir string) *unknownSource {
 	if before, _, found := strings.Cut(dir, "${"); found {
 		return &unknownSource{reason: "the path has a variable whose value is not in Git; " + variablesRemedy, folders: []string{path.Dir(before)}}
@@ -156,13 +158,14 @@ func checkVariables(dir string) *unknownSource {
 // checkPath returns an [unknownSource] if kascade cannot tell which files are at a path in the artifact.
 func (a artifact) checkPath(dir string) *unknownSource {
 	if a.Guessed != "" && dir == "." {
-		// Every repository has a top folder, so having one does not show that the source is this repository.
+		// The guess that the source is this repository is checked by finding the path here. That check proves nothing for
+		// ".", which every repository has.
 		return &unknownSource{reason: a.Guessed + " is not in Git, so its address is not known; commit it"}
 	}
 	return checkVariables(dir)
 }
 
-// describe returns a few words for a path in the artifact, and the version if that is on another host.
+// describe returns a short description of a path in the artifact. version is "" unless the source is on another host.
 func (a artifact) describe(sources deploy.Sources, dir string) (words, version string) {
 	if a.Copies != nil {
 		return dir + " in a generated artifact", ""

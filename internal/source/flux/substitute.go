@@ -21,16 +21,17 @@ import (
 
 const substituteKey = "kustomize.toolkit.fluxcd.io/substitute"
 
-// maxNesting bounds variables within the defaults of variables.
+// maxNesting limits how deeply variables can nest, as in ${A:=${B:=c}}.
 const maxNesting = 50
 
 var errTooLarge = errors.New("the object passes the limit on the size of a document")
 
-// substitution is one pass over the objects of a unit. It notes the variables that have no known value.
+// substitution replaces the variables in the objects of one Kustomization. It records the variables that have no known
+// value.
 type substitution struct {
 	*variables
-	// These hold names of variables. SOPS hides the values of those in encrypted, a source that is not in Git may set those
-	// in missing, and nothing sets those in unset.
+	// These sets hold names of variables. A variable is encrypted if SOPS hides its value. It is missing if a ConfigMap or
+	// Secret that is not in Git may set it. It is unset if nothing sets it and it has no default.
 	encrypted, missing, unset map[string]bool
 }
 
@@ -38,13 +39,14 @@ func newSubstitution(v *variables) substitution {
 	return substitution{v, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 }
 
-// substitute replaces the variables in objects, and reports those whose values are not known.
+// substitute replaces the variables in objects, and reports the variables whose values are not known.
 func (v *variables) substitute(tools deploy.Tools, objects []*manifest.Object) error {
 	if v == nil || len(objects) == 0 {
 		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(v.Values)) {
-		// A Secret's key may be part of a value that was pasted wrongly, so it is not shown.
+		// The message does not show a Secret's key, because an invalid key may be part of a secret value that was pasted
+		// wrongly.
 		if value := v.Values[name]; !variableName.MatchString(name) {
 			if value.IsSecret {
 				name = "a key of a Secret"
@@ -63,7 +65,7 @@ func (v *variables) substitute(tools deploy.Tools, objects []*manifest.Object) e
 	return nil
 }
 
-// rewrite substitutes in the object's YAML text, as Flux does. So a variable may give a number, or a whole list.
+// rewrite substitutes in the object's YAML text, as Flux does. A variable can therefore expand to a number or a whole list.
 func (s substitution) rewrite(object *manifest.Object) error {
 	data := object.Node().JSON()
 	if object.Label(substituteKey) == "disabled" || object.Annotation(substituteKey) == "disabled" || object.IsLocalConfig() ||
@@ -78,7 +80,8 @@ func (s substitution) rewrite(object *manifest.Object) error {
 	if err != nil {
 		return err
 	}
-	// kascade's own parser goes first, as it has limits on aliases and depth. No parser's error is shown, since it may quote a Secret.
+	// kascade's own parser checks the text first, because it limits aliases and nesting. The parsers' errors are not shown,
+	// since they may quote a Secret.
 	invalid := errors.New("with their values it is not valid YAML")
 	if _, err = new(manifest.Lenient).ParseDocuments("", []byte(text)); err != nil {
 		return invalid
@@ -94,7 +97,7 @@ func (s substitution) rewrite(object *manifest.Object) error {
 	return nil
 }
 
-// expand gives each ${...} to envsubst by itself, so that one with no known value can stay as it is.
+// expand passes each ${...} to envsubst separately, so that an expression with no known value can stay as it is written.
 func (s substitution) expand(text string) (string, error) {
 	var out strings.Builder
 	for {
@@ -140,8 +143,8 @@ func leadingExpression(text string) (expression string, err error) {
 	return "", err
 }
 
-// replacesAll matches ${NAME//old/new}. It is the one operator whose result can be as long as the product of the lengths of
-// its values, which matters for the size limit.
+// replacesAll matches ${NAME//old/new}. The size limit treats this operator specially, because its result can be as long as
+// the length of NAME's value times the length of new.
 var replacesAll = regexp.MustCompile(`\$\{[\pL\d_]+//`)
 
 func (s substitution) evaluate(expression string) (string, error) {
@@ -178,8 +181,8 @@ func (s substitution) evaluate(expression string) (string, error) {
 	return value, nil
 }
 
-// note reports whether kascade knows what a variable gives in an expression. It records the name if the variable is
-// encrypted, missing or unset, for [substitution.report].
+// note reports whether kascade knows the value that a variable has in an expression. If the variable is encrypted, missing
+// or unset, note records its name for [substitution.report].
 func (s substitution) note(name, expression string) (isKnown bool) {
 	if value, isSet := s.Values[name]; isSet {
 		if value.Ciphertext != "" {
@@ -205,7 +208,8 @@ func (s substitution) report(tools deploy.Tools) {
 			tools.Omit(diag.UnavailableAt(s.at, format, append([]any{listed}, args...)...).InPlace())
 		}
 	}
-	// The digest makes a plan report a new ciphertext, and only for the units that use it.
+	// The message has a digest of the encrypted values that these objects use. A plan therefore reports a changed
+	// ciphertext, but only for the Kustomizations that use the variable.
 	var ciphertexts []string
 	for _, name := range slices.Sorted(maps.Keys(s.encrypted)) {
 		ciphertexts = append(ciphertexts, s.Values[name].Ciphertext)

@@ -10,18 +10,19 @@ import (
 // virtualFolder is a folder at the top of a checkout, for the files that exist only in memory.
 const virtualFolder = ".kascade-virtual"
 
-// tree is an artifact whose files can be read. Its methods take paths in the artifact.
+// tree gives access to the files of an [artifact]. Its methods take paths from the top of the artifact.
 type tree struct {
 	// checkout has the artifact's top as its Root.
 	checkout deploy.Checkout
-	// overlay has the files that were copied in from other places. The workspace in files reads both those and the real ones.
+	// overlay has the files that were copied in from other places. The files field reads the overlay and the real files
+	// together.
 	overlay workspace.Overlay
 	files   *workspace.Workspace
-	// ignore has the patterns of the source's spec.ignore. If only is set, as for a generated artifact, it lists every file
-	// that the artifact has, and no pattern applies.
+	// ignore has the patterns of the source's spec.ignore.
 	ignore string
-	only   listing
-	// lacking are the includes that could not be read.
+	// only is set for an artifact from an ArtifactGenerator. It lists every file of the artifact, and no pattern applies.
+	only listing
+	// lacking has the entries of a GitRepository's spec.include whose files could not be read.
 	lacking []lackingInclude
 }
 
@@ -36,7 +37,7 @@ func (a artifact) treeIn(sources deploy.Sources, checkout deploy.Checkout) *tree
 	return &tree{checkout: checkout, files: sources.Files(checkout), ignore: a.Ignore, overlay: workspace.Overlay{}}
 }
 
-// open returns the artifact's files, for a build of one of its folders.
+// open returns the artifact's files. dir is the folder in the artifact that the caller is going to build.
 func (a artifact) open(sources deploy.Sources, dir string) (*tree, error) {
 	if a.Copies != nil {
 		return a.openGenerated(sources)
@@ -62,8 +63,8 @@ func (a artifact) openGenerated(sources deploy.Sources) (*tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	// If the artifact mirrors one real folder, the build reads that folder and nothing is copied. The unit then depends
-	// only on the files that its build reads.
+	// If the artifact is a plain copy of one real folder, the build reads that folder and nothing is copied. Copying would
+	// read every file, and so make the build depend on files that it does not use.
 	top, isReal := files.folder()
 	if !isReal {
 		if top.checkout, err = sources.Checkout(deploy.Location{}); err != nil {
@@ -120,7 +121,7 @@ func readMerged(sources deploy.Sources, origins []origin) (file workspace.Virtua
 	return file, nil
 }
 
-// mergeMaps merges as Helm does values: maps key by key, while anything else is replaced.
+// mergeMaps merges two values as Helm does. Two maps are merged key by key, and in every other case over replaces base.
 func mergeMaps(base, over *manifest.Node) *manifest.Node {
 	if base.Kind() != manifest.Map || over.Kind() != manifest.Map {
 		return over

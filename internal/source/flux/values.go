@@ -12,13 +12,14 @@ import (
 	"github.com/kascade/kascade/internal/source/helm"
 )
 
-// values are what valuesFrom and values give a chart. They hold no string or number from a Secret.
+// values holds what a HelmRelease's spec.valuesFrom and spec.values give its chart. Each string or number from a Secret is
+// replaced by a placeholder from [standIn].
 type values struct {
 	Layers []helm.Values
-	// Omitted says why each entry of valuesFrom that is left out cannot be read.
+	// Omitted has a message for each entry of valuesFrom that cannot be read and is left out.
 	Omitted []string
-	// IsPartial is set if some values are missing or have stand-ins. If the chart then fails, the fault may not be the
-	// user's.
+	// IsPartial is set if some values are missing or are placeholders. If the chart then fails to render, the fault may not
+	// be the user's.
 	IsPartial bool
 	// Fault says why Flux would refuse the values.
 	Fault *diag.Diagnostic
@@ -59,7 +60,8 @@ func (o *owner) values() values {
 	return v
 }
 
-// read returns the text under a key, or notes why it cannot.
+// read returns the text under a key of a ConfigMap or Secret. If the text is not known, read records the reason in v,
+// unless the key is only missing from an optional source.
 func (v *values) read(source dataSource, key string) (text string, isKnown bool) {
 	text, hasKey := source.data[key]
 	switch {
@@ -94,8 +96,8 @@ func (v *values) addTree(source dataSource, key, text string) {
 	}
 }
 
-// withStandIns replaces the strings and numbers in a Secret's values with stand-ins. Booleans stay, since they decide which
-// objects the chart gives.
+// withStandIns replaces the strings and numbers in a Secret's values with placeholders from [standIn]. Booleans stay, since
+// they decide which objects the chart renders.
 func withStandIns(key string, value *manifest.Node) *manifest.Node {
 	switch value.Kind() {
 	case manifest.Map:
@@ -119,13 +121,14 @@ func withStandIns(key string, value *manifest.Node) *manifest.Node {
 	return value
 }
 
-// isSwitch reports whether a Secret's value for a targetPath is a boolean, null or empty. Such a value gets no stand-in,
-// since it decides which objects the chart gives, and a template would take any stand-in for true.
+// isSwitch reports whether a Secret's value for a targetPath is a boolean, null or empty. Such a value is not replaced by a
+// placeholder. It decides which objects the chart renders, and a template would take any placeholder for true.
 func isSwitch(text string) bool {
 	return slices.Contains([]string{"true", "false", "null", ""}, strings.ToLower(text))
 }
 
-// assignment returns the layer for a targetPath. As with helm --set, the text may be a number or a list unless it is quoted.
+// assignment returns the Helm values that set targetPath to a text. As with helm --set, an unquoted text may be read as a
+// number or a list.
 func assignment(target, text string, isLiteral bool) helm.Values {
 	isQuotedBy := func(quote string) bool { return strings.HasPrefix(text, quote) && strings.HasSuffix(text, quote) }
 	switch {

@@ -7,10 +7,11 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// variables are what spec.postBuild gives.
+// variables holds the variables that a Kustomization's spec.postBuild defines.
 type variables struct {
 	Values map[string]variable
-	// Missing names the sources that are not in Git, which may set any other variable.
+	// Missing names the ConfigMaps and Secrets of substituteFrom that are not in Git. They may set any variable that Values
+	// lacks.
 	Missing []string
 	// AllOptional is set if every missing source is marked optional. A default, as in ${NAME:=default}, is then likely to
 	// be used.
@@ -19,18 +20,19 @@ type variables struct {
 	at manifest.Position
 }
 
-// variable is one value. It never holds Secret data, since a recipe must not.
+// variable is the value of one variable. It is part of a [deploy.Recipe], so it never holds a Secret's data.
 type variable struct {
 	Value string
-	// IsSecret is set for a Secret's value, and Value is then its digest.
+	// IsSecret is set if the value comes from a Secret. Value then holds only a digest of the value.
 	IsSecret bool
-	// Ciphertext is the digest of an encrypted value. IsDeclared is set if the user gives that variable in .kascade.yaml,
-	// and Value is then what they gave.
+	// Ciphertext is set if SOPS has encrypted the value, and holds a digest of the encrypted text. The user may give such a
+	// variable's value in .kascade.yaml. IsDeclared is then set, and Value is the user's value.
 	Ciphertext string
 	IsDeclared bool
 }
 
-// variables returns nil if Flux would substitute nothing, not even defaults.
+// variables collects the variables of spec.postBuild. It returns nil if Flux would skip substitution altogether, and leave
+// even ${NAME:=default} as it is.
 func (o *owner) variables() *variables {
 	postBuild, declared := o.spec.Get("postBuild"), o.scope.Cluster().Variables
 	v := &variables{Values: map[string]variable{}, AllOptional: true, at: o.position("postBuild")}
@@ -74,7 +76,7 @@ func withoutLineBreaks(value string) string { return strings.ReplaceAll(value, "
 
 var variableName = regexp.MustCompile(`^[_[:alpha:]][_[:alnum:]]*$`)
 
-// digest returns a value that changes with the variables, or nil if there are none.
+// digest returns a hash of the variables, or nil if v is nil.
 func (v *variables) digest() *manifest.Node {
 	if v == nil {
 		return nil

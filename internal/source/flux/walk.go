@@ -13,7 +13,7 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// manifestsIn returns the resources of the kustomization that Flux generates for a folder with none.
+// manifestsIn returns the resources that Flux lists when it generates a kustomization for a folder that has none.
 func (t *tree) manifestsIn(dir string) (resources []string, err error) {
 	err = t.walk(dir, func(folder string, names []string) bool {
 		rest, _ := workspace.Within(dir, folder)
@@ -31,8 +31,8 @@ func (t *tree) manifestsIn(dir string) (resources []string, err error) {
 	return resources, err
 }
 
-// walk visits a folder and those under it, each with the names of its files that are in the
-// artifact. It goes no deeper where visit returns false. An artifact has no symbolic links.
+// walk calls visit for a folder and each folder under it, with the names of the folder's files that are in the artifact. If
+// visit returns false, walk skips that folder's subfolders. It also skips symbolic links, which an artifact never has.
 func (t *tree) walk(dir string, visit func(folder string, names []string) bool) error {
 	var rules []gitignore.Pattern
 	for folder := dir; folder != "."; {
@@ -78,7 +78,7 @@ func (t *tree) rulesIn(folder string) []gitignore.Pattern {
 	if !t.files.Has(file) {
 		return nil
 	}
-	data, _ := t.files.Read(workspace.Entry{Path: file}) // what cannot be read, such as a folder, has no patterns
+	data, _ := t.files.Read(workspace.Entry{Path: file}) // an unreadable .sourceignore gives no patterns
 	var domain []string
 	if folder != "." {
 		domain = strings.Split(folder, "/")
@@ -91,7 +91,7 @@ func (t *tree) filter(rules []gitignore.Pattern) func(name string) bool {
 	if t.only != nil {
 		return func(name string) bool { return t.only[name] != nil }
 	}
-	// Any pattern of the user's takes the place of Flux's default ones.
+	// Flux uses its default patterns only if the user has written no pattern at all.
 	if rules = slices.Concat(rules, sourceignore.ReadPatterns(strings.NewReader(t.ignore), nil)); len(rules) == 0 {
 		rules = sourceignore.DefaultPatterns(nil)
 	}

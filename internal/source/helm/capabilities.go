@@ -23,7 +23,7 @@ func capabilitiesOf(release settings) (*common.Capabilities, error) {
 	if err != nil {
 		return nil, diag.Errorf("%q is not a version of Kubernetes; write one such as %s", release.KubeVersion, DefaultKubeVersion)
 	}
-	minor, _ := strconv.Atoi(version.Minor) // Helm has printed it from a number
+	minor, _ := strconv.Atoi(version.Minor) // Helm has formatted Minor from a number
 	capabilities := common.DefaultCapabilities.Copy()
 	capabilities.KubeVersion = *version
 	capabilities.APIVersions = slices.Concat(servedByMinor.Get(minor, func() []string { return servedAPIs(minor) }), release.APIVersions)
@@ -32,10 +32,10 @@ func capabilitiesOf(release settings) (*common.Capabilities, error) {
 
 var servedByMinor memo.Map[int, []string]
 
-// servedAPIs lists the versions and kinds that a cluster serves by default. Helm's own list, for use
-// with no cluster, has no kinds, and has versions that were removed long ago.
+// servedAPIs lists the API versions and kinds that a cluster of a Kubernetes minor version serves by default. Helm's own
+// offline list is not used, because it has no kinds and has versions that were removed long ago.
 func servedAPIs(minor int) []string {
-	// The aggregator's types are not in client-go.
+	// APIService is added by hand, because its type is not in client-go.
 	served := []string{"apiregistration.k8s.io/v1", "apiregistration.k8s.io/v1/APIService"}
 	add := func(kind schema.GroupVersionKind, lifetime apilifecycle.Lifetime) {
 		if version := kind.GroupVersion().String(); lifetime.IsServedIn(minor) {

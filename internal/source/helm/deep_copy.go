@@ -7,8 +7,8 @@ import (
 	"helm.sh/helm/v4/pkg/chart/common"
 )
 
-// deepCopy is a faster form of Sprig's function of that name. Sprig copies by reflection. If a chart copies its whole
-// context, that includes each byte of its files, and can take nine tenths of the render.
+// deepCopy is a faster form of Sprig's function of that name, which copies by reflection. When a chart calls deepCopy on
+// its whole context, Sprig copies the chart's files byte by byte. That can take nine tenths of the render time.
 func deepCopy(value any) (copied any, err error) {
 	switch value := value.(type) {
 	case string, bool, float64, int, int64:
@@ -27,7 +27,8 @@ func deepCopy(value any) (copied any, err error) {
 		}
 		return items, err
 	}
-	// No template can change .Files, whose type Helm does not export.
+	// This matches .Files by its underlying type, since Helm does not export the real type. No template can change .Files,
+	// so it needs no copy.
 	if value != nil && reflect.TypeOf(value).ConvertibleTo(reflect.TypeFor[map[string][]byte]()) {
 		return value, nil
 	}
@@ -47,7 +48,8 @@ func copyMap[Map ~map[string]any](from Map) (to Map, err error) {
 	return to, nil
 }
 
-// copyMember copies a map's value or a list's item. Sprig accepts null there, though not as the argument itself.
+// copyMember copies a map's value or a list's item. Sprig accepts null inside a map or list, but not as deepCopy's
+// argument.
 func copyMember(value any) (any, error) {
 	if value == nil {
 		return nil, nil

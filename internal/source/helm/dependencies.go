@@ -27,7 +27,7 @@ const (
 
 // dependency is a chart that Chart.yaml lists and charts/ does not hold.
 type dependency struct {
-	// Index is its place in the list, and Position that place in the file.
+	// Index is the dependency's index in the list of dependencies. Position is where that entry is written.
 	Index    int
 	Position diag.Position
 	// Exactly one of these three is set. Fault and Unavailable are reported only if the values enable the dependency.
@@ -36,14 +36,14 @@ type dependency struct {
 	Unavailable *diag.Unavailable
 }
 
-// resolver finds what `helm dependency build` would add to charts/. Like that command, it does not
-// look for the dependencies of dependencies. It passes over broken files, which rendering reports.
+// resolver finds the charts that `helm dependency build` would add to charts/. Like that command, it does not look for the
+// dependencies of dependencies. It ignores broken files, because rendering reports them later.
 type resolver struct {
 	files *workspace.Workspace
 	open  func(remote.Ref) (string, error)
 	dir   string
 	own   []file
-	// cached receives the folders that open gives.
+	// cached collects the cache folders that open returns.
 	cached *remote.Folders
 }
 
@@ -73,7 +73,7 @@ func (r *resolver) resolve() (found []dependency) {
 	return found
 }
 
-// listIn returns the dependencies of the first of the named files that lists any.
+// listIn finds the first of the named files that has a list of dependencies, and returns the list and the file.
 func (r *resolver) listIn(names ...string) ([]*chart.Dependency, file) {
 	for _, name := range names {
 		at := slices.IndexFunc(r.own, func(f file) bool { return f.Name == name })
@@ -102,8 +102,8 @@ func (r *resolver) position(in file, index int) diag.Position {
 	return diag.Position{File: in.Shown}
 }
 
-// vendored returns the names of the charts in charts/. It reads each Chart.yaml, since a folder or archive may have another
-// name.
+// vendored returns the names of the charts in charts/. It reads each Chart.yaml, since a folder or archive need not be
+// named after its chart.
 func (r *resolver) vendored() map[string]bool {
 	names := map[string]bool{}
 	note := func(chartFile []byte) {
@@ -138,7 +138,8 @@ func subchartOf(name string) (entry, rest string) {
 // isPassedOver reports whether Helm ignores an entry of charts/.
 func isPassedOver(entry string) bool { return strings.IndexAny(entry, "_.") == 0 }
 
-// versionOf prefers the locked version, unless Chart.yaml has since been changed to rule it out.
+// versionOf returns the version of a dependency to fetch. It prefers the version in the lock file, unless Chart.yaml has
+// since been changed to rule that version out.
 func versionOf(wanted *chart.Dependency, locked []*chart.Dependency) string {
 	for _, lock := range locked {
 		if lock != nil && lock.Name == wanted.Name && strings.TrimSuffix(lock.Repository, "/") == strings.TrimSuffix(wanted.Repository, "/") &&

@@ -30,8 +30,8 @@ func loadFault(own map[string]*text, err error) *diag.Diagnostic {
 	return yamlFault(own[found[1]], "Helm cannot read the file (%s); correct it", strings.TrimPrefix(err.Error(), found[0]))
 }
 
-// yamlFault explains a file that Helm could not read. kascade's parser names the line and quotes no
-// value. If that parser finds no fault, the format gives the message.
+// yamlFault explains why Helm could not read a YAML file. It prefers the error of kascade's own parser, which names the
+// line and quotes no value. If that parser finds no fault, the message is made from format and args.
 func yamlFault(t *text, format string, args ...any) *diag.Diagnostic {
 	if _, err := new(manifest.Lenient).ParseDocuments(t.Shown, t.data); err != nil {
 		fault := diag.Split(err)[0]
@@ -51,12 +51,13 @@ func (r *rendering) valuesFault(root *chart.Chart, err error) *diag.Diagnostic {
 	return r.chartFault(root, "Helm cannot merge the values with those of the subcharts; run helm template to see why")
 }
 
-// withoutPlace returns a diagnostic's cause and remedy, for a message that has a place of its own.
+// withoutPlace returns a diagnostic without its file and line, so that it can be quoted inside another message.
 func withoutPlace(fault *diag.Diagnostic) *diag.Diagnostic {
 	return &diag.Diagnostic{Severity: fault.Severity, Message: fault.Message, Fix: fault.Fix}
 }
 
-// outputFault reports a fault in what a template gave. The output's lines are not the template's.
+// outputFault reports a fault in a template's output. The fault's line number counts lines of the output, so it goes into
+// the message text and not into the position.
 func (t templateFile) outputFault(fault *diag.Diagnostic) *diag.Diagnostic {
 	where := "in the template's output"
 	if fault.Line > 0 {

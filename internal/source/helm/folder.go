@@ -14,14 +14,14 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// maxEntries bounds the files and folders of a chart, which links can multiply.
+// maxEntries limits the number of files and folders in a chart. Symbolic links can make a small tree list a huge number.
 const maxEntries = 50_000
 
 // file is one file of a chart.
 type file struct {
 	// Name is the path from the chart's folder, with slashes. It is empty if the file is an archive of the whole chart.
 	Name string
-	// Path is where to read it, and Shown what messages call it.
+	// Path is where the file is read from. Shown is the name that messages use for the file.
 	Path, Shown string
 }
 
@@ -75,7 +75,8 @@ func ignoreRules(files *workspace.Workspace, path string) (*ignore.Rules, *diag.
 	return rules, nil
 }
 
-// walk follows links, as Helm does. above holds the resolved folders that lead here.
+// walk lists a folder, and follows symbolic links as Helm does. above holds the resolved paths of the enclosing folders, so
+// that a cycle of links is noticed.
 func (l *lister) walk(at workspace.Child, name string, above []string) *diag.Diagnostic {
 	if slices.Contains(above, at.Resolved) {
 		return l.files.Errorf(at.Path, "the symbolic link leads back to a folder that holds it; remove it, or list it in .helmignore")
@@ -86,7 +87,7 @@ func (l *lister) walk(at workspace.Child, name string, above []string) *diag.Dia
 	}
 	for _, child := range chartChildren(folder) {
 		childName := path.Join(name, child.Name)
-		// Git's own files are in no revision and no artifact, so no deployer sees them.
+		// The .git folder is not part of any commit or artifact, so Flux and Argo CD never see it.
 		if child.Name == ".git" || l.rules.Ignore(childName, entryInfo{isDir: child.IsFolder}) {
 			continue
 		}
@@ -126,7 +127,7 @@ func (l *lister) add(child workspace.Child, name string, above []string) *diag.D
 	return nil
 }
 
-// entryInfo answers the one question that Helm's ignore rules ask of a file.
+// entryInfo is an [fs.FileInfo] that implements only IsDir, the one method that Helm's ignore rules call.
 type entryInfo struct {
 	fs.FileInfo
 	isDir bool

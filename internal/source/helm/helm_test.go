@@ -18,7 +18,7 @@ import (
 
 var workers = worker.NewPool()
 
-// workerDies is the variable that makes a new worker exit at once.
+// workerDies names the environment variable that makes a new worker process exit at once.
 const workerDies = "KASCADE_TEST_WORKER_DIES"
 
 func TestMain(m *testing.M) {
@@ -37,7 +37,7 @@ type repository struct {
 	root string
 }
 
-// newRepository writes files that are given as a txtar archive. app/Chart.yaml has a default.
+// newRepository writes the files of a txtar archive into a new folder. It adds an app/Chart.yaml if the archive has none.
 func newRepository(t *testing.T, files string) repository {
 	t.Helper()
 	root := workspace.Resolve(t.TempDir())

@@ -19,7 +19,7 @@ import (
 type text struct {
 	file
 	data []byte
-	// packed is set if Shown is an archive that holds the file, so that no line can be shown.
+	// packed is set if the file is inside an archive. Shown then names the archive, and messages give no line number.
 	packed bool
 }
 
@@ -53,8 +53,8 @@ func (r *rendering) load(files []file) (*chart.Chart, error) {
 	return r.loadTexts(texts)
 }
 
-// loadTexts loads each subchart by itself. Helm's loader would forget which file a template came
-// from, and would add the subcharts in a random order.
+// loadTexts loads a chart from its files, and calls itself for each subchart. If Helm's loader handled the subcharts, it
+// would forget which file a template came from, and would add the subcharts in a random order.
 func (r *rendering) loadTexts(texts []text) (*chart.Chart, error) {
 	if texts[0].Name == "" {
 		return r.loadArchive(texts[0])
@@ -110,7 +110,7 @@ func (r *rendering) textOf(c *chart.Chart, name string) *text {
 	return nil
 }
 
-// addDependencies adds those that are not in charts/, and then drops those that the values disable.
+// addDependencies adds the dependencies that are not in charts/, and then drops the subcharts that the values disable.
 func (r *rendering) addDependencies(root *chart.Chart, values map[string]any) error {
 	declared := slices.Clone(root.Metadata.Dependencies)
 	for _, d := range r.Dependencies {
@@ -125,7 +125,7 @@ func (r *rendering) addDependencies(root *chart.Chart, values map[string]any) er
 			return diag.ErrorAt(d.Position,
 				"the dependency %s is at version %s, and %s is asked for; change one of them", wanted.Name, subchart.Metadata.Version, wanted.Version)
 		}
-		// A chart that is listed under several aliases is in charts/ once.
+		// Chart.yaml may list one chart under several aliases. The chart is added only once, as it would be to charts/.
 		if !slices.ContainsFunc(root.Dependencies(), func(c *chart.Chart) bool {
 			return c.Name() == subchart.Name() && c.Metadata.Version == subchart.Metadata.Version
 		}) {
@@ -147,7 +147,7 @@ func (r *rendering) addDependencies(root *chart.Chart, values map[string]any) er
 	return nil
 }
 
-// indexTemplates notes each template under the name that Helm's engine gives it.
+// indexTemplates records each template in r.templates, under the name that Helm's engine gives it.
 func (r *rendering) indexTemplates(c *chart.Chart, scope []string) {
 	for _, f := range c.Templates {
 		r.templates[path.Join(c.ChartFullPath(), f.Name)] = templateFile{text: r.texts[f], scope: scope}
@@ -160,6 +160,7 @@ func (r *rendering) indexTemplates(c *chart.Chart, scope []string) {
 // templateFile is a template of the release.
 type templateFile struct {
 	*text
-	// scope is the path in the release's values of what the template sees as .Values.
+	// scope is the path of the template's .Values within the release's values. It is empty for the top chart, and ["db"]
+	// for a subchart named db.
 	scope []string
 }

@@ -9,8 +9,9 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// locator finds the template line, or the line of a values file, that each field of an object came from. If several lines
-// could have given a field, it names none of them. Messages then point at an enclosing key, or at the file alone.
+// locator finds where each field of a rendered object came from: a line of the template, or a line of a values file. If
+// several lines could have produced a field, the locator picks none of them. Messages then point at an enclosing key, or at
+// the file alone.
 type locator struct {
 	template templateFile
 	sources  valueSources
@@ -30,8 +31,8 @@ func (r *rendering) locate(object *manifest.Object, template templateFile, docum
 
 // isDocumentOf reports whether one of a template's documents may have given an object, going by kind and name.
 func isDocumentOf(document *outline, root *manifest.Node, all []*outline) bool {
-	// An action such as {{ include ... }} may write a whole document, which could be any object. If the template has one,
-	// another document matches only if its kind and name are at least partly literal text.
+	// An action such as {{ include ... }} may write a whole document, which could be any object. If the template has such
+	// an action, a document matches only if its kind and name are at least partly literal text.
 	isDoubtful := slices.ContainsFunc(all, func(d *outline) bool { return d.isOpen && len(d.children) == 0 })
 	kinds := document.keys("kind", root.Get("kind"))
 	if !slices.ContainsFunc(kinds, func(kind *outline) bool { return !isDoubtful || kind.hasText() }) {
@@ -45,8 +46,8 @@ func isDocumentOf(document *outline, root *manifest.Node, all []*outline) bool {
 	return !isDoubtful
 }
 
-// walk locates the entries and items of a value. spelled is the value's outline in the template, or nil if an action wrote
-// it. paths lead to the places in .Values from which the value may have been copied.
+// walk locates the entries and items of a value. spelled is the value's [outline] in the template, or nil if an action
+// wrote the value. paths are the places in the release's values that the value may have been copied from.
 func (l *locator) walk(value *manifest.Node, spelled *outline, paths [][]string) {
 	if spelled != nil {
 		paths = nil
@@ -86,7 +87,8 @@ func (l *locator) visit(value *manifest.Node, spelled *outline, paths [][]string
 	l.walk(value, spelled, nil)
 }
 
-// copyOf returns the one field of a values file that is at one of the paths and equals the value.
+// copyOf returns the field of a values file that a value was copied from. The field must be at one of the paths and equal
+// the value. If no field fits, or several do, copyOf returns the zero Field.
 func (l *locator) copyOf(value *manifest.Node, paths [][]string) (found manifest.Field) {
 	for _, path := range paths {
 		written := l.sources.find(path)
@@ -101,8 +103,8 @@ func (l *locator) copyOf(value *manifest.Node, paths [][]string) (found manifest
 	return found
 }
 
-// pathsOf turns a path in the template's .Values into paths in the release's values. A subchart's values are under its
-// name, but its globals may also be at the top.
+// pathsOf turns a path in the template's .Values into paths in the release's values. In a subchart named db, port becomes
+// db.port, and global.env may be either global.env or db.global.env.
 func (t templateFile) pathsOf(path []string) [][]string {
 	if path[0] == "global" && len(t.scope) > 0 {
 		return [][]string{path, slices.Concat(t.scope, path)}
@@ -118,8 +120,8 @@ func below(paths [][]string, step string) [][]string {
 	return longer
 }
 
-// keys returns the children that have a key. If value is not nil, it returns only those whose text may have given that
-// value.
+// keys returns the children that have the given key. If value is not nil, it returns only the children whose text could
+// have produced the value.
 func (o *outline) keys(key string, value *manifest.Node) (found []*outline) {
 	if o == nil {
 		return nil
@@ -132,7 +134,8 @@ func (o *outline) keys(key string, value *manifest.Node) (found []*outline) {
 	return found
 }
 
-// item returns the one child that may have given a list's item, going by its first line.
+// item returns the child that produced an item of a list, judging by the child's first line. It returns nil unless exactly
+// one child fits.
 func (o *outline) item(value *manifest.Node) *outline {
 	if o == nil {
 		return nil
@@ -146,14 +149,15 @@ func (o *outline) item(value *manifest.Node) *outline {
 			first = child.children[0]
 			given = value.Get(first.key)
 		}
-		// If an action adds items too, a line with no literal text could stand for any of them, so it is not a match.
+		// If an action also adds items to the list, a line with no literal text could match any of the items. Such a line
+		// does not count as a match.
 		return given != nil && first.mayGive(given) && (!o.isOpen || first.hasText())
 	})
 }
 
 func (o *outline) hasText() bool { return strings.Trim(o.value, computed+`"' `) != "" }
 
-// mayGive reports whether the text after the key or dash fits a value.
+// mayGive reports whether the template's text after the key or dash could have produced a value.
 func (o *outline) mayGive(value *manifest.Node) bool {
 	text, _, _ := strings.Cut(o.value, " #")
 	if text = strings.TrimSpace(text); !value.IsScalar() {
@@ -167,11 +171,12 @@ func (o *outline) mayGive(value *manifest.Node) bool {
 	if len(parts) == 1 {
 		return fits && rest == ""
 	}
-	// Text between actions may be in a branch that was not taken, so only the two ends count.
+	// Text between two actions may be in a branch that was not taken. Only the text before the first action and after the
+	// last is compared.
 	return fits && strings.HasSuffix(rest, parts[len(parts)-1])
 }
 
-// only returns the one outline that fits, or nil.
+// only returns the outline that fits, or nil if none or several do.
 func only(outlines []*outline, fits func(*outline) bool) (found *outline) {
 	for _, candidate := range outlines {
 		if fits(candidate) {

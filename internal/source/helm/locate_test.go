@@ -66,7 +66,7 @@ spec:
 		want  string
 	}{
 		{service.Root(), "app/templates/all.yaml:3"},
-		{service.Get("spec", "ports").Item(0).Get("port"), "app/templates/all.yaml:9"}, // set on the release, not by values.yaml
+		{service.Get("spec", "ports").Item(0).Get("port"), "app/templates/all.yaml:9"}, // the port comes from --set, not from values.yaml
 		{deployment.Get("metadata", "name"), "app/templates/all.yaml:14"},
 		{deployment.Get("spec", "replicas"), "prod.yaml:1"},
 		{deployment.Get("spec", "paused"), "app/templates/all.yaml:15"}, // either of two lines may have given it

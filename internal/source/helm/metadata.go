@@ -24,7 +24,7 @@ func IsLibrary(files *workspace.Workspace, dir string) bool {
 func NameOf(files *workspace.Workspace, dir string) string { return metadataOf(files, dir).Name }
 
 func metadataOf(files *workspace.Workspace, dir string) (metadata chart.Metadata) {
-	// Rendering the chart reports either fault.
+	// Errors in reading or parsing Chart.yaml are ignored here, because rendering the chart reports them.
 	data, _ := files.Read(workspace.Entry{Path: filepath.Join(dir, ChartFile)})
 	_ = yaml.Unmarshal(data, &metadata)
 	return metadata

@@ -14,7 +14,7 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// objects parses what the templates gave, which is keyed by their names, and adds the chart's CRDs.
+// objects parses the templates' output and adds the chart's CRDs. output maps each template's name to its rendered text.
 func (r *rendering) objects(root *chart.Chart, output map[string]string) ([]*manifest.Object, error) {
 	maps.DeleteFunc(output, func(name, _ string) bool { return strings.HasSuffix(name, "NOTES.txt") })
 	hooks, documents, err := releaseutil.SortManifests(output, nil, releaseutil.InstallOrder)
@@ -52,8 +52,8 @@ func (r *rendering) objects(root *chart.Chart, output map[string]string) ([]*man
 	return objects, nil
 }
 
-// separateRandomNames renames objects whose names are equal only because a random function's stand-in gives the same text
-// on each call. In a cluster, their names would differ.
+// separateRandomNames renames objects whose names are equal only because of package standin, where a function such as
+// randAlphaNum returns the same text on each call. In a cluster, the names would differ.
 func (r *rendering) separateRandomNames(objects []*manifest.Object) {
 	namesakes := map[manifest.ID]int{}
 	for _, object := range objects {
@@ -67,7 +67,7 @@ func (r *rendering) separateRandomNames(objects []*manifest.Object) {
 	}
 }
 
-// crds returns the objects under crds/. They are not templates, so their lines are their own.
+// crds returns the objects under crds/. These files are not templates, so messages can use their line numbers directly.
 func (r *rendering) crds(root *chart.Chart) (objects []*manifest.Object, faults []*diag.Diagnostic) {
 	// Each alias of a subchart brings the same files, and Helm creates a CRD only once.
 	seen := map[*text]bool{}
@@ -92,7 +92,7 @@ func (r *rendering) crds(root *chart.Chart) (objects []*manifest.Object, faults 
 	return objects, faults
 }
 
-// parseOutput parses one document. As when Helm installs it, the last of two equal keys counts.
+// parseOutput parses one rendered document. If a key is repeated, the last value wins, as it does when Helm installs.
 func parseOutput(document string) ([]*manifest.Object, *diag.Diagnostic) {
 	data := []byte(document + "\n")
 	parsed, err := new(manifest.Lenient).ParseFile("", data)

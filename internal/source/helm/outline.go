@@ -15,11 +15,11 @@ const computed = "\x00"
 type outline struct {
 	line, indent int
 	isItem       bool
-	// key is empty for an item or document. value is the text after the key or dash.
+	// key is empty for an item or a document. value is the text after the key's colon or the item's dash.
 	key, value string
 	// values has the paths in .Values that the line names, or that the actions directly below it name.
 	values [][]string
-	// isOpen is set if an action may add children that the template does not spell.
+	// isOpen is set if an action, such as {{ toYaml . }}, may add children that are not written out in the template.
 	isOpen   bool
 	children []*outline
 }
@@ -36,7 +36,7 @@ var (
 type sourceLine struct {
 	text    string
 	actions []string
-	// inDefine is set for a line that is rendered only where another includes it.
+	// inDefine is set for a line inside {{ define }}. Such a line is rendered only where the define is included.
 	inDefine bool
 }
 
@@ -71,7 +71,7 @@ func linesOf(source string) []sourceLine {
 // outliner builds the outlines of a template's documents.
 type outliner struct {
 	documents []*outline
-	// open holds the document, and the keys and items that lead to the last line.
+	// open holds the current document, and then each key or item that encloses the last line read.
 	open []*outline
 	// pending has the values named by control actions, such as with, since the last line of output.
 	pending [][]string
@@ -101,7 +101,7 @@ func (o *outliner) startDocument() {
 	o.documents = append(o.documents, o.open[0])
 }
 
-// addActions takes a line with nothing but actions. Their output belongs to one of the open outlines.
+// addActions handles a line that has nothing but actions. It marks the outlines in o.open that their output may belong to.
 func (o *outliner) addActions(actions []string, indent int) {
 	for _, text := range actions {
 		if o.pending = append(o.pending, valuesIn(text)...); silent.MatchString(text) {
@@ -110,7 +110,8 @@ func (o *outliner) addActions(actions []string, indent int) {
 		if found := indentation.FindStringSubmatch(text); found != nil {
 			indent, _ = strconv.Atoi(found[1]) // the pattern allows only digits
 		}
-		// Keys go below a key with less indentation, and items may also go below one with the same.
+		// The output may be keys or list items. The parent of a key is indented less than the key, but the parent of an
+		// item may be indented equally. Both possible parents are marked.
 		for _, parent := range []*outline{o.open[o.depthFor(indent, false)], o.open[o.depthFor(indent, true)]} {
 			parent.isOpen, parent.values = true, append(parent.values, o.pending...)
 		}

@@ -49,8 +49,8 @@ var (
 	negation = regexp.MustCompile(`(^|[\s(])(not|empty|eq|ne|lt|le|gt|ge|kindIs|typeIs|deepEqual|ternary)($|[\s)])|\.Release\.IsInstall\b`)
 )
 
-// reasonIn looks in a template's text for a question that only a cluster can answer. It returns the message for the first,
-// or "".
+// reasonIn looks in a template's text for a question that only a cluster can answer. It returns a message about the first
+// question that it finds, or "" if there is none.
 func (q *questions) reasonIn(text string) string {
 	if len(q.lookups) > 0 && lookupCall.MatchString(text) {
 		return "part of the template depends on what lookup finds in the cluster; compare with helm template --dry-run=server"
@@ -69,8 +69,8 @@ func (q *questions) reasonIn(text string) string {
 	return ""
 }
 
-// unanswered returns an entry for each template with a part that depends on the cluster. The entry's digest covers that
-// part.
+// unanswered returns an entry for each template that has parts which depend on the cluster. The entry's Digest changes when
+// one of those parts is edited.
 func (q *questions) unanswered(templates map[string]templateFile) (parts []*diag.Unavailable) {
 	helpers := sync.OnceValue(func() map[string]string { return helpersIn(templates) })
 	for _, name := range slices.Sorted(maps.Keys(templates)) {
@@ -92,8 +92,8 @@ func (q *questions) unanswered(templates map[string]templateFile) (parts []*diag
 	return parts
 }
 
-// treesOf parses a template's file. The result has the file's own text under its name, and each define under the name that
-// it defines.
+// treesOf parses a template file. The result has the file's top-level text under the file's name, and each {{ define }}
+// under its own name.
 func treesOf(name string, source templateFile) map[string]*parse.Tree {
 	trees, tree := map[string]*parse.Tree{}, parse.New(name)
 	tree.Mode = parse.SkipFuncCheck
@@ -114,13 +114,14 @@ func helpersIn(templates map[string]templateFile) map[string]string {
 	return helpers
 }
 
-// search collects the text of one template that depends on an answer.
+// search collects the parts of one template that depend on an answer from the cluster.
 type search struct {
 	*questions
 	scope  []string
 	reason string
 	found  []string
-	// declared has the text that gives each variable its value. answers has the variables that depend on an answer.
+	// declared maps each variable to the text that gives it its value. answers is the set of variables that depend on an
+	// answer.
 	declared map[string]string
 	answers  map[string]bool
 	// negated has the variables that may be true although the answer is no, such as $new in {{ $new := not $secret }}.
@@ -153,7 +154,8 @@ func (s *search) walk(list *parse.ListNode, around string) {
 	}
 }
 
-// branch searches an if, with or range. around is as for walk, and head is what the action adds to it for the first branch.
+// branch searches an if, with or range. around is the text of the enclosing actions. head is the text of this action's own
+// condition, which is added to around for the first branch.
 func (s *search) branch(node *parse.BranchNode, around, head string) {
 	switch {
 	case s.isSwitchedOff(node.Pipe):
@@ -194,16 +196,16 @@ func (s *search) condition(node parse.Node) string {
 	return node.String()
 }
 
-// markAssigned notes the variables that get a value in a branch which depends on an answer, as they now depend on it too.
-// Such a variable may hold anything when the answer is no, so it also counts as negated.
+// markAssigned is called for a branch that depends on an answer, and marks the variables assigned there as depending on the
+// answer too. Such a variable may hold anything when the answer is no, so it is also marked as negated.
 func (s *search) markAssigned(node *parse.BranchNode) {
 	for _, found := range assignment.FindAllStringSubmatch(node.String(), -1) {
 		s.answers[found[1]], s.negated[found[1]] = true, true
 	}
 }
 
-// asks reports whether a pipeline depends on an answer, and notes the variables that it declares or assigns. around is as
-// for walk.
+// asks reports whether a pipeline depends on an answer, and records the variables that the pipeline declares or assigns.
+// around is the text of the enclosing actions.
 func (s *search) asks(pipe *parse.PipeNode, around string) bool {
 	text := pipe.String()
 	reason := s.reasonIn(text)
@@ -235,8 +237,8 @@ func (s *search) add(around, text string) {
 	s.found = append(s.found, withDefinitions(around+"\n"+text, variableName, s.declared))
 }
 
-// withDefinitions returns a text, followed by the definition of each name that it uses, and of the names that those
-// definitions use in turn. The first group of the pattern use matches a name.
+// withDefinitions returns a text, followed by the definition of each name that it uses, directly or through other
+// definitions. use matches the use of a name, and captures the name in its first group.
 func withDefinitions(text string, use *regexp.Regexp, definitions map[string]string) string {
 	texts, seen := []string{text}, map[string]bool{}
 	for i := 0; i < len(texts); i++ {
@@ -249,7 +251,8 @@ func withDefinitions(text string, use *regexp.Regexp, definitions map[string]str
 	return strings.Join(texts, "\n")
 }
 
-// isSwitchedOff reports whether a condition is false because of a value, whatever the cluster answers.
+// isSwitchedOff reports whether the chart's values make a condition false, whatever the cluster answers. An example is {{
+// if and .Values.enabled (lookup ...) }} with enabled: false.
 func (s *search) isSwitchedOff(condition parse.Node) bool {
 	switch condition := condition.(type) {
 	case *parse.PipeNode:
@@ -274,7 +277,8 @@ func (s *search) truth(path []string) (isTrue, isSet bool) {
 	return isTrue, isSet
 }
 
-// value returns the value at a path. It also looks in the charts above, since a library's templates see the values of their caller.
+// value returns the value at a path in .Values. It also looks in the values of the parent charts, since a library chart's
+// templates see the values of the chart that includes them.
 func (s *search) value(path []string) (value any, isSet bool) {
 	for depth := len(s.scope); depth >= 0 && !isSet; depth-- {
 		value, isSet = s.values, true
@@ -289,8 +293,8 @@ func (s *search) value(path []string) (value any, isSet bool) {
 	return value, isSet
 }
 
-// digest covers the text that was found, the helpers that it includes, the values that either names, and what lookup was
-// asked for.
+// digest returns a hash of the text that the search found and of the helpers that the text includes. The hash also covers
+// the values that the text or the helpers name, and the arguments of the calls of lookup.
 func (s *search) digest(helpers map[string]string) string {
 	text := withDefinitions(strings.Join(s.found, "\n"), helperCall, helpers)
 	all := []any{text}

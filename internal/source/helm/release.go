@@ -12,14 +12,14 @@ import (
 type Release struct {
 	// Dir is the chart's folder.
 	Dir string
-	// ShownAs, if set, is what messages call that folder.
+	// ShownAs, if set, is the name that messages use for Dir.
 	ShownAs         string
 	Name, Namespace string
 	// DefaultValuesFiles, if there are any, are merged in order and take the place of the chart's values.yaml.
 	DefaultValuesFiles []string
-	// Values override the chart's own. Later ones win.
+	// Values override the chart's own values. A later entry wins over an earlier one.
 	Values []Values
-	// KubeVersion is the version that templates see, and APIVersions are served beside those of that version.
+	// KubeVersion is the Kubernetes version that templates see. APIVersions are added to the APIs that this version serves.
 	KubeVersion string
 	APIVersions []string
 	// SkipCRDs leaves out the chart's crds folder, and SkipSchema the check against values.schema.json.
@@ -43,19 +43,19 @@ func (r Release) ValuesFiles() []string {
 type Values struct {
 	// File is the path of a values file.
 	File string
-	// Read is a values file that the caller has already read. It serves for a file outside the folders that the chart may
-	// read.
+	// Read is a values file that the caller has already read. Use it for a file that the [Renderer] is not allowed to read,
+	// such as a file in another repository.
 	Read *manifest.Input
 	// Tree is a map of values.
 	Tree *manifest.Node
-	// Set and SetString are assignments in the form that helm's flags of those names take.
+	// Set and SetString are assignments such as a.b=1, in the form that helm's --set and --set-string take.
 	Set, SetString string
 }
 
-// literalEscapes hides all that Helm would interpret in the value of an assignment.
+// literalEscapes escapes the characters that have a special meaning in a value for --set-string.
 var literalEscapes = strings.NewReplacer(`\`, `\\`, `,`, `\,`, `{`, `\{`)
 
-// Literal returns the layer that sets the value at a path to a text, exactly as it is.
+// Literal returns the Values that set a path, such as a.b, to exactly the given text.
 func Literal(path, text string) Values {
 	return Values{SetString: path + "=" + literalEscapes.Replace(text)}
 }

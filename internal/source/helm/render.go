@@ -18,13 +18,13 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// rendering is the work on one release in a worker. It takes the steps of `helm template`.
+// rendering holds the state for rendering one release in a worker process. It follows the steps of `helm template`.
 type rendering struct {
 	request
 	files workspace.FS
 	// texts has the source of each file that Helm has loaded.
 	texts map[*common.File]*text
-	// templates has those of the enabled charts, by the names that Helm's engine gives them.
+	// templates has the templates of the enabled charts, by the names that Helm's engine gives them.
 	templates map[string]templateFile
 	sources   valueSources
 	standIns  standin.Set
@@ -57,7 +57,7 @@ func (r *rendering) run(ctx context.Context) ([]*manifest.Object, error) {
 	}
 	r.indexTemplates(root, nil)
 	r.sources = append(r.sources, r.defaultsOf(root, nil)...)
-	values, _ := top["Values"].(common.Values) // Helm has just put them there
+	values, _ := top["Values"].(common.Values) // Helm has just set this key
 	if !r.Release.SkipSchema {
 		if faults := r.checkSchemas(root, values, nil); len(faults) > 0 {
 			return nil, diag.Join(faults)
@@ -89,7 +89,8 @@ func (r *rendering) checkInstallable(root *chart.Chart, capabilities *common.Cap
 	return nil
 }
 
-// templateData settles the chart's dependencies and values, and returns what templates see as the dot.
+// templateData merges the values and decides which dependencies are enabled. It returns the top-level object of the
+// templates, which holds .Values, .Release and so on.
 func (r *rendering) templateData(root *chart.Chart, capabilities *common.Capabilities) (common.Values, error) {
 	var err error
 	if len(r.Defaults) > 0 {
@@ -105,7 +106,8 @@ func (r *rendering) templateData(root *chart.Chart, capabilities *common.Capabil
 		return nil, err
 	}
 	options := common.ReleaseOptions{Name: r.Release.Name, Namespace: r.Release.Namespace, Revision: 1, IsInstall: true}
-	// Helm's own check of the schema would follow a $ref to the network or the disk.
+	// The last argument turns off Helm's schema check, which would follow a $ref to the network or the disk.
+	// [rendering.checkSchemas] does the check instead.
 	top, err := util.ToRenderValuesWithSchemaValidation(root, values, options, capabilities, true)
 	if err != nil {
 		return nil, r.valuesFault(root, err)

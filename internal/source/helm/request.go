@@ -16,8 +16,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Renderer renders the charts of one tree of files. It remembers what it finds in each chart's
-// folder, so keep one for each tree. Several goroutines may use it at once.
+// Renderer renders the charts in one tree of files, such as a Git revision. It remembers the files of each chart, so use a
+// separate Renderer for each tree. Several goroutines may use a Renderer at once.
 type Renderer struct {
 	Workers *worker.Pool
 	Files   *workspace.Workspace
@@ -28,11 +28,12 @@ type Renderer struct {
 	charts memo.Map[string, *surveyedChart]
 }
 
-// Rendered is what a release gives.
+// Rendered is the result of rendering a release.
 type Rendered struct {
-	// Objects are those that `helm template --include-crds` prints, in its order: CRDs, other objects, hooks.
+	// Objects are the objects that `helm template --include-crds` prints, in the same order: CRDs, other objects, hooks.
 	Objects []*manifest.Object
-	// Omitted has the parts of templates that depend on what only a cluster knows. Each has a Digest.
+	// Omitted has an entry for each template with a part that only a cluster could render, such as a branch on lookup. The
+	// entry's Digest changes when that part is edited.
 	Omitted []*diag.Unavailable
 	Inputs  []workspace.Input
 }
@@ -62,8 +63,8 @@ type response struct {
 	Unavailable *diag.Unavailable
 }
 
-// Render renders a release in a worker. Rendered has the inputs even if there is an error. The error is a
-// [diag.Unavailable] if the release needs a dependency that Open does not have.
+// Render renders a release in a worker process. The result's Inputs are set even if there is an error. The error is a
+// [diag.Unavailable] if the release needs a dependency that [Renderer.Open] cannot supply.
 func (r *Renderer) Render(ctx context.Context, release Release) (Rendered, error) {
 	surveyed, err := r.Survey(release)
 	rendered := Rendered{Inputs: surveyed.Inputs}
@@ -91,7 +92,7 @@ func (r *Renderer) Render(ctx context.Context, release Release) (Rendered, error
 	return rendered, diag.Join(answer.Faults)
 }
 
-// RenderHere is [Renderer.Render] for code that is in a worker already.
+// RenderHere is like [Renderer.Render], but renders in the calling process. It is for code that already runs in a worker.
 func (r *Renderer) RenderHere(ctx context.Context, release Release) (Rendered, error) {
 	surveyed, err := r.Survey(release)
 	if err != nil {

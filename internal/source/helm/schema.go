@@ -19,11 +19,12 @@ import (
 
 const (
 	schemaFile = "values.schema.json"
-	// schemaURL is the one that Helm gives a schema.
+	// schemaURL is the URL under which Helm compiles a chart's schema.
 	schemaURL = "file:///" + schemaFile
 )
 
-// checkSchemas checks the values of a chart and its subcharts. scope is their path in the release's values.
+// checkSchemas checks the values of a chart and its subcharts against their schemas. scope is the path of the chart's
+// values within the release's values.
 func (r *rendering) checkSchemas(c *chart.Chart, values map[string]any, scope []string) (faults []*diag.Diagnostic) {
 	if len(c.Schema) > 0 {
 		faults = r.checkSchema(r.textOf(c, schemaFile), values, scope)
@@ -82,8 +83,8 @@ func (o *otherSchemas) Load(string) (any, error) {
 	return true, nil
 }
 
-// violations returns the innermost errors. isPartial is set if a $ref was replaced by a schema that allows anything. That
-// can make a oneOf or a not fail wrongly, so their errors are then left out.
+// violations returns the innermost errors of a failed validation. isPartial is set if a $ref was replaced by a schema that
+// allows anything. The keywords oneOf and not can then fail wrongly, so their errors are left out.
 func violations(err *jsonschema.ValidationError, isPartial bool) (found []*jsonschema.ValidationError) {
 	switch err.ErrorKind.(type) {
 	case *kind.OneOf, *kind.Not:
@@ -99,7 +100,7 @@ func violations(err *jsonschema.ValidationError, isPartial bool) (found []*jsons
 	return []*jsonschema.ValidationError{err}
 }
 
-// explain words a violation without the value, which may be secret.
+// explain describes a violation without quoting the value, which may be secret.
 func explain(violation jsonschema.ErrorKind) string {
 	switch violation := violation.(type) {
 	case *kind.Pattern:

@@ -13,7 +13,8 @@ import (
 
 var secretKey = regexp.MustCompile(`(?i)pass|secret|token|key|credential|auth|dsn`)
 
-// hideSecrets returns a message as one line, and masks each value in it that is under a key that suggests a secret.
+// hideSecrets returns a message as one line, with secret values masked. A value counts as secret if it lies under a key
+// such as password or token.
 func hideSecrets(message string, values map[string]any) string {
 	var secrets redact.Secrets
 	addSecrets(&secrets, values, false)
@@ -30,7 +31,7 @@ func addSecrets(secrets *redact.Secrets, value any, isSecret bool) {
 	case common.Values:
 		addSecrets(secrets, value.AsMap(), isSecret)
 	case map[string]any:
-		name, _ := value["name"].(string) // an item of an env list has its key here
+		name, _ := value["name"].(string) // in {name: DB_PASSWORD, value: x}, the name marks x as secret
 		for key, item := range value {
 			addSecrets(secrets, item, isSecret || secretKey.MatchString(key) || key == "value" && secretKey.MatchString(name))
 		}

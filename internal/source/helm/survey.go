@@ -16,13 +16,13 @@ import (
 
 // Surveyed is what is known of a release without rendering it.
 type Surveyed struct {
-	// Inputs has all that the release depends on. Cached charts are left out, since they never change.
+	// Inputs lists the files and folders that the release depends on. Cached charts are left out, since they never change.
 	Inputs []workspace.Input
 	// Mentions reports whether the text is in the chart, its dependencies or the release's values.
 	Mentions func(text string) bool
 }
 
-// Survey finds what a release would read. If there is an error, Surveyed still has what was found before it.
+// Survey finds the files that rendering a release would read. With an error, it still returns the inputs that it found.
 func (r *Renderer) Survey(release Release) (Surveyed, error) {
 	chart := r.chart(release.Dir)
 	surveyed := Surveyed{Inputs: slices.Clone(chart.inputs)}
@@ -47,7 +47,7 @@ func (r *Renderer) Survey(release Release) (Surveyed, error) {
 	return surveyed, nil
 }
 
-// surveyedChart is a chart's files, and those of the dependencies that it does not hold itself.
+// surveyedChart lists a chart's own files, and the files of the dependencies that are not in its charts/ folder.
 type surveyedChart struct {
 	own          []file
 	dependencies []dependency
@@ -100,11 +100,11 @@ func (c *surveyedChart) mentions(text string) bool {
 	})
 }
 
-// maxSearchedArchives bounds a search through archives within archives. A search that passes the limit gives up, and
-// assumes that the chart has the text.
+// maxSearchedArchives limits how many archives, nested or not, one search for a text opens. A search that passes the limit
+// gives up, and assumes that the chart has the text.
 const maxSearchedArchives = 100
 
-// holds reports whether a file or an archive has a text in it. archives counts down those that may still be opened.
+// holds reports whether a file or an archive contains a text. archives is the number of archives that may still be opened.
 func holds(name string, data, text []byte, archives *int) bool {
 	if name != "" && path.Ext(name) != packedSuffix {
 		return bytes.Contains(data, text)
@@ -116,7 +116,8 @@ func holds(name string, data, text []byte, archives *int) bool {
 	return slices.ContainsFunc(packed, func(f *archive.BufferedFile) bool { return holds(f.Name, f.Data, text, archives) })
 }
 
-// readFile reads a file that a survey has found to be inside the repository or the cache.
+// readFile reads a file and drops its byte order mark. It does not check where the file lies, because [Renderer.Survey] has
+// already found it to be inside the repository or the cache.
 func readFile(files workspace.FS, f file) ([]byte, *diag.Diagnostic) {
 	data, fault := (&workspace.Workspace{FS: files}).Read(workspace.Entry{Path: workspace.Absolute(f.Path)})
 	if fault != nil {

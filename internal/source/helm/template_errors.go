@@ -14,7 +14,7 @@ import (
 	"github.com/kascade/kascade/internal/phrase"
 )
 
-// refusal is a template's own message, from required or fail.
+// refusal is the error that a template raises itself, by calling required or fail.
 type refusal struct {
 	message   string
 	isMissing bool
@@ -38,16 +38,17 @@ func refusalFuncs() template.FuncMap {
 
 var (
 	parseError = regexp.MustCompile(`(?s)^parse error at \((.+?):(\d+)(?::\d+)?\): (.*)`)
-	// call matches one level of an error in running a template, both as Go and as Helm word it.
+	// call matches one frame of a template's execution error, in both Go's format and Helm's.
 	call = regexp.MustCompile(`(?m)(?:^|template: )([^:\n]+):(\d+):\d+:?\s+executing "[^"]*" at <(.*?)>:\s+`)
-	// tplText matches the text that was given to tpl, which is a value and may be secret.
+	// tplText matches the part of an error that quotes the argument of tpl. The argument usually comes from the values, and
+	// may be secret.
 	tplText = regexp.MustCompile(`(?:error during tpl function execution for|cannot parse template) "(?:[^"\\]|\\.)*": (?:template: gotpl:\d+: )?`)
 	// quotesValue matches the errors of Go and Sprig that go on to print a value.
 	quotesValue = regexp.MustCompile(`(?s)(range can't iterate over|can't use|if/with can't use|unable to cast|invalid value;|non-comparable types?) .*`)
 )
 
-// templateFault explains an error of Helm's engine. It points at the innermost call that is in a file, and so not into a
-// text that was given to tpl.
+// templateFault explains an error of Helm's engine. It points at the innermost call that is in a template file. Calls
+// inside a string that was passed to tpl are skipped, because they have no file.
 func (r *rendering) templateFault(root *chart.Chart, err error, values map[string]any) *diag.Diagnostic {
 	if found := parseError.FindStringSubmatch(err.Error()); found != nil {
 		if template, ok := r.templates[found[1]]; ok {
@@ -86,8 +87,8 @@ func remedyFor(cause string) string {
 	return "correct the template, or the value that it is given"
 }
 
-// explainRefusal reports a call of fail or required, and tells the user which values to change. It looks for them in the
-// call, then on the call's line, and then in an if on the line above.
+// explainRefusal reports a call of fail or required, and tells the user which values to change. It looks for references to
+// .Values in the call, and then on the call's line. For fail, it lastly looks in an {{ if }} on the line above.
 func (t templateFile) explainRefusal(refused *refusal, message string, line int, expression string) *diag.Diagnostic {
 	lines := strings.Split(string(t.data), "\n")
 	texts := []string{expression, lines[line-1]}

@@ -13,9 +13,10 @@ import (
 
 // valueSource is a place where values are written.
 type valueSource struct {
-	// scope is the path in the release's values of the source's top level.
+	// scope is the path of this source's values within the release's values, such as ["db"] for the values.yaml of a
+	// subchart db.
 	scope []string
-	// documents are parsed only when a value is looked for. Later ones win.
+	// documents returns the source's YAML documents, and parses them on the first call. A later document wins.
 	documents func() []*manifest.Object
 }
 
@@ -26,15 +27,15 @@ func fileSource(t *text, scope []string) valueSource {
 	return valueSource{scope, sync.OnceValue(func() []*manifest.Object {
 		documents, err := new(manifest.Lenient).ParseDocuments(t.Shown, t.data)
 		if err != nil || t.packed {
-			// There are no lines to show, but the file still overrides the sources below it.
-			values, _ := loadValues(t.data) // Helm has read it already
+			// Messages cannot point at lines of this file, but its values still override the sources of lower precedence.
+			values, _ := loadValues(t.data) // Helm has already loaded this file without error
 			return unplaced(values)
 		}
 		return documents
 	})}
 }
 
-// treeSource is for values that are in no file.
+// treeSource returns the source for values that are in no file, such as the values of a --set.
 func treeSource(values map[string]any) valueSource {
 	documents := unplaced(values)
 	return valueSource{documents: func() []*manifest.Object { return documents }}
@@ -42,7 +43,7 @@ func treeSource(values map[string]any) valueSource {
 
 // unplaced returns values as a document that has no file.
 func unplaced(values map[string]any) []*manifest.Object {
-	data, _ := json.Marshal(values)             // they were read from YAML by way of JSON
+	data, _ := json.Marshal(values)             // the values were decoded from JSON, so they can be encoded
 	root, _ := manifest.ParseJSON(string(data)) // on an error root is nil, which reads as a document with no values
 	return []*manifest.Object{manifest.NewObject(root, "")}
 }
@@ -58,7 +59,8 @@ func (r *rendering) defaultsOf(c *chart.Chart, scope []string) (sources valueSou
 	return sources
 }
 
-// find returns the field that gives a value, or the zero Field if no file does. The path has a list's index as text.
+// find returns the field that sets a value, or the zero Field if no file sets it. A list index is a step of the path, as in
+// ["ports", "0"].
 func (sources valueSources) find(path []string) manifest.Field {
 	for _, source := range sources {
 		if len(path) < len(source.scope) || !slices.Equal(path[:len(source.scope)], source.scope) {
@@ -76,8 +78,9 @@ func (sources valueSources) find(path []string) manifest.Field {
 	return manifest.Field{}
 }
 
-// follow returns the field at a path, and reports whether this source decides that value. Helm merges only maps. So if the
-// path passes through a list or a scalar here, no source of lower precedence can give the value, even if this one lacks it.
+// follow returns the field at a path, and reports whether this source has the last word on the value. Helm merges only
+// maps. If the path passes through a list or a scalar in this source, a source of lower precedence cannot supply the value,
+// even if this source lacks it.
 func follow(field manifest.Field, path []string) (found manifest.Field, decides bool) {
 	for _, step := range path {
 		switch field.Node().Kind() {

@@ -19,14 +19,15 @@ const valuesFile = "values.yaml"
 
 // layer is [Values] in a form that can be sent to a worker.
 type layer struct {
-	// A values file has File.Path if the worker is to read it, and otherwise its content is in Data. Values from no file
-	// are in Data, as JSON.
+	// File.Path is set for a values file that the worker is to read. Otherwise Data holds the values: the content of a file
+	// that was already read, or JSON for values that come from no file.
 	File           file
 	Data           []byte
 	Set, SetString string
 }
 
-// layers returns what takes the place of values.yaml, and what overrides it.
+// layers converts a release's values into layers. defaults replace the chart's values.yaml, and overrides are merged on
+// top.
 func (r *Renderer) layers(release Release) (defaults, overrides []layer) {
 	for _, path := range release.DefaultValuesFiles {
 		defaults = append(defaults, r.layer(release, Values{File: path}))

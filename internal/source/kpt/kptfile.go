@@ -19,7 +19,7 @@ import (
 // Name is the name of the file that makes a folder a package.
 const Name = kpt.KptFileName
 
-// Kptfile is what rendering needs of a Kptfile.
+// Kptfile holds the parts of a Kptfile that rendering needs.
 type Kptfile struct {
 	Mutators, Validators []Function
 	// BreadthFirst asks for a package's pipeline to run before those of its subpackages.
@@ -28,12 +28,12 @@ type Kptfile struct {
 
 // Function is one step of a pipeline.
 type Function struct {
-	// Field is the step in its Kptfile.
+	// Field is the step's entry in the Kptfile, which messages point at.
 	Field manifest.Field
-	// Image has the step's tag in it. Exactly one of Image and Exec is set.
+	// Image is the step's image, with the step's tag field applied. Exactly one of Image and Exec is set.
 	Image string
 	Exec  []string
-	// ConfigPath is a clean path inside the package. At most one of it and ConfigMap is set.
+	// ConfigPath is a clean path inside the package. ConfigPath and ConfigMap are never both set.
 	ConfigPath string
 	ConfigMap  *manifest.Object
 
@@ -46,7 +46,7 @@ func Is(object *manifest.Object) bool {
 	return object.GroupKind() == manifest.GroupKind{Group: gvk.Group, Kind: gvk.Kind}
 }
 
-// Read reads the objects of a file named Kptfile. The error has every fault.
+// Read checks and decodes the objects that were parsed from a Kptfile. If there are several faults, the error joins them.
 func Read(file string, objects []*manifest.Object) (*Kptfile, error) {
 	if len(objects) != 1 || !Is(objects[0]) {
 		return nil, diag.ErrorAt(diag.Position{File: file, Line: 1}, "the file must hold one object, with apiVersion kpt.dev/v1 and kind Kptfile; move anything else to a .yaml file")
@@ -68,7 +68,7 @@ func Read(file string, objects []*manifest.Object) (*Kptfile, error) {
 }
 
 var decoder = shape.Decoder{
-	// kpt writes these two blocks itself, and new releases add fields to them. Rendering reads neither.
+	// kpt writes status and upstreamLock itself, and new releases add fields to them. Rendering reads neither.
 	Unchecked: []reflect.Type{reflect.TypeFor[kpt.Status](), reflect.TypeFor[kpt.UpstreamLock]()},
 	Added:     map[reflect.Type]map[string]reflect.Type{reflect.TypeFor[kpt.Function](): {"tag": reflect.TypeFor[string]()}},
 }
@@ -103,7 +103,8 @@ func (r *reader) functions(list manifest.Field) []Function {
 
 var (
 	exactTag = regexp.MustCompile(`^\w[\w.-]{0,127}$`)
-	// imageVersion is the tag and digest at the end of an image. A registry's port has a slash after it.
+	// imageVersion matches the tag and digest at the end of an image. It does not match the port in localhost:5000/fn,
+	// because a slash follows the port.
 	imageVersion = regexp.MustCompile(`[:@][^/]*$`)
 )
 
@@ -123,7 +124,7 @@ func (r *reader) image(step manifest.Field) string {
 	return image
 }
 
-// imageName stands in for kpt's own check, which compiles its pattern anew for every step.
+// imageName matches a valid image name. kpt's own check is not used, because it compiles its pattern again for every step.
 var imageName = regexp.MustCompile(`^([a-zA-Z0-9][\w.:-]*/|\[[a-fA-F0-9:]+\](:\d+)?/)?` + // the registry
 	`[a-z0-9][a-z0-9._/-]*(:\w[\w.-]{0,127})?` + // the name and tag
 	`(@sha256:[a-zA-Z0-9]{64}|@sha384:[a-f0-9]{96}|@sha512:[a-f0-9]{128})?$`)

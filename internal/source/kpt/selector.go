@@ -12,8 +12,8 @@ import (
 // Narrows reports whether the step has selectors or exclusions.
 func (f Function) Narrows() bool { return len(f.selectors)+len(f.exclusions) > 0 }
 
-// Selects reports whether the step is to see an object. The path is that of the object's file in
-// its package, which kpt lets selectors match as an annotation.
+// Selects reports whether the step's selectors and exclusions let an object through. path is the path of the object's file
+// in its package. As in kpt, a selector can match it through the annotation config.kubernetes.io/path.
 func (f Function) Selects(object *manifest.Object, path string) bool {
 	selects := func(s kpt.Selector) bool { return matches(s, object, path) }
 	excludes := func(s kpt.Selector) bool { return !s.IsEmpty() && selects(s) }

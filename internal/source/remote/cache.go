@@ -16,7 +16,8 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 )
 
-// These are the folders of a cache. formatFolder holds the other three, and gets a new name when their format changes.
+// These are the folders of a cache. formatFolder holds the other three, and must get a new name when the cache's format
+// changes.
 const (
 	formatFolder  = "v1"
 	recordFolder  = "refs"
@@ -24,8 +25,8 @@ const (
 	scratchFolder = "tmp"
 )
 
-// Cache is a folder of what has been fetched. It never uses the network. Several goroutines and
-// processes may use one at once, and a reference that has been opened stays the same for the whole run.
+// Cache is a folder of fetched charts, repositories and files. It never uses the network. Several goroutines and processes
+// may use the same cache at once. Once a reference has been opened, it gives the same folder for the rest of the run.
 type Cache struct {
 	// Dir need not exist. If it is "", the cache is empty and cannot be filled.
 	Dir string
@@ -41,13 +42,14 @@ type Cache struct {
 type Resolution struct {
 	// Version is the chart version, tag or commit that was chosen. A file has none.
 	Version string `json:"version,omitempty"`
-	// Identity is unique to this content, as a digest is. References with the same identity share one folder.
+	// Identity identifies the content, for example by a digest or a commit. References with the same identity share one
+	// folder.
 	Identity string `json:"identity"`
-	// Moves is set for a branch, a range or the like, which may mean other content tomorrow.
+	// Moves is set if the reference may mean other content tomorrow, as a branch or a version range may.
 	Moves bool `json:"moves,omitempty"`
 }
 
-// record is the file that leads from a reference to its content.
+// record is the content of the JSON file that maps a reference to its [Resolution].
 type record struct {
 	// Ref is only for people who look into the cache.
 	Ref string `json:"ref"`
@@ -71,8 +73,8 @@ func (c *Cache) Folder() string {
 	return c.path()
 }
 
-// Open returns the folder that holds a reference's files, which must not be changed. For a chart,
-// that is the folder with Chart.yaml. The error is a [diag.Unavailable].
+// Open returns the folder that holds a reference's files, which the caller must not change. For a chart, it is the folder
+// with Chart.yaml. If the cache lacks the reference, the error is a [diag.Unavailable].
 func (c *Cache) Open(ref Ref) (dir string, err error) {
 	key := ref.canonical()
 	c.mutex.Lock()
@@ -111,7 +113,7 @@ func (c *Cache) Found() int {
 	return len(c.opened)
 }
 
-// remember needs the mutex to be held.
+// remember marks a reference as opened, and returns its folder. The caller must hold the mutex.
 func (c *Cache) remember(key Ref, resolution Resolution) (dir string) {
 	if c.opened == nil {
 		c.opened = map[Ref]string{}
@@ -153,7 +155,7 @@ func (c *Cache) path(elements ...string) string {
 	return filepath.Join(c.Dir, formatFolder, filepath.Join(elements...))
 }
 
-// nameFor returns a file name that is safe whatever the texts hold, and that shows no credentials.
+// nameFor hashes the texts into a file name. The name is safe whatever the texts hold, and shows no credentials.
 func nameFor(texts ...string) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", texts))
 	return hex.EncodeToString(sum[:20])

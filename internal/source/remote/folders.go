@@ -7,7 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Folders are those that the cache has given out. The zero value is ready to use, by several goroutines at once.
+// Folders is a set of folders that [Cache.Open] has returned. The zero value is ready to use, and several goroutines may
+// use it at once.
 type Folders struct{ dirs sync.Map }
 
 // Add adds a folder by its absolute path.
@@ -23,8 +24,8 @@ func (f *Folders) Hold(path string) bool {
 	return false
 }
 
-// Beside returns a file system that reads the cache's folders from the disk, and every other path from files, which may be
-// a Git revision.
+// Beside returns a file system that reads the folders in the set from the disk. It reads every other path from files, which
+// may be a Git revision.
 func (f *Folders) Beside(files workspace.FS) workspace.FS { return withCache{files, f} }
 
 type withCache struct {

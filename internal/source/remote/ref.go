@@ -6,10 +6,10 @@ import (
 	"strings"
 )
 
-// Kind is a way to fetch.
+// Kind says what a [Ref] names, and so how it is fetched.
 type Kind string
 
-// The kinds of reference.
+// These are the kinds of reference. Each says what the fields of a [Ref] mean for that kind.
 const (
 	// Git is a repository. Version is a branch, tag or commit, and "" is the default branch.
 	Git Kind = "git"
@@ -18,8 +18,9 @@ const (
 	// Chart is a Helm chart. URL is an HTTP repository or an oci:// folder, and Name the chart in it.
 	// With no Name, URL is the chart's own oci:// address.
 	Chart Kind = "chart"
-	// File is one file that is served over HTTP, and is kept as [FileName]. In a kustomization, the same URL may mean a
-	// file or a folder of a Git repository. So Name may hold that repository, which is fetched if URL serves no file.
+	// File is one file that is served over HTTP, and is stored as [FileName]. A URL in a kustomization may mean either a
+	// file or a folder of a Git repository. Name may therefore hold the repository's address, which is fetched if URL
+	// serves no file.
 	File Kind = "file"
 )
 
@@ -58,7 +59,8 @@ func (r Ref) String() string {
 	return r.Address() + " " + r.Version
 }
 
-// canonical gives the spellings of one reference the same value.
+// canonical normalizes a reference, so that different spellings compare equal. For example, it drops a trailing slash from
+// a repository's URL.
 func (r Ref) canonical() Ref {
 	if r.Kind != File {
 		r.URL = strings.TrimRight(r.URL, "/")

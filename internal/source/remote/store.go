@@ -20,7 +20,8 @@ func (c *Cache) Scratch() (dir string, remove func(), err error) {
 		}
 	}
 	if err == nil {
-		// GitLab keeps a cache only inside the checkout, where it must not count as a change.
+		// GitLab CI can cache only folders inside the checkout. This .gitignore keeps the cache from showing up there as a
+		// change.
 		err = os.WriteFile(c.path(".gitignore"), []byte("*\n"), 0o644)
 	}
 	if err == nil {
@@ -29,11 +30,11 @@ func (c *Cache) Scratch() (dir string, remove func(), err error) {
 	if err != nil {
 		return "", nil, diag.Errorf("the cache cannot be written (%w); name another folder with --cache", err)
 	}
-	return dir, func() { _ = os.RemoveAll(dir) }, nil // what is left behind is never read
+	return dir, func() { _ = os.RemoveAll(dir) }, nil // a scratch folder that is left behind is never read
 }
 
-// Store records what a reference means. Unless the cache has that content already, it calls fill
-// to write it into an empty folder. Readers see all of an entry or none of it.
+// Store records what a reference was resolved to. If the cache lacks that content, Store calls fill to write it into an
+// empty folder. Readers never see a half-written entry.
 func (c *Cache) Store(ref Ref, resolution Resolution, fill func(folder *os.Root) error) error {
 	scratch, remove, err := c.Scratch()
 	if err != nil {
@@ -73,7 +74,7 @@ func (c *Cache) storeContent(draft string, resolution Resolution, fill func(*os.
 	if err := errors.Join(fill(folder), folder.Close()); err != nil {
 		return err
 	}
-	// The rename fails if another fetch has just stored the same content, which is as good.
+	// The rename fails if another fetch has just stored the same content. That is not an error.
 	if err := os.Rename(draft, c.contentPath(resolution)); err != nil && !c.hasContent(resolution) {
 		return err
 	}

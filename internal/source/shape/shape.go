@@ -1,5 +1,5 @@
-// Package shape checks a config file, such as a Kptfile, against the Go type that its tool decodes it into. That tool's own
-// error would name Go types, and give neither a line nor a remedy.
+// Package shape checks a config file, such as a Kptfile, against the Go type that kpt or kustomize decodes it into. Their
+// own decoding errors would name Go types, and give neither a line nor a remedy.
 package shape
 
 import (
@@ -16,16 +16,16 @@ import (
 
 // Decoder describes how a tool reads its file.
 type Decoder struct {
-	// ViaJSON is set if the tool turns YAML into JSON first. Names then come from json tags and match
-	// in any letter case, and a scalar must have its field's type. Otherwise they come from yaml tags.
+	// ViaJSON is set if the tool turns YAML into JSON first. Field names then come from json tags and match in any letter
+	// case, and a scalar must have its field's type. If ViaJSON is not set, field names come from yaml tags.
 	ViaJSON bool
 	// Unchecked are the types whose values may hold anything.
 	Unchecked []reflect.Type
-	// Added has, by name, the fields that newer releases of the tool have added to a struct.
+	// Added lists, for each struct, the names and types of the fields that newer releases of the tool have added.
 	Added map[reflect.Type]map[string]reflect.Type
 }
 
-// Errorf returns an error about a field, which starts with the field's path.
+// Errorf returns an error about a field. The message starts with the field's path.
 func Errorf(field manifest.Field, format string, args ...any) error {
 	return diag.ErrorAt(field.KeyPosition(), "%s: %v", field.Path(), diag.Errorf(format, args...))
 }
@@ -35,7 +35,8 @@ var kindOfValue = map[reflect.Kind]manifest.Kind{
 	reflect.String: manifest.String, reflect.Bool: manifest.Bool, reflect.Int: manifest.Number, reflect.Int64: manifest.Number,
 }
 
-// Misfits returns an error for each place, at or under a field, that does not fit a type.
+// Misfits checks a field, and everything under it, against a Go type. It returns an error for each unknown field and each
+// value of the wrong type.
 func (d Decoder) Misfits(field manifest.Field, of reflect.Type) (misfits []error) {
 	if of.Kind() == reflect.Pointer {
 		of = of.Elem()
@@ -63,7 +64,7 @@ func (d Decoder) Misfits(field manifest.Field, of reflect.Type) (misfits []error
 	return misfits
 }
 
-// entryMisfits checks one entry of a map, whose type is a Go map or a struct.
+// entryMisfits checks one entry of a YAML map. in is the Go map or struct type that the YAML map is decoded into.
 func (d Decoder) entryMisfits(key string, value manifest.Field, in reflect.Type) []error {
 	if in.Kind() == reflect.Map {
 		return d.Misfits(value, in.Elem())

@@ -56,8 +56,8 @@ type IgnoreDifferences struct {
 	JQPathExpressions []string `json:"jqPathExpressions"`
 }
 
-// AllSources returns the sources that the Application deploys. With a sourceHydrator that is the dry source, since the
-// branch that Argo CD syncs is made from it.
+// AllSources returns the sources that the Application deploys. If there is a sourceHydrator, the result is its dry source,
+// since the branch that Argo CD syncs is made from the dry source.
 func (s Spec) AllSources() []Source {
 	switch {
 	case s.SourceHydrator != nil && s.SourceHydrator.DrySource != nil:
@@ -68,8 +68,8 @@ func (s Spec) AllSources() []Source {
 	return s.Sources
 }
 
-// Decode reads a value as the API server does: letter case counts, and unknown fields are dropped.
-// An absent value is an empty one. The error holds no value of the input.
+// Decode decodes a node as the API server does: letter case counts, and unknown fields are dropped. A nil node gives the
+// zero value. The error quotes no value from the input.
 func Decode[T any](node *manifest.Node) (value T, err error) {
 	if node == nil {
 		return value, nil

@@ -9,7 +9,7 @@ import (
 	"github.com/kascade/kascade/internal/source/deploy"
 )
 
-// The name and address of the cluster that Argo CD runs in.
+// These are the name and address of the cluster that Argo CD runs in.
 const (
 	InClusterName   = "in-cluster"
 	InClusterServer = "https://kubernetes.default.svc"
@@ -18,13 +18,13 @@ const (
 // SecretTypeLabel has the value "cluster" on each Secret that registers a cluster.
 const SecretTypeLabel = "argocd.argoproj.io/secret-type"
 
-// Cluster is one that Argo CD can deploy to.
+// Cluster is a cluster that Argo CD can deploy to.
 type Cluster struct {
 	deploy.Cluster
 	Project string
 }
 
-// Clusters returns those that the user has declared, and then those that Secrets in Git register.
+// Clusters returns the clusters that the user has declared, followed by the clusters that Secrets in Git register.
 func Clusters(scope deploy.Scope) (clusters []Cluster) {
 	for _, declared := range scope.Clusters() {
 		clusters = append(clusters, Cluster{Cluster: declared})
@@ -43,7 +43,7 @@ func Clusters(scope deploy.Scope) (clusters []Cluster) {
 	return clusters
 }
 
-// dataOf returns a Secret's values, less those that are encrypted or malformed.
+// dataOf returns a Secret's values. It leaves out any value that is encrypted or is not valid base64.
 func dataOf(secret *manifest.Object) map[string]string {
 	data, _ := deploy.DataOf(secret)
 	maps.DeleteFunc(data, func(_, text string) bool { return manifest.IsCiphertext(text) })

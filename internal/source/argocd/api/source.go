@@ -72,7 +72,7 @@ type Kustomize struct {
 	IgnoreMissingComponents   bool              `json:"ignoreMissingComponents,omitempty"`
 }
 
-// Replicas is the number of replicas for the workloads of a name.
+// Replicas sets the replica count of the workloads that have the given name.
 type Replicas struct {
 	Name  string             `json:"name"`
 	Count intstr.IntOrString `json:"count"`
@@ -108,7 +108,7 @@ type FileParameter struct {
 	Path string `json:"path"`
 }
 
-// Plugin names a Config Management Plugin. With no name, Argo CD asks each plugin.
+// Plugin names a Config Management Plugin. If Name is empty, Argo CD asks each plugin whether it handles the source.
 type Plugin struct {
 	Name       string           `json:"name,omitempty"`
 	Env        *manifest.Node   `json:"env,omitempty"`
@@ -129,7 +129,8 @@ func nilIfEmpty[T any](block *T) *T {
 	return block
 }
 
-// OnlyLendsFiles reports whether the source deploys nothing, and is there for its values files.
+// OnlyLendsFiles reports whether the source deploys nothing, and is listed only so that other sources can use its values
+// files through its Ref.
 func (s Source) OnlyLendsFiles() bool {
 	return s.Ref != "" && s.Path == "" && s.Chart == "" && !s.isOCI()
 }
@@ -153,7 +154,8 @@ func (s Source) Location() deploy.Location {
 	return deploy.Location{Ref: ref, Path: s.Path}
 }
 
-// Lender returns the source whose ref a path such as $values/prod.yaml names, and the rest of the path.
+// Lender finds the source that a values file is taken from. For $values/prod.yaml, it returns the source with ref: values,
+// and the path prod.yaml.
 func Lender(sources []Source, file string) (lender Source, path string, found bool) {
 	name, path, _ := strings.Cut(file, "/")
 	for _, source := range sources {

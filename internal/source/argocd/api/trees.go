@@ -7,8 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// ParseYAML reads text as Argo CD does: only the first document counts, and the last of two equal keys.
-// It reports only whether that worked, since the parser's message may quote a secret.
+// ParseYAML parses text as Argo CD does: only the first document counts, and the last value of a repeated key wins. It
+// returns a bool instead of an error, since the parser's message may quote a secret.
 func ParseYAML(text []byte) (node *manifest.Node, ok bool) {
 	data, err := yaml.YAMLToJSON(manifest.ToUTF8(text))
 	if err != nil {
@@ -18,7 +18,8 @@ func ParseYAML(text []byte) (node *manifest.Node, ok bool) {
 	return node, err == nil
 }
 
-// MergePatch applies a JSON merge patch that is written in YAML. It reports whether the patch is a map or empty.
+// MergePatch applies a JSON merge patch that is written in YAML. ok is false if the patch is neither a map nor empty, or
+// cannot be applied.
 func MergePatch(document, patch []byte) (patched *manifest.Node, ok bool) {
 	tree, ok := ParseYAML(patch)
 	if ok && tree.Kind() == manifest.Null {

@@ -20,11 +20,12 @@ type Result struct {
 	// Application is nil if the generator could not be worked out. Messages about an Application point at its
 	// ApplicationSet.
 	Application *manifest.Object
-	// Unknown has a Reason if what is deployed cannot be told.
+	// Unknown has a Reason if kascade cannot tell what is deployed.
 	Unknown deploy.Unknown
-	// Cluster is the one that a clusters generator gave, or nil.
+	// Cluster is the cluster that a clusters generator made the Application for, or nil.
 	Cluster *deploy.Cluster
-	// Assumption is set if that cluster is a stand-in. It tells the user why kascade takes the cluster to exist.
+	// Assumption is set if nobody has declared the cluster and kascade has guessed it. It tells the user why kascade takes
+	// the cluster to exist.
 	Assumption string
 }
 
@@ -39,16 +40,16 @@ type spec struct {
 	} `json:"syncPolicy"`
 }
 
-// expansion is the work on one ApplicationSet.
+// expansion holds the state for generating the Applications of one ApplicationSet.
 type expansion struct {
 	spec
 	set   *manifest.Object
 	scope deploy.Scope
-	// known returns the clusters that are declared or in Git.
+	// known returns the clusters that the user has declared, or that Secrets in Git register.
 	known func() []api.Cluster
 	// metadataUses returns the matches of [metadataUse] in the set.
 	metadataUses func() [][]string
-	// rowsMade and bytesMade count toward the limits.
+	// rowsMade and bytesMade are the totals so far, which [maxRows] and [maxBytes] limit.
 	rowsMade, bytesMade int
 	guesses             guesses
 	sources             memo.Map[*manifest.Node, []api.Source]
@@ -69,7 +70,7 @@ func Generate(set *manifest.Object, scope deploy.Scope) (results []Result) {
 		rowsMade, bytesMade := e.rowsMade, e.bytesMade
 		generated, err := e.withStandIns(generator, template)
 		if err != nil {
-			e.rowsMade, e.bytesMade = rowsMade, bytesMade // nothing of it is kept
+			e.rowsMade, e.bytesMade = rowsMade, bytesMade // a failed generator does not count toward the limits
 			generated = []Result{{Unknown: deploy.Unknown{
 				Reason: reasonOf(err), Spec: written.With("generators", manifest.NewList(generator)), Folders: e.foldersOf(template.Get("spec")),
 			}}}
@@ -96,7 +97,8 @@ func reasonOf(err error) string {
 	return err.Error()
 }
 
-// overlay lays a generator's template over the set's. Maps are merged, and an empty value sets nothing.
+// overlay merges a generator's template over the ApplicationSet's template. Maps are merged key by key. An empty or false
+// value in top leaves the value in base unchanged.
 func overlay(base, top *manifest.Node) *manifest.Node {
 	switch {
 	case base.Kind() == manifest.Map && top.Kind() == manifest.Map:
@@ -141,7 +143,8 @@ func (e *expansion) applications(template *manifest.Node, rows []row) ([]*manife
 	return apps, nil
 }
 
-// patched applies a templatePatch. It adds to the finalizers, and cannot change the project.
+// patched applies a templatePatch to an Application. The patch's finalizers are added to the existing finalizers. The patch
+// cannot change the project.
 func patched(app *manifest.Node, patch string) (*manifest.Node, error) {
 	if strings.TrimSpace(patch) == "" {
 		return app, nil

@@ -10,13 +10,14 @@ import (
 	"github.com/kascade/kascade/internal/source/deploy"
 )
 
-// cluster is one that a clusters generator gives.
+// cluster is a cluster that a clusters generator gives.
 type cluster struct {
 	api.Cluster
-	// basis is set only for a stand-in. It gives the evidence for the cluster, such as "the repository has overlays/east".
+	// basis is set only for a stand-in, which is a cluster that kascade has guessed (see stand_ins.go). It gives the
+	// evidence for the guess, such as "the repository has overlays/east".
 	basis string
-	// hasNoSecret is set for the cluster that Argo CD runs in, if no Secret registers it. Templates then get no metadata
-	// for it.
+	// hasNoSecret is set for the cluster that Argo CD runs in, if no Secret registers that cluster. Templates then get no
+	// metadata parameter.
 	hasNoSecret bool
 }
 
@@ -24,8 +25,9 @@ func inCluster() cluster {
 	return cluster{Cluster: api.Cluster{Cluster: deploy.Cluster{Name: api.InClusterName, Server: api.InClusterServer}}, hasNoSecret: true}
 }
 
-// clusters gives a row for each cluster that the selector in the generator's body matches. filter is the other selector,
-// beside the body, which the caller applies to the rows. It is read here only for the names of stand-ins.
+// clusters returns a row for each cluster that clusters.selector matches. filter is the generator's other selector, which
+// is written beside the clusters key and which the caller applies to the rows. It is read here only to find names for
+// stand-ins.
 func (e *expansion) clusters(body, filter *manifest.Node, in place) (rows []row, err error) {
 	requirements := requirementsOf(body.Get("selector"))
 	var selected []cluster

@@ -13,19 +13,20 @@ import (
 )
 
 const (
-	// maxRows bounds the rows that all of a set's generators make, including those that are then merged or filtered out.
+	// maxRows limits the total number of rows from an ApplicationSet's generators. Rows that are later merged or filtered
+	// out count too.
 	maxRows = 50_000
-	// maxNesting is how deep Argo CD lets a matrix or merge generator lie in another.
+	// maxNesting is the number of matrix or merge generators that Argo CD allows around another matrix or merge generator.
 	maxNesting = 1
 )
 
 // place is what a generator inherits from the matrix or merge generators around it.
 type place struct {
 	depth int
-	// cluster is set for the second generator of a matrix. It is the cluster of the row that the first generator gave, or
-	// nil.
+	// cluster is set only inside the second generator of a matrix. It is the cluster of the first generator's current row,
+	// if that row has a cluster.
 	cluster *cluster
-	// named are the clusters that the other generators of a merge speak of.
+	// named has the clusters that the later generators of a merge name through the merge keys.
 	named []cluster
 }
 
@@ -98,7 +99,8 @@ func (e *expansion) list(body *manifest.Node) (rows []row, err error) {
 	return rows, nil
 }
 
-// holdsOnlyText reports whether all of a map's values are strings. The value under the key nested may be a map of strings.
+// holdsOnlyText reports whether all of a map's values are strings. nested names one key whose value may be a map of strings
+// instead.
 func holdsOnlyText(element *manifest.Node, nested string) bool {
 	for key, value := range element.Entries() {
 		isNested := key == nested && value.Kind() == manifest.Map && holdsOnlyText(value, "")
@@ -109,7 +111,8 @@ func holdsOnlyText(element *manifest.Node, nested string) bool {
 	return true
 }
 
-// matrix pairs each row of one generator with each of a second, which may use the first one's parameters.
+// matrix pairs each row of the first generator with each row of the second. The second generator's fields may use the first
+// generator's parameters.
 func (e *expansion) matrix(body *manifest.Node, in place) (rows []row, err error) {
 	children := body.Get("generators")
 	if children.Len() != 2 || children.Kind() != manifest.List {
@@ -145,13 +148,15 @@ func (e *expansion) matrix(body *manifest.Node, in place) (rows []row, err error
 }
 
 // isGeneratorValue reports whether a path leads to an entry of a git or clusters generator's values. Such an entry may use
-// that generator's own parameters, which are not known yet when a matrix fills in those of its first generator.
+// that generator's own parameters, as in {{.path.basename}}. These are not known yet when a matrix fills in the parameters
+// of its first generator.
 func isGeneratorValue(path []string) bool {
 	at := len(path) - 3
 	return at >= 0 && path[at+1] == "values" && (path[at] == "git" || path[at] == "clusters")
 }
 
-// paired joins two rows of a matrix. Under goTemplate the first wins where both have a key. Otherwise they must agree.
+// paired joins two rows of a matrix. If both rows have a key, the first row wins under goTemplate. Without goTemplate, the
+// two values must be equal.
 func (e *expansion) paired(first, second params) (params, error) {
 	if e.GoTemplate {
 		return merged(second, first), nil
@@ -172,8 +177,8 @@ func (e *expansion) paired(first, second params) (params, error) {
 	return both, nil
 }
 
-// merge returns the first generator's rows. A later generator's row overrides the parameters of the one with the same
-// mergeKeys.
+// merge returns the first generator's rows. If a later generator has a row with the same values for the mergeKeys, that
+// row's parameters override the first generator's.
 func (e *expansion) merge(body *manifest.Node, in place) ([]row, error) {
 	children, keys := body.Get("generators"), body.Get("mergeKeys")
 	if children.Len() < 2 || children.Kind() != manifest.List || keys.Len() == 0 {

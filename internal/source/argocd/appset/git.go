@@ -70,7 +70,7 @@ func (e *expansion) git(body *manifest.Node, in place) (rows []row, err error) {
 	return e.addValues(rows, body.Get("values"))
 }
 
-// search returns, by their paths from the top, the files and folders that the patterns may match.
+// search returns the files and folders that the patterns may match, keyed by their paths from the top of the repository.
 func (e *expansion) search(g gitGenerator, patterns []gitPattern, in place) (map[string]found, error) {
 	all, reached := map[string]found{}, false
 	var unreachable error
@@ -87,8 +87,9 @@ func (e *expansion) search(g gitGenerator, patterns []gitPattern, in place) (map
 		location.Path = dir
 		checkout, err := e.scope.Checkout(location)
 		if err != nil {
-			// An address that is not among the remotes counts as this repository only if the pattern's folder exists
-			// here. Another pattern may still find its folder, so this error is returned only if none does.
+			// If the repoURL is not one of this repository's Git remotes, it counts as this repository only if the
+			// pattern's folder exists here. Another pattern may still find its folder, so the error is returned only if
+			// every pattern fails.
 			unreachable = err
 			continue
 		}
@@ -107,23 +108,25 @@ func (e *expansion) search(g gitGenerator, patterns []gitPattern, in place) (map
 	return nil, unreachable
 }
 
-// matchesFolder leaves out hidden folders, as Argo CD does by default.
+// matchesFolder reports whether a directories pattern matches a folder. Hidden folders never match, as in Argo CD by
+// default.
 func matchesFolder(pattern, name string) bool {
 	matches, _ := path.Match(pattern, name)
 	return matches && !strings.Contains("/"+name, "/.")
 }
 
-// asPathspec hides the slashes from [path.Match], so that * crosses them.
+// asPathspec turns a Git pathspec into a pattern for [path.Match]. It hides the slashes, so that * matches across folders.
 var asPathspec = strings.NewReplacer("/", "\x00", "[!", "[^")
 
-// matchesFile follows git ls-files, for which the name of a folder also means all that is in it.
+// matchesFile reports whether a files pattern matches a file. As in git ls-files, a folder's name matches every file under
+// the folder.
 func matchesFile(pattern, name string) bool {
 	pattern = path.Clean(pattern)
 	matches, _ := path.Match(asPathspec.Replace(pattern), strings.ReplaceAll(name, "/", "\x00"))
 	return matches || strings.HasPrefix(name, pattern+"/")
 }
 
-// fileRows gives a row for a file that holds a map, and one for each item of a list.
+// fileRows returns one row for a file that holds a map. For a file that holds a list, it returns one row for each item.
 func (e *expansion) fileRows(g gitGenerator, name string, file found) (rows []row, err error) {
 	data, fault := file.files.Read(workspace.Entry{Path: file.Path})
 	if fault != nil {

@@ -19,7 +19,7 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// job runs Go templates in a worker, since one may loop for ever or fill the memory.
+// job runs Go templates in a worker process, since a template may loop for ever or fill the memory.
 const job worker.Job[request, response] = "applicationset"
 
 type request struct {
@@ -30,7 +30,7 @@ type request struct {
 }
 
 type response struct {
-	// Rendered has each text for each row.
+	// Rendered[i][j] is text j rendered with row i.
 	Rendered [][]string
 	Failure  string
 }
@@ -102,9 +102,9 @@ func execute(in request) ([][]string, error) {
 	return rendered, nil
 }
 
-// textMap holds labels, annotations or values. Argo CD gives these to a template as map[string]string, where index returns
-// "" for a missing key and not nil. JSON would lose that type on the way to the worker, so the map is wrapped in a marker
-// key, and [restoreTextMaps] unwraps it.
+// textMap holds labels, annotations or values. Argo CD passes these to a template as map[string]string, so index returns ""
+// for a missing key instead of nil. JSON would lose that type on the way to the worker. The map is therefore wrapped in a
+// marker key, and [restoreTextMaps] unwraps it.
 type textMap map[string]string
 
 const textMapMark = "\x00texts"
@@ -130,11 +130,12 @@ func restoreTextMaps(value any) any {
 	return value
 }
 
-// functions returns the template functions of Argo CD's controller. Those whose results differ from run to run fail, except
-// keys and values, which are sorted.
+// functions returns the template functions of Argo CD's controller. A function whose result differs from run to run, such
+// as randAlpha, returns an error. The exceptions are keys and values, whose results are sorted instead.
 func functions() template.FuncMap {
 	all := sprig.TxtFuncMap()
-	// The functions that have stand-ins in a chart read the clock or a random source. The other three read the machine.
+	// Package standin lists the functions that read the clock or a random source. The three named here read the environment
+	// or DNS.
 	for _, name := range slices.AppendSeq([]string{"env", "expandenv", "getHostByName"}, maps.Keys(new(standin.Set).Funcs())) {
 		all[name] = func(...any) (string, error) { return "", errors.New("its result is not the same on every run") }
 	}

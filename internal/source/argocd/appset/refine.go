@@ -17,20 +17,22 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// maxPasses bounds how many placeholders of one stand-in are filled one after another.
+// maxPasses limits how many passes of [expansion.withStandIns] may fill placeholders. One more pass then makes the result.
 const maxPasses = 4
 
-// guesses holds what the repository's paths have shown about one generator's stand-in clusters. See
-// [expansion.withStandIns].
+// guesses holds what the repository's paths have shown about one generator's stand-ins. A stand-in is a cluster that
+// kascade has guessed, with placeholders for what is not known (see stand_ins.go and [expansion.withStandIns]).
 type guesses struct {
-	// better has, by a stand-in's key, the stand-ins that replace it and have fewer placeholders.
+	// better maps a stand-in's key to the stand-ins that replace it, which have fewer placeholders.
 	better map[string][]cluster
 	// count is the number of stand-ins in better.
 	count int
-	// A generator with no selector gets a nameless stand-in. If no pass finds a name for it, one last pass takes it for the
-	// cluster that Argo CD runs in. awaitFinal asks for that pass, and areFinal is set during it.
+	// A generator with no selector gets a nameless stand-in. If no pass finds a name for that stand-in, a final pass takes
+	// it for the cluster that Argo CD runs in. awaitFinal is set to ask for the final pass, and areFinal is set during that
+	// pass.
 	areFinal, awaitFinal bool
-	// isStuck is set if this pass has met a placeholder that no path could fill, and wasStuck if the one before did.
+	// isStuck is set if this pass has met a placeholder that no path could fill. wasStuck says the same of the previous
+	// pass.
 	isStuck, wasStuck bool
 }
 
@@ -78,8 +80,8 @@ func (e *expansion) withStandIns(generator, template *manifest.Node) ([]Result, 
 	}
 }
 
-// results returns the Applications of the rows. It drops a stand-in's Application whose folder is missing, as long as some
-// other Application's folders exist. The missing folder then shows that the guess at that cluster was wrong.
+// results returns the Applications of the rows. It drops a stand-in's Application if its folder is missing while another
+// Application has all its folders. In that case, the missing folder shows that the guessed cluster does not exist.
 func (e *expansion) results(rows []row, apps []*manifest.Object, isStuck bool) (results []Result, err error) {
 	if len(apps) == 0 && isStuck {
 		return nil, errUndeclared
@@ -143,7 +145,8 @@ func (e *expansion) pathsOf(spec *manifest.Node) (locations []deploy.Location) {
 
 var unknownPart = regexp.MustCompile(`\{\{|[*?[]|` + placeholders.String())
 
-// foldersOf returns the folders of this repository that a template or a stand-in's Application may use.
+// foldersOf returns the folders of this repository that an Application's spec may use. The spec may still hold {{tags}} or
+// placeholders: the path overlays/{{name}} gives the folder overlays.
 func (e *expansion) foldersOf(spec *manifest.Node) (folders []string) {
 	for _, location := range e.pathsOf(spec) {
 		if at := unknownPart.FindStringIndex(location.Path); at != nil {
@@ -159,8 +162,8 @@ func (e *expansion) foldersOf(spec *manifest.Node) (folders []string) {
 	return folders
 }
 
-// refine fills a stand-in's placeholders from the first of the locations that matches some path in the repository. It tries
-// first those that have the placeholder for the cluster's name.
+// refine fills a stand-in's placeholders from the first of the locations that matches a path in the repository. Locations
+// that hold the placeholder for the cluster's name are tried first.
 func (e *expansion) refine(c *cluster, locations []deploy.Location) {
 	if c == nil || c.basis == "" {
 		return
@@ -170,7 +173,8 @@ func (e *expansion) refine(c *cluster, locations []deploy.Location) {
 		return strings.Count(b.Path, namePlaceholder) - strings.Count(a.Path, namePlaceholder)
 	})
 	for _, location := range locations {
-		// A named cluster has one set of labels, so if several paths fit, nothing shows which is right.
+		// A nameless stand-in can become several clusters, one for each matching path. A named stand-in is a single
+		// cluster, so if several paths match, nothing shows which is right.
 		if matches := e.matching(*c, location); len(matches) == 1 || len(matches) > 1 && !c.isNamed() {
 			for _, match := range matches {
 				if !slices.ContainsFunc(e.guesses.better[c.key()], func(other cluster) bool { return other.key() == match.key() }) {
@@ -184,12 +188,12 @@ func (e *expansion) refine(c *cluster, locations []deploy.Location) {
 	e.guesses.isStuck = e.guesses.isStuck || len(locations) > 0
 }
 
-// sharedNames are usual names for what all clusters have in common, so a folder such as overlays/base is not taken for a
+// sharedNames are common names for folders that all clusters share. A folder such as overlays/base is not taken for a
 // cluster.
 var sharedNames = []string{"base", "bases", "common", "components", "default", "defaults", "shared", "template", "templates"}
 
-// matching finds the paths in the repository that fit a location with placeholders. For each, it returns the cluster with
-// those placeholders filled in.
+// matching finds the paths in the repository that fit a location with placeholders. For each path, it returns a copy of the
+// cluster with the placeholders filled in from the path.
 func (e *expansion) matching(c cluster, location deploy.Location) (matches []cluster) {
 	texts := slices.Concat([]string{c.Name}, slices.Collect(maps.Values(c.Labels)), slices.Collect(maps.Values(c.Annotations)))
 	texts = slices.DeleteFunc(texts, func(text string) bool { return !hasPlaceholder(text) })
@@ -223,7 +227,7 @@ func (e *expansion) matching(c cluster, location deploy.Location) (matches []clu
 	return matches
 }
 
-// filled returns the cluster with values in the place of some of its placeholders.
+// filled returns a copy of the cluster in which each placeholder holes[i] is replaced by values[i].
 func (c cluster) filled(holes, values []string) cluster {
 	fill := func(text string) string {
 		if at := slices.Index(holes, text); at >= 0 {

@@ -8,7 +8,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// maxBytes is the size of all that one set's templates may give.
+// maxBytes limits the total output of one ApplicationSet's templates.
 const maxBytes = 64 << 20
 
 var errTooLarge = diag.Errorf("the templates pass the limit of %d MiB of output; split the ApplicationSet", maxBytes>>20)
@@ -16,13 +16,13 @@ var errTooLarge = diag.Errorf("the templates pass the limit of %d MiB of output;
 // text is one key or string of an ApplicationSet. Argo CD renders each as a separate template.
 type text struct {
 	Template string
-	// Waits is set if a later generator may give a parameter that is missing now. The template is then left unrendered, and
-	// does not fail.
+	// Waits is set if the template may use a parameter that a later generator supplies. If a parameter is missing, the
+	// template is then left unrendered instead of failing.
 	Waits bool
 }
 
-// render returns a copy of a tree for each row, with every key and string rendered. waits, which may be nil, chooses the
-// strings that get [text.Waits].
+// render returns a copy of a tree for each row, with every key and string rendered. waits reports whether the string at a
+// path gets [text.Waits], and may be nil.
 func (e *expansion) render(tree *manifest.Node, rows []row, waits func(path []string) bool) ([]*manifest.Node, error) {
 	var texts []text
 	index := map[text]int{}
@@ -56,7 +56,8 @@ func (e *expansion) render(tree *manifest.Node, rows []row, waits func(path []st
 	return trees, nil
 }
 
-// mapStrings replaces each key and string that has {{ in it. replace also gets the keys of the maps that lead there.
+// mapStrings returns a copy of a tree in which replace has rewritten each key and string that has {{ in it. replace also
+// gets the path of map keys that leads to the text.
 func mapStrings(node *manifest.Node, path []string, replace func(path []string, template string) string) *manifest.Node {
 	switch node.Kind() {
 	case manifest.String:
@@ -88,7 +89,8 @@ func mapStrings(node *manifest.Node, path []string, replace func(path []string, 
 
 var tag = regexp.MustCompile(`(?s)\{\{.*?\}\}`)
 
-// replaceTags renders the default dialect, in which a tag is the name of a parameter. A tag that names none stays.
+// replaceTags renders templates without goTemplate, where a tag such as {{name}} is replaced by the parameter of that name.
+// A tag that names no parameter stays as it is.
 func replaceTags(texts []text, rows []row) ([][]string, error) {
 	rendered, size := make([][]string, len(rows)), 0
 	for i, r := range rows {

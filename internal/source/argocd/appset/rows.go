@@ -11,18 +11,18 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// params are a generator's parameters for one Application. They hold what JSON can, and [textMap].
-// Without goTemplate, they are flat and their keys have dots.
+// params are a generator's parameters for one Application. Each value is a JSON value or a [textMap]. Without goTemplate,
+// the map is flat and has keys such as path.basename.
 type params = map[string]any
 
-// row is one set of parameters.
+// row is one set of parameters from a generator. Each of the final rows becomes one Application.
 type row struct {
 	params params
-	// cluster is the one that a clusters generator made the row for, or nil.
+	// cluster is the cluster that a clusters generator made the row for, or nil.
 	cluster *cluster
 }
 
-// flatten spells nested keys with dots, and every value as text.
+// flatten turns nested parameters into flat text: {a: {b: 1}} becomes {"a.b": "1"}.
 func flatten(nested params) map[string]string {
 	flat := map[string]string{}
 	var add func(key string, value any)
@@ -111,7 +111,7 @@ func meets(labels map[string]string, requirements []kinds.Requirement) bool {
 
 var notInName = regexp.MustCompile(`[^-a-z0-9.]`)
 
-// normalize makes a text into a valid name of an object.
+// normalize turns a text into a valid name for a Kubernetes object.
 func normalize(text string) string {
 	name := notInName.ReplaceAllString(strings.ToLower(text), "-")
 	return strings.Trim(name[:min(len(name), 253)], "-.")

@@ -15,9 +15,9 @@ import (
 	"github.com/kascade/kascade/internal/source/argocd/api"
 )
 
-// A stand-in is a cluster that nobody has declared, but that the repository shows signs of. Its name, server, labels and
-// annotations are placeholders until they are known. A placeholder, such as stand-in-label-env, is valid in an object's
-// name, and can be recognised in the output of a template.
+// A stand-in is a cluster that nobody has declared, but that the repository shows signs of, such as a folder overlays/east.
+// Its name, server, labels and annotations are placeholders until they are known. A placeholder, such as
+// stand-in-label-env, is valid in an object's name, and can be recognised in the output of a template.
 const (
 	placeholderPrefix = "stand-in-"
 	namePlaceholder   = placeholder.Cluster
@@ -29,7 +29,8 @@ const (
 var (
 	errUndeclared = diag.Errorf("what the clusters generator deploys depends on clusters that the repository does not show; " + declareClusters)
 	placeholders  = regexp.MustCompile(placeholderPrefix + `(cluster|server|label|annotation)`)
-	// metadataUse finds the labels and annotations that a template reads, in either dialect and in JSON's quoting.
+	// metadataUse finds the labels and annotations that a template reads. It matches both metadata.labels.env and index
+	// .metadata.labels "env", where the quotes may be escaped as in JSON.
 	metadataUse = regexp.MustCompile(`metadata\.(labels|annotations)(?:\.([\w./-]+)|\s+\\?["` + "`" + `]([\w./-]+))`)
 )
 
@@ -44,7 +45,7 @@ func standInServer(name string) string {
 	return "https://" + placeholderPrefix + "server.invalid/" + name
 }
 
-// withMetadata returns the cluster with a label or an annotation. An empty value is one that is not known.
+// withMetadata returns a copy of the cluster with a label or an annotation added. If value is empty, a placeholder is used.
 func (c cluster) withMetadata(field, key, value string) cluster {
 	value = cmp.Or(value, placeholderPrefix+strings.TrimSuffix(field, "s")+"-"+strings.ReplaceAll(normalize(key), ".", "-"))
 	if field == "labels" {
@@ -57,7 +58,8 @@ func (c cluster) withMetadata(field, key, value string) cluster {
 
 func (c cluster) isNamed() bool { return c.Name != "" && !hasPlaceholder(c.Name) }
 
-// completed gives a stand-in a server and, if it has no name, one that is made from its labels and annotations.
+// completed gives a stand-in a server and a name, if it lacks them. The name is made from the labels and annotations, as in
+// stand-in-cluster-prod.
 func (c cluster) completed() cluster {
 	if !c.isNamed() {
 		words := []string{namePlaceholder}
@@ -78,7 +80,8 @@ func (c cluster) completed() cluster {
 	return c
 }
 
-// clustersNamedIn returns a stand-in for each row of a merge whose merge keys name a cluster, its server or its labels.
+// clustersNamedIn returns a stand-in for each row of a merge that identifies a cluster. A row does so if the merge keys
+// include a cluster's name, server, label or annotation.
 func clustersNamedIn(rows []row, keys *manifest.Node) (named []cluster) {
 	for _, r := range rows {
 		c := cluster{basis: "a merged generator names it"}
@@ -107,8 +110,8 @@ func clustersNamedIn(rows []row, keys *manifest.Node) (named []cluster) {
 	return named
 }
 
-// addStandIns adds stand-ins to the clusters that were selected from Git: one for each cluster that a merge names and, if
-// Git has no matching cluster, one for each set of labels that the selector accepts.
+// addStandIns adds stand-ins to the clusters that were selected from Git. It adds a stand-in for each cluster that a merge
+// names. If Git has no matching cluster, it also adds a stand-in for each set of labels that the selector accepts.
 func (e *expansion) addStandIns(selected []cluster, requirements []kinds.Requirement, filter *manifest.Node, named []cluster) ([]cluster, error) {
 	var standIns []cluster
 	for _, c := range named {
@@ -130,7 +133,8 @@ func (e *expansion) addStandIns(selected []cluster, requirements []kinds.Require
 		for _, c := range e.guesses.refined(standIn) {
 			mayBeOwn := len(requirements) == 0 && len(named) == 0 && c.Name == namePlaceholder
 			if e.guesses.awaitFinal = e.guesses.awaitFinal || mayBeOwn; mayBeOwn && e.guesses.areFinal && !e.guesses.wasStuck {
-				// An empty selector surely gives the cluster that Argo CD runs in.
+				// A generator with no selector always gives the cluster that Argo CD runs in, so that cluster is a safe
+				// guess.
 				c.Name, c.Server = api.InClusterName, api.InClusterServer
 			}
 			if !taken[normalize(c.Name)] && !taken[c.Server] {
@@ -144,7 +148,8 @@ func (e *expansion) addStandIns(selected []cluster, requirements []kinds.Require
 	return selected, nil
 }
 
-// namedByFilter returns the clusters that a selector on rows asks for by name, or else one with no name.
+// namedByFilter returns a stand-in for each cluster name that the selector on a generator's rows asks for. If the selector
+// asks for no name, it returns a single nameless stand-in.
 func namedByFilter(filter *manifest.Node) (clusters []cluster) {
 	for _, requirement := range requirementsOf(filter) {
 		if requirement.Operator == kinds.In && (requirement.Key == "name" || requirement.Key == "nameNormalized") {

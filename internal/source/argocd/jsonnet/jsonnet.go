@@ -21,7 +21,8 @@ import (
 // Program is a Jsonnet file and its arguments.
 type Program struct {
 	Path string
-	// Libraries are searched, last first, for an import that is not beside the file that asks for it.
+	// Libraries are the folders to search for an import that is not beside the importing file. The last folder is searched
+	// first.
 	Libraries     []string
 	ExtVars, TLAs []api.JsonnetVar
 }
@@ -35,7 +36,8 @@ type request struct {
 
 type response struct {
 	JSON string
-	// Failure is set if the program fails, and Line if that can be traced to its own file.
+	// Failure is the error message if the program fails. Line is the line in the program's own file that the failure can be
+	// traced to, or 0.
 	Failure string
 	Line    int
 }
@@ -43,7 +45,8 @@ type response struct {
 // Handler evaluates programs in a worker.
 func Handler() worker.Handler { return job.HandledBy(evaluate) }
 
-// Evaluate returns the object or list of objects that a program gives. It imports only what the files allow.
+// Evaluate returns the object or list of objects that a program gives. The program can import only files inside
+// files.Confine.
 func Evaluate(ctx context.Context, workers *worker.Pool, files *workspace.Workspace, program Program) ([]*manifest.Object, error) {
 	out, _, err := job.Do(ctx, workers, worker.Terms{Files: files.Files()}, request{program, files.Confine})
 	switch limit, isLimit := errors.AsType[worker.LimitError](err); {
@@ -113,7 +116,8 @@ func define(variables []api.JsonnetVar, asText, asCode func(name, value string))
 type importer struct {
 	files     *workspace.Workspace
 	libraries []string
-	// contents is kept because the library wants the very same value for each import of a file.
+	// contents caches the files that have been read. go-jsonnet requires the very same Contents value for each import of a
+	// file.
 	contents map[string]jsonnet.Contents
 }
 

@@ -13,10 +13,12 @@ import (
 	"text/template"
 )
 
-// pair is an alias, so that a template can pass what Sprig's own buildCustomCert returns.
+// pair is a certificate and its key. It is an alias of an unnamed struct, so that a template can also pass the result of
+// Sprig's own buildCustomCert.
 type pair = struct{ Cert, Key string }
 
-// certificateFuncs use Ed25519 for every key. It is fast, and its signatures need no random numbers.
+// certificateFuncs returns the replacements for Sprig's key and certificate functions. They use Ed25519 for every key,
+// because it is fast and its signatures need no random numbers.
 func certificateFuncs() template.FuncMap {
 	return template.FuncMap{
 		"genPrivateKey": func(algorithm string) string {
@@ -44,14 +46,14 @@ func certificateFuncs() template.FuncMap {
 	}
 }
 
-// order is what a template asks of a certificate. Its JSON form seeds the key and the serial number. The fields are exported
-// so that a change to any of them gives another certificate.
+// order holds the arguments of a template's request for a certificate. Its JSON form seeds the key and the serial number.
+// The fields are exported so that a change to any of them gives another certificate.
 type order struct {
 	Name       string
 	IPs, Hosts []any
 	Days       int
 	IsCA       bool
-	// Key is made if it is empty, and the certificate signs itself if Issuer is nil.
+	// If Key is empty, a new key is generated. If Issuer is nil, the certificate is self-signed.
 	Key    string
 	Issuer *pair
 }
@@ -121,7 +123,8 @@ func keyFrom(seed any) ed25519.PrivateKey {
 	return ed25519.NewKeyFromSeed(bytesOf(ed25519.SeedSize, "key", seed))
 }
 
-// signerOf reads an Ed25519 key, and derives one from a key of any other type.
+// signerOf parses a PEM-encoded Ed25519 key. For any other text, such as an RSA key, it derives an Ed25519 key from the
+// text.
 func signerOf(key string) ed25519.PrivateKey {
 	if block, _ := pem.Decode([]byte(key)); block != nil {
 		parsed, _ := x509.ParsePKCS8PrivateKey(block.Bytes) // an error leaves it nil

@@ -7,7 +7,7 @@ import (
 	"github.com/Masterminds/sprig/v3"
 )
 
-// now is the time that every template sees. Its local time zone is UTC.
+// now is the fixed time that every template sees as the present. Templates also see UTC as the local time zone.
 var now = time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 func clockFuncs() template.FuncMap {
@@ -34,7 +34,7 @@ func clockFuncs() template.FuncMap {
 	}
 }
 
-// timeOf reads a date as Sprig does: a value of any other type means the present time.
+// timeOf converts a time.Time or a Unix time to a time. As in Sprig, a value of any other type means the present.
 func timeOf(date any) time.Time {
 	switch date := date.(type) {
 	case time.Time:

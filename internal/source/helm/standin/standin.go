@@ -1,6 +1,6 @@
-// Package standin replaces the template functions whose results differ from run to run: random
-// values, clocks, keys and the order of maps. A stand-in has the form of the real result, and depends
-// on its arguments and nothing else. So it changes when its call does, and not when another call is added.
+// Package standin replaces the template functions whose results differ from run to run: random values, clocks, keys and the
+// order of maps. Each replacement returns a stand-in, which looks like the real result but depends only on the call's
+// arguments. A stand-in therefore changes when its own call is edited, and not when another call is added.
 package standin
 
 import (
@@ -53,8 +53,9 @@ func (s *Set) Funcs() template.FuncMap {
 	return funcs
 }
 
-// Vary replaces the longest stand-in in a name with other letters, which depend on n. Equal calls have
-// equal stand-ins, so without this two objects could share a name that would really differ.
+// Vary finds the longest stand-in in a name, and replaces it with other letters that depend on n. isRandom is false if the
+// name holds no stand-in. Equal calls return equal stand-ins, so without Vary two objects could share a name although their
+// real names would differ.
 func (s *Set) Vary(name string, n int) (varied string, isRandom bool) {
 	const shortest = 4 // a shorter text may be in a name by chance
 	found := ""
@@ -81,16 +82,16 @@ func (s *Set) issue(text string) string {
 	return text
 }
 
-// text returns a stand-in for a function such as randAlphaNum. The first character comes from the alphabet first, and the
-// others from rest. That keeps the result's YAML type fixed: randAlphaNum never gives a number, and randNumeric no leading
-// zero.
+// text returns the replacement for a function such as randAlphaNum. The first character of each result is drawn from first,
+// and the other characters from rest. This keeps the result's YAML type fixed: randAlphaNum never gives a number, and
+// randNumeric never gives a leading zero.
 func (s *Set) text(name, first, rest string) func(int) string {
 	return func(count int) string { return s.issue(draw(count, first, rest, name, count)) }
 }
 
 // stream returns bytes that depend only on the arguments.
 func stream(arguments ...any) *rand.ChaCha8 {
-	seed, _ := json.Marshal(arguments) // they are strings, numbers and lists of them
+	seed, _ := json.Marshal(arguments) // the arguments are plain data, which always encodes
 	return rand.NewChaCha8(sha256.Sum256(seed))
 }
 
@@ -121,7 +122,7 @@ func shuffle(text string) string {
 	return string(runes)
 }
 
-// bcrypt has the form of a hash, but verifies no password.
+// bcrypt returns a text that looks like a bcrypt hash. No password would verify against it.
 func bcrypt(password string) string {
 	const saltAndHash = 53
 	return "$2a$10$" + draw(saltAndHash, letters, letters+digits, "bcrypt", password)
@@ -152,7 +153,7 @@ func encryptAES(password, plain string) (string, error) {
 	return base64.StdEncoding.EncodeToString(append(vector, data...)), nil
 }
 
-// Keys is Sprig's keys, with those of each map in sorted order.
+// Keys is like Sprig's keys, but sorts the keys of each map.
 func Keys(dicts ...map[string]any) []string {
 	all := []string{}
 	for _, dict := range dicts {
@@ -161,7 +162,7 @@ func Keys(dicts ...map[string]any) []string {
 	return all
 }
 
-// Values is Sprig's values, in the order of [Keys].
+// Values is like Sprig's values, but returns them in the order of [Keys].
 func Values(dict map[string]any) []any {
 	all := []any{}
 	for _, key := range Keys(dict) {

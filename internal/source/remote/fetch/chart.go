@@ -57,7 +57,7 @@ func (f *Fetcher) resolveChart(ctx context.Context, ref remote.Ref) (content, er
 		found, err = f.resolveArtifact(ctx, remote.Ref{Kind: remote.Chart, URL: ociScheme + address.Host + name, Version: entry.Version})
 	} else {
 		if address.Host == repository.Host && address.RawQuery == "" {
-			address.RawQuery = repository.RawQuery // it may hold a token, which Helm passes on too
+			address.RawQuery = repository.RawQuery // the query may hold a token, and Helm passes it on too
 		}
 		found, err = f.chartAt(ctx, client, address.String(), entry.Digest)
 	}

@@ -22,12 +22,14 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 )
 
-// unreadableLogins leaves out the parser's message, which may quote a password.
+// unreadableLogins returns the error for a credentials file that cannot be read. It leaves out the parser's message, which
+// may quote a password.
 func unreadableLogins(file string) error {
 	return diag.Errorf("the credentials in %s cannot be read; mend or remove that file", file)
 }
 
-// newRegistryClient uses the logins of `helm registry login`, and after them those of `docker login`.
+// newRegistryClient returns a client for OCI registries. It looks for a login from `helm registry login` first, and then
+// for a login from `docker login`.
 func (f *Fetcher) newRegistryClient() (*auth.Client, error) {
 	helmFile := cmp.Or(os.Getenv("HELM_REGISTRY_CONFIG"), helmpath.ConfigPath("registry", "config.json"))
 	helm, err := credentials.NewStore(helmFile, credentials.StoreOptions{})
@@ -47,7 +49,7 @@ func (f *Fetcher) newRegistryClient() (*auth.Client, error) {
 	return client, nil
 }
 
-// quietly hides the store's errors, which quote a login that is malformed.
+// quietly replaces the errors of a credential lookup, because they quote a malformed login.
 func quietly(find auth.CredentialFunc) auth.CredentialFunc {
 	return func(ctx context.Context, host string) (auth.Credential, error) {
 		credential, err := find(ctx, host)
@@ -66,7 +68,7 @@ type helmRepository struct {
 	CertFile string `yaml:"certFile"`
 	KeyFile  string `yaml:"keyFile"`
 	CAFile   string `yaml:"caFile"`
-	// PassCredentials sends the password to the other hosts that the index names too.
+	// PassCredentials also sends the password to other hosts, if the repository's index points at them.
 	PassCredentials bool `yaml:"pass_credentials_all"`
 }
 
@@ -85,7 +87,8 @@ func readHelmRepositories() ([]helmRepository, error) {
 	return file.Repositories, nil
 }
 
-// clientFor returns a client with what Helm knows of a chart repository.
+// clientFor returns an HTTP client for a chart repository. The client uses the password and certificates that `helm repo
+// add` has stored for the repository, if there are any.
 func (f *Fetcher) clientFor(repository *url.URL) (*http.Client, error) {
 	known, err := f.helmRepositories()
 	at := slices.IndexFunc(known, func(r helmRepository) bool {

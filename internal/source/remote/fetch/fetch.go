@@ -21,10 +21,10 @@ import (
 	"github.com/kascade/kascade/internal/source/remote"
 )
 
-// TimeLimit is how long one reference may take.
+// TimeLimit is how long fetching one reference may take.
 const TimeLimit = 10 * time.Minute
 
-// limits bound what one reference may bring.
+// limits holds the most that one reference may bring: bytes downloaded, bytes unpacked, and files.
 type limits struct {
 	download, unpacked int64
 	files              int
@@ -43,7 +43,7 @@ type Fetcher struct {
 	results          memo.Map[remote.Ref, func() (remote.Resolution, error)]
 }
 
-// New returns a fetcher that connects only to some hosts.
+// New returns a fetcher that connects only to the given hosts, or to any host if the list is empty.
 func New(cache *remote.Cache, hosts Hosts) *Fetcher {
 	f := &Fetcher{cache: cache, hosts: hosts, limits: limits{download: 256 << 20, unpacked: 1 << 30, files: 200_000}}
 	f.client = f.newClient(newTransport())
@@ -51,14 +51,14 @@ func New(cache *remote.Cache, hosts Hosts) *Fetcher {
 	return f
 }
 
-// content is what a reference has been resolved to, and the way to get it.
+// content is what a reference has been resolved to. fill writes its files into a folder.
 type content struct {
 	remote.Resolution
 	fill func(*os.Root) error
 }
 
-// Fetch resolves a reference and stores it. Each is tried once, and a second call gives the same
-// result. The error names the reference, and has no credentials in it.
+// Fetch resolves a reference and stores its content in the cache. Each reference is tried only once, and a second call
+// gives the same result. The error names the reference, and has no credentials in it.
 func (f *Fetcher) Fetch(ctx context.Context, ref remote.Ref) (remote.Resolution, error) {
 	return once(&f.results, ref, func() (remote.Resolution, error) {
 		ctx, cancel := context.WithTimeoutCause(ctx, TimeLimit, diag.Errorf("it took more than %v; try again", TimeLimit))
@@ -76,7 +76,8 @@ func (f *Fetcher) Fetch(ctx context.Context, ref remote.Ref) (remote.Resolution,
 			err = diag.Errorf("its certificate is from an authority that this machine does not know; " +
 				"add that to the system's, on Linux name its folder in SSL_CERT_DIR, or for a chart repository use helm repo add --ca-file")
 		} else if failed, ok := errors.AsType[*url.Error](err); ok {
-			// A redirect's address may be signed, so only its host is named, by the inner error.
+			// A url.Error quotes the whole address, and a redirect's address may hold a signature. The inner error names at
+			// most the host.
 			err = failed.Err
 		}
 		return remote.Resolution{}, fmt.Errorf("cannot fetch %s: %s", ref, remote.WithoutCredentials(err.Error()))

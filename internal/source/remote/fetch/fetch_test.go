@@ -27,7 +27,7 @@ func newFetcher(t *testing.T, hosts ...string) *Fetcher {
 	return New(&remote.Cache{Dir: t.TempDir()}, hosts)
 }
 
-// fetched returns what a later run finds in the cache.
+// fetched fetches a reference, and returns the files that a later run would find in the cache.
 func fetched(t *testing.T, f *Fetcher, ref remote.Ref) (files, remote.Resolution) {
 	t.Helper()
 	resolution, err := f.Fetch(t.Context(), ref)

@@ -12,7 +12,8 @@ import (
 	"github.com/kascade/kascade/internal/source/remote"
 )
 
-// resolveFile downloads a file, or else finds the repository that its address may stand for.
+// resolveFile downloads a file. If the download fails or gives an HTML page, and ref.Name holds the address of a Git
+// repository, it resolves that repository instead.
 func (f *Fetcher) resolveFile(ctx context.Context, ref remote.Ref) (content, error) {
 	data, err := f.download(ctx, f.client, ref.URL, "copy the file into the repository")
 	isPage := strings.HasPrefix(http.DetectContentType(data), "text/html")

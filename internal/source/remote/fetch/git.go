@@ -17,7 +17,7 @@ import (
 	"github.com/kascade/kascade/internal/source/remote"
 )
 
-// maxSubmodules bounds the submodules of one repository, at all depths together.
+// maxSubmodules limits the number of submodules of one repository, counting nested submodules too.
 const maxSubmodules = 100
 
 var shortCommit = regexp.MustCompile(`^[0-9a-fA-F]{7,39}$`)
@@ -25,7 +25,8 @@ var shortCommit = regexp.MustCompile(`^[0-9a-fA-F]{7,39}$`)
 // resolveGit finds the commit that a branch, tag or range of tags stands for.
 func (f *Fetcher) resolveGit(ctx context.Context, ref remote.Ref) (content, error) {
 	target, err := f.findRevision(ctx, ref)
-	// A submodule's address may be relative, so the same commit from elsewhere need not give the same files.
+	// The identity includes the URL. A submodule's address may be relative, so the same commit on another host may give
+	// other files.
 	identity := fmt.Sprintf("git %s %s submodules=%t", remote.WithoutCredentials(ref.URL), target.commit, !ref.SkipSubmodules)
 	resolution := remote.Resolution{Version: target.commit, Identity: identity, Moves: target.moves}
 	return content{resolution, func(folder *os.Root) error {
@@ -136,7 +137,8 @@ func (c *checkout) add(ctx context.Context, address string, target revision, dir
 	return nil
 }
 
-// fetchCommit returns the commit's full name. git checks each object against its name as it arrives.
+// fetchCommit fetches a commit and returns its full SHA-1. No digest check is needed, because git verifies each object as
+// it arrives.
 func (c *checkout) fetchCommit(ctx context.Context, r bareRepository, address string, target revision) (string, error) {
 	address, err := c.admitGit(ctx, r, address)
 	if err != nil {
@@ -146,7 +148,8 @@ func (c *checkout) fetchCommit(ctx context.Context, r bareRepository, address st
 		return "", diag.Errorf("%q is not the name of a SHA-1 commit; kascade cannot fetch this repository", target.commit)
 	}
 	if r.fetch(ctx, c.limits.download, "--depth=1", "--", address, cmp.Or(target.name, target.commit)) != nil {
-		// The whole history is needed if the server refuses to send one commit, or if the commit's name is shortened.
+		// The whole history is needed if the server refuses to send a single commit, or if the commit's SHA-1 is
+		// abbreviated.
 		if err := r.fetch(ctx, c.limits.download, "--", address, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"); err != nil {
 			return "", err
 		}
@@ -160,7 +163,8 @@ func (c *checkout) fetchCommit(ctx context.Context, r bareRepository, address st
 
 type submodule struct{ path, address, commit string }
 
-// submodulesOf passes over a submodule that .gitmodules gives no address for, which then stays an empty folder.
+// submodulesOf lists the submodules of a commit. It skips a submodule that has no url in .gitmodules, or that has update =
+// none. Such a submodule stays an empty folder.
 func submodulesOf(ctx context.Context, r bareRepository, commit string) ([]submodule, error) {
 	tree, err := r.output(ctx, "ls-tree", "-r", "-z", commit)
 	if err != nil || !strings.Contains(tree, "\t.gitmodules\x00") {

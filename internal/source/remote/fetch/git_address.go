@@ -11,8 +11,9 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 )
 
-// These patterns admit only what git and net/url are sure to read in the same way, so that the host that is checked
-// is the one that is connected to. An SSH user may hold no % escape, since git decodes it before it looks for the host.
+// These patterns accept only addresses that git and net/url are sure to read in the same way. Otherwise kascade could check
+// one host while git connects to another. An SSH user name may not hold a % escape, since git decodes the escape before it
+// looks for the host.
 const (
 	gitHost = `(?P<host>\w[\w.-]*|\[[0-9A-Fa-f:.]+\])`
 	gitPath = `(?P<path>[^\s\[\]\\?#[:cntrl:]]*)`
@@ -20,7 +21,8 @@ const (
 
 var (
 	gitURL = regexp.MustCompile(`^(?:https?://(?:[\w.~%+=:-]+@)?|(?:ssh|git)://(?:\w[\w.+-]*@)?)` + gitHost + `(?::\d+)?/` + gitPath + `$`)
-	// scpAddress is USER@HOST:PATH. It needs the user, without which git might take the host for a transport.
+	// scpAddress matches USER@HOST:PATH. The user is required, because without it git might take the host for the name of a
+	// transport, as in ext::COMMAND.
 	scpAddress = regexp.MustCompile(`^\w[\w.+-]*@` + gitHost + `:` + gitPath + `$`)
 )
 
@@ -34,7 +36,7 @@ func parseGitAddress(address string) (*url.URL, error) {
 	return nil, diag.Errorf("kascade fetches Git repositories only from other hosts; write the address as https://HOST/PATH, ssh://HOST/PATH or USER@HOST:PATH")
 }
 
-// admitGit checks an address, and returns the one to give to git.
+// admitGit checks that an address is well formed and that its host is allowed. It returns the address to pass to git.
 func (f *Fetcher) admitGit(ctx context.Context, r bareRepository, address string) (string, error) {
 	if _, err := parseGitAddress(address); err != nil || len(f.hosts) == 0 {
 		return address, err
@@ -43,8 +45,8 @@ func (f *Fetcher) admitGit(ctx context.Context, r bareRepository, address string
 	if err != nil || !strings.HasPrefix(actual.Scheme, "http") {
 		return address, err
 	}
-	// git cannot limit its redirects to the allowed hosts. So it is told to follow none, and our own client follows them
-	// here. git then gets the final address.
+	// git cannot limit its redirects to the allowed hosts, so it is told to follow none. kascade's own client follows the
+	// redirects here, and git then gets the final address.
 	const discovery = "/info/refs"
 	response, err := get(ctx, f.client, actual.JoinPath(discovery).String()+"?service=git-upload-pack")
 	if refused, ok := errors.AsType[refusedHost](err); ok {
@@ -63,7 +65,8 @@ func (f *Fetcher) admitGit(ctx context.Context, r bareRepository, address string
 	return final.String(), err
 }
 
-// admitRewritten checks the host that git connects to, after the insteadOf rules in the user's config.
+// admitRewritten applies the insteadOf rules of the user's Git config to an address, and checks that the resulting host is
+// allowed.
 func (f *Fetcher) admitRewritten(ctx context.Context, r bareRepository, address string) (*url.URL, error) {
 	rewritten, err := r.output(ctx, "ls-remote", "--get-url", "--", address)
 	if err != nil {
@@ -76,7 +79,8 @@ func (f *Fetcher) admitRewritten(ctx context.Context, r bareRepository, address 
 	return actual, f.hosts.admit(actual)
 }
 
-// submoduleAddress resolves an address that starts with ./ or ../ against that of the repository above.
+// submoduleAddress resolves a submodule's address that starts with ./ or ../. above is the address of the parent
+// repository.
 func submoduleAddress(above, address string) string {
 	if !strings.HasPrefix(address, "./") && !strings.HasPrefix(address, "../") {
 		return address

@@ -19,8 +19,8 @@ import (
 	"github.com/kascade/kascade/internal/source/git"
 )
 
-// The user's own config holds their credentials, so it is read. These settings keep it from
-// running hooks, and from changing files on their way out.
+// git reads the user's own config, because it holds their credentials. These settings keep that config from running hooks,
+// and from changing the content of the exported files.
 var (
 	gitSettings = []string{
 		"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false", "-c", "core.autocrlf=false",
@@ -29,10 +29,10 @@ var (
 	gitEnvironment = []string{"GIT_ALLOW_PROTOCOL=https:http:ssh:git", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C"}
 )
 
-// plainAttributes outrank a repository's own, which could name a filter, or hide files from an archive.
+// plainAttributes override a repository's own .gitattributes, which could run a filter or hide files from git archive.
 const plainAttributes = "* -filter -export-ignore -export-subst -ident\n"
 
-// bareRepository is an empty repository of our own, which git is run in.
+// bareRepository is a temporary bare repository in which kascade runs git.
 type bareRepository struct {
 	dir      string
 	settings []string
@@ -81,7 +81,7 @@ func (r bareRepository) output(ctx context.Context, args ...string) (string, err
 	return strings.TrimSuffix(stdout.String(), "\n"), err
 }
 
-// fetch runs git fetch, and stops it if the repository grows past a limit, for which git has no option.
+// fetch runs git fetch, and stops it if the repository grows past limit bytes. git has no option for such a limit.
 func (r bareRepository) fetch(ctx context.Context, limit int64, args ...string) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -97,7 +97,7 @@ func (r bareRepository) fetch(ctx context.Context, limit int64, args ...string) 
 
 func (r bareRepository) size() (total int64) {
 	_ = filepath.Walk(r.dir, func(_ string, info fs.FileInfo, err error) error {
-		if err == nil { // git renames files while it works
+		if err == nil { // a file may vanish, since git renames files while it works
 			total += info.Size()
 		}
 		return nil
@@ -105,7 +105,7 @@ func (r bareRepository) size() (total int64) {
 	return total
 }
 
-// export hands a commit's files to a reader, as a tar stream.
+// export passes a commit's files to read, as a tar stream.
 func (r bareRepository) export(ctx context.Context, commit string, read func(io.Reader) error) error {
 	reader, writer := io.Pipe()
 	done := make(chan error, 1)

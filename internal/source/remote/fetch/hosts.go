@@ -17,7 +17,7 @@ type Hosts []string
 
 var hostPattern = regexp.MustCompile(`^(?:(?:\*\.)?[\w.-]+|\[[0-9A-Fa-f:.]+\])(?::\d+)?$`)
 
-// Check returns an error for an entry that is no host.
+// Check returns an error if an entry is not a valid host pattern.
 func (h Hosts) Check() error {
 	for _, host := range h {
 		if !hostPattern.MatchString(host) {

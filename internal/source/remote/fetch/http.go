@@ -47,7 +47,8 @@ func (f *Fetcher) newClient(transport http.RoundTripper) *http.Client {
 	})}
 }
 
-// badStatus is an answer other than success. It leaves out the body, where a server may repeat credentials.
+// badStatus is the error for an HTTP status other than success. It leaves out the response's body, where a server may
+// repeat credentials.
 type badStatus struct {
 	host string
 	code int

@@ -82,7 +82,8 @@ func digestIn(version string) string {
 	return ""
 }
 
-// findManifest takes a digest, a tag or a range. As 1.x could be either of the last two, the tag is tried first.
+// findManifest fetches the manifest for wanted, which is a digest, a tag or a version range. A text such as 1.x could be a
+// tag or a range, and is tried as a tag first.
 func findManifest(ctx context.Context, repository *orasremote.Repository, wanted string) (version string, manifest []byte, err error) {
 	if digest := digestIn(wanted); digest != "" {
 		manifest, err = readManifest(ctx, repository, digest)
@@ -122,7 +123,8 @@ func readManifest(ctx context.Context, repository *orasremote.Repository, refere
 	return orascontent.ReadAll(body, descriptor)
 }
 
-// layerOf returns a manifest's chart, or else its first layer, as Flux does.
+// layerOf returns the layer of a manifest that holds a Helm chart. If there is none, it returns the first layer, as Flux
+// does.
 func (f *Fetcher) layerOf(data []byte) (ocispec.Descriptor, error) {
 	var manifest ocispec.Manifest
 	if json.Unmarshal(data, &manifest) != nil || len(manifest.Layers) == 0 {

@@ -16,16 +16,16 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 )
 
-// readOnly is the mode of every file in the cache.
+// readOnly is the mode of the fetched files in the cache. An executable file also keeps its execute bits.
 const readOnly = 0o444
 
-// unpacker writes archives into one folder, within limits that they share.
+// unpacker writes archives into one folder. The limits apply to all of the archives together.
 type unpacker struct {
 	folder *os.Root
 	limits limits
 	bytes  int64
 	files  int
-	// links has the target of each symbolic link in the archives. Only makeLinks creates them.
+	// links maps each symbolic link in the archives to its target. The links are not created unless makeLinks is called.
 	links map[string]string
 }
 
@@ -33,7 +33,7 @@ func (f *Fetcher) newUnpacker(folder *os.Root) *unpacker {
 	return &unpacker{folder: folder, limits: f.limits, links: map[string]string{}}
 }
 
-// unpackChart drops the folder that a chart's archive has around its files.
+// unpackChart unpacks a chart's archive without its top folder, so db/Chart.yaml becomes Chart.yaml.
 func (u *unpacker) unpackChart(archive []byte) error {
 	err := u.unpackGzip(archive, func(name string) string {
 		_, inside, _ := strings.Cut(name, "/")
@@ -56,7 +56,8 @@ func (u *unpacker) unpackGzip(archive []byte, place func(name string) string) er
 	return u.unpack(stream, place)
 }
 
-// unpack writes the folders and regular files of a tar stream. place gives the path for a name in it.
+// unpack writes the folders and regular files of a tar stream. place maps an entry's name to its path in the folder, or to
+// "" to skip the entry.
 func (u *unpacker) unpack(stream io.Reader, place func(name string) string) error {
 	for archive := tar.NewReader(stream); ; {
 		header, err := archive.Next()
@@ -106,7 +107,8 @@ func (u *unpacker) write(name string, header *tar.Header, data io.Reader) error 
 		if err := u.folder.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		// A remote base may bring the program of an exec function, which --allow-exec can run.
+		// The execute bits are kept, because a remote kustomize base may hold the program of an exec function, which
+		// --allow-exec can run.
 		file, err := u.folder.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, readOnly|header.FileInfo().Mode()&0o111)
 		if err != nil {
 			return err
@@ -117,8 +119,8 @@ func (u *unpacker) write(name string, header *tar.Header, data io.Reader) error 
 	return nil
 }
 
-// makeLinks makes those symbolic links that lead to something inside the folder. It comes last, so that
-// no file is written through a link.
+// makeLinks creates the symbolic links, and then removes each link that does not lead to something inside the folder. Call
+// it after all files are written, so that no file is written through a link.
 func (u *unpacker) makeLinks() error {
 	for name, target := range u.links {
 		for above := path.Dir(name); above != "."; above = path.Dir(above) {

@@ -10,8 +10,8 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 )
 
-// choose picks a version as Helm does: the one that is spelled exactly like wanted, or else the highest in that range. If
-// wanted is empty, it picks the highest that is not a pre-release.
+// choose picks a version as Helm does. A version that is spelled exactly like wanted wins. Otherwise wanted is read as a
+// range, and the highest version in the range wins. An empty wanted picks the highest version that is not a pre-release.
 func choose(wanted string, versions []string) (string, error) {
 	if wanted != "" && slices.Contains(versions, wanted) {
 		return wanted, nil

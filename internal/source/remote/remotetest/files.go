@@ -25,7 +25,7 @@ func (f Files) WriteTo(t *testing.T, dir string) {
 	testfile.WriteAll(t, dir, f)
 }
 
-// Archive returns the files as a .tar.gz, followed by entries that have no content.
+// Archive returns the files as a .tar.gz. more adds entries that have no content, such as symbolic links.
 func (f Files) Archive(t *testing.T, more ...*tar.Header) string {
 	t.Helper()
 	var buffer bytes.Buffer

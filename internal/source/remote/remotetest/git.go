@@ -41,7 +41,7 @@ func (s GitServer) Repository(t *testing.T, name string) Repository {
 // Repository is a Git repository with a working tree.
 type Repository struct {
 	t *testing.T
-	// URL is set if a server has it.
+	// URL is set only for a repository on a [GitServer].
 	Dir, URL string
 }
 
@@ -58,7 +58,7 @@ func (r Repository) Git(args ...string) string {
 	return testgit.Run(r.t, r.Dir, args...)
 }
 
-// Commit writes files and commits them, with whatever has been staged. It returns the commit.
+// Commit writes files and commits them, together with whatever has been staged. It returns the commit's SHA-1.
 func (r Repository) Commit(files Files) string {
 	r.t.Helper()
 	files.WriteTo(r.t, r.Dir)

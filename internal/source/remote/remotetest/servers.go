@@ -1,5 +1,5 @@
-// Package remotetest gives tests what kascade fetches from: Git repositories, archives, and real Git, OCI and HTTP servers
-// on loopback.
+// Package remotetest gives tests the things that kascade fetches: Git repositories and archives, and real Git, OCI and HTTP
+// servers on the loopback address to serve them.
 package remotetest
 
 import (
@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-// Isolate hides the user's own credentials, config and cache from a test, and returns its home folder.
+// Isolate hides the user's own credentials, config and cache from a test, and returns the test's temporary home folder.
 func Isolate(t *testing.T) (home string) {
 	t.Helper()
 	home = t.TempDir()
