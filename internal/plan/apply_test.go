@@ -13,12 +13,12 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// applied is a test case. Its text has objects in flow style, in which <before|after> marks what differs. e2e/plan checks
-// many more such edits against a real API server.
+// applied is a test case for applying an edit. Its text holds objects in YAML flow style, in which <before|after> marks what
+// differs. The tests in e2e/plan check many more such edits against a real API server.
 type applied struct {
 	text   string
 	policy *syncpolicy.Policy
-	// want has each change's effect and kind, and remark is a part of what the plan says of them.
+	// want lists each change's effect and kind. remark is text that the plan's notes or harms must contain.
 	want, remark string
 }
 

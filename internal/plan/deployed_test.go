@@ -28,7 +28,7 @@ func with(policy syncpolicy.Policy, change func(*syncpolicy.Policy)) syncpolicy.
 	return policy
 }
 
-// parsed makes an object from flow style. Its type is an API version and a kind.
+// parsed makes an object from YAML in flow style. typeName is an API version and a kind, such as "v1 ConfigMap".
 func parsed(typeName, name, annotations, spec string) *manifest.Object {
 	file, err := manifest.ParseFile(name+".yaml", []byte(annotated(typeName, name, annotations, spec)))
 	if err != nil {
@@ -45,7 +45,7 @@ func disk(annotations string) *manifest.Object {
 	return parsed(claim, "disk", annotations, "accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}")
 }
 
-// owned returns a unit whose owner is in the top folder.
+// owned returns a unit that a Kustomization, HelmRelease or Application in the top folder deploys.
 func owned(name string, policy syncpolicy.Policy, objects ...*manifest.Object) plan.Unit {
 	return plan.Unit{Name: name, Root: ".", Parent: ".", Policy: &policy, Objects: objects, Owner: parsed(ownerTypes[policy.Tool], name, "", "")}
 }
@@ -55,7 +55,8 @@ func on(cluster string, unit plan.Unit) plan.Unit {
 	return unit
 }
 
-// tree returns a side with some units and a top folder. Each owner or generator is added to its parent.
+// tree returns a side that has the given units and a unit for the top folder. It adds each unit's owner, or the
+// ApplicationSet that generates the owner, to the objects of the parent unit.
 func tree(units ...plan.Unit) plan.Side {
 	units = append([]plan.Unit{{Name: ".", Root: "."}}, units...)
 	places := map[string]int{}
@@ -75,7 +76,8 @@ func tree(units ...plan.Unit) plan.Side {
 	return plan.Side{Units: units}
 }
 
-// expectPlan checks a plan's changes, each as withRisks writes it, and parts of its notes.
+// expectPlan compares two sides. The plan's changes, as withRisks describes them, must equal want. Its notes must contain
+// each of the given texts.
 func expectPlan(t *testing.T, before, after plan.Side, want []string, notes ...string) *plan.Plan {
 	t.Helper()
 	p := plan.Compare(before, after, "")

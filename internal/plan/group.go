@@ -10,13 +10,13 @@ import (
 	"github.com/kascade/kascade/internal/plan/fields"
 )
 
-// Group is the changes that have one cause, or those that have none.
+// Group holds the changes that share one cause. The changes that have no cause form a group too.
 type Group struct {
-	Cause   *cause.Cause // nil for the edits that stand alone
+	Cause   *cause.Cause // Cause is nil in the group of changes that have no cause.
 	Batches []*Batch
 }
 
-// Batch is the changes in a group that have the same effect, fields, notes and harms, so that a report describes them once.
+// Batch holds the changes in a group that have the same effect, fields, notes and harms. A report describes them once.
 type Batch struct {
 	Effect       effect.Effect
 	MetadataOnly bool
@@ -28,7 +28,7 @@ type Batch struct {
 	Changes []*Change
 }
 
-// Entry is the same change to one object, on each cluster or in each unit that has it.
+// Entry holds the changes to one object that is defined several times, such as once for each cluster.
 type Entry []*Change
 
 // Entries groups changes by the ID of their object. It keeps their order.
@@ -45,7 +45,7 @@ func Entries(changes []*Change) []Entry {
 	return entries
 }
 
-// group sorts changes into groups and batches. Each of those is ordered by its gravest change.
+// group sorts changes into groups, and each group into batches. The group or batch with the gravest change comes first.
 func group(changes []*Change) []*Group {
 	changes = slices.SortedStableFunc(slices.Values(changes), compareGravity)
 	type batchKey struct {

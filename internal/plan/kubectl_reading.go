@@ -46,7 +46,8 @@ func findDisputedEdits(pairs []*match.Pair) []Unknown {
 	return slices.DeleteFunc(all, func(u Unknown) bool { return u.Reason == "" })
 }
 
-// firstNotIn returns the first key that is not among the others with the same value and the same merged value.
+// firstNotIn returns the first of keys that others lacks. Two keys count as the same only if their path, their own value and
+// their merged value are all equal.
 func firstNotIn(keys, others []manifest.OverriddenKey) (_ manifest.OverriddenKey, found bool) {
 	byPath := make(map[string]manifest.OverriddenKey, len(others))
 	for _, other := range others {

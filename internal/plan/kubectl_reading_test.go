@@ -10,7 +10,8 @@ import (
 	"github.com/kascade/kascade/internal/plan"
 )
 
-// settingsWith returns a side with one ConfigMap, whose data may merge the base.
+// settingsWith returns a side with one ConfigMap. The argument base goes under a YAML anchor, so data can merge it with `<<:
+// *base`.
 func settingsWith(t *testing.T, base, data string) plan.Side {
 	t.Helper()
 	file, err := manifest.ParseFile("a.yaml", []byte("--- {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, x-base: &base {"+base+"}, data: {"+data+"}}"))

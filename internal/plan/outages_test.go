@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-// running returns a workload whose pods have its name as the label app, together with the given labels.
+// running returns a workload whose pods have the label app: NAME, plus the given labels.
 func running(typeName, name, spec, labels, pod string) string {
 	app, _, _ := strings.Cut(name, ",")
 	return object(typeName, name, "spec: {selector: {matchLabels: {app: "+app+"}}, "+

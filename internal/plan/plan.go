@@ -15,22 +15,23 @@ import (
 
 // Side is the rendered input, before or after the change.
 type Side struct {
-	// Top is the side's folder, with which the names of its files begin.
+	// Top is the side's root folder. The names of the side's files begin with it.
 	Top   string
 	Units []Unit
-	// Bases has the folders that are a unit on the other side, and only a base of some kustomization on this one.
+	// Bases has the folders that are a unit on the other side, but on this side are only the base of some kustomization.
 	Bases map[string]bool
-	// Problems are what kept part of the side from being rendered.
+	// Problems are the errors that kept part of the side from being rendered.
 	Problems []Problem
 	// Kinds has the kinds that the side's function configs add.
 	Kinds kinds.Table
-	// Uncounted is set if a unit that the change cannot reach has objects that are not among Units.
+	// Uncounted is set if Units lacks some unchanged objects, because the change cannot affect their unit and it was not
+	// built.
 	Uncounted bool
 	// Unknown has the changes that could not be worked out. Compare reads it only from the side after the change.
 	Unknown []Unknown
 }
 
-// Unit is what is applied together, such as one overlay.
+// Unit is a set of objects that are applied together, such as one overlay.
 type Unit = match.Unit
 
 // Problem is a function's error, or input that cannot be read.
@@ -40,7 +41,7 @@ type Problem struct {
 	Origin string
 	// Unreadable is set if the side lacks objects because of the problem, or a function's config is wrong.
 	Unreadable bool
-	// Excused is set if the user has asked for a plan in spite of it.
+	// Excused is set if the user has asked for a plan in spite of the problem, which then does not fail the plan.
 	Excused bool
 }
 
@@ -51,12 +52,12 @@ func (p Problem) String() string { return p.Origin + p.Error() }
 type Plan struct {
 	// Changes are sorted by effect, gravest first, and then by object.
 	Changes []*Change
-	// Groups hold every change once, under its cause, the group with the gravest risk or effect first.
+	// Groups holds every change once, grouped by cause. The group with the gravest risk or effect comes first.
 	Groups    []*Group
 	Unchanged int
-	// Uncounted is set if more objects are unchanged than could be counted without building them.
+	// Uncounted is set if Unchanged is only a lower bound, because some unaffected units were not built.
 	Uncounted bool
-	// Problems are those of both sides. They make the plan incomplete.
+	// Problems has the problems of both sides. A plan that has any is incomplete.
 	Problems []Problem
 	// Unknown are the changes whose consequences could not be worked out.
 	Unknown []Unknown
@@ -65,7 +66,7 @@ type Plan struct {
 // Change is what happens to one object, and why.
 type Change struct {
 	*change.Change
-	// Cause is nil for an edit that stands alone.
+	// Cause is the edit that this change follows from or shares with other changes. It is nil if there is no such edit.
 	Cause *cause.Cause
 }
 
@@ -74,7 +75,8 @@ func (c *Change) IsEditedItself() bool {
 	return c.Cause == nil || !c.Cause.HasParent() || c.Cause.Parent == c.ID
 }
 
-// Compare makes the plan. Objects that name no namespace land in the given one.
+// Compare returns the plan for going from the side before to the side after. Objects that name no namespace land in the
+// given namespace.
 func Compare(before, after Side, namespace string) *Plan {
 	before.spellKeysAsSent()
 	after.spellKeysAsSent()

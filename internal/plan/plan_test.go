@@ -15,7 +15,8 @@ import (
 // edit is one object in flow style, in which <before|after> marks what differs.
 type edit struct {
 	typeName, annotations, spec string
-	// want is the effect, then any count, or "" for no change. note is part of a note.
+	// want is the effect and any count of pods or machines, such as "restart 3". It is "" for no change.
+	// note is text that a note must contain.
 	want, note string
 }
 
@@ -158,7 +159,7 @@ func checkEdits(t *testing.T, cases map[string]edit) {
 	checkScenes(t, effectOf, scenes)
 }
 
-// effectOf returns a change's effect, then any count.
+// effectOf returns a change's effect and any count of pods or machines, such as "restart 3".
 func effectOf(c *plan.Change) string {
 	if count := cmp.Or(c.Pods, c.Machines); count != nil {
 		return fmt.Sprint(c.Effect, " ", *count)

@@ -28,7 +28,8 @@ func TestWhatADeployerDeletes(t *testing.T) {
 	for name, c := range map[string]struct {
 		policy syncpolicy.Policy
 		marks  string
-		// pruned is for a claim that leaves its unit, and cascaded for one whose owner is deleted.
+		// pruned is the expected result when the claim is removed from Git.
+		// cascaded is the expected result when the object that deploys the claim is deleted.
 		pruned, cascaded string
 	}{
 		"Flux":                    {flux, "", deleted, deleted},
@@ -211,7 +212,7 @@ func TestIgnoredDifferences(t *testing.T) {
 	}
 }
 
-// Each case has an edit to an ignored field, beside an edit that is sent.
+// Each case edits one field that the deployer is set to ignore, and another field that the deployer does apply.
 func TestAnIgnoredFieldRaisesNoAlarm(t *testing.T) {
 	const pods, touched = "/spec/template/spec", "a, labels: {v: <a|b>}"
 	config := object("v1 ConfigMap", "conf", "data: {a: b}")

@@ -15,14 +15,16 @@ import (
 	"github.com/kascade/kascade/internal/plan/effect"
 )
 
-// scene is some objects in flow style, in which <before|after> marks what differs. Those with no namespace land in shop.
+// scene is a test case with some objects in YAML flow style, in which <before|after> marks what differs. An object with no
+// namespace lands in the namespace shop.
 type scene struct {
 	objects []string
-	// want lists the changes in the plan's order, as the test's describer writes them. note is part of a note or a harm, or silence.
+	// want lists the changes in the plan's order, as the test's describer writes them.
+	// note is text that a note or a harm must contain, or the constant silence.
 	want, note string
 }
 
-// silence is the note of a scene whose plan must have changes, and no note or harm.
+// silence, as a scene's note, requires that the plan has changes but no note or harm.
 const silence = "(nothing)"
 
 // describer writes the part of a change that a test is about, or "" to leave the change out.
@@ -54,7 +56,7 @@ func checkScenes(t *testing.T, describe describer, scenes map[string]scene) {
 	}
 }
 
-// withRisks writes "delete disk on east [data-loss]".
+// withRisks describes a change by its effect, name, cluster and risks, as in "delete disk on east [data-loss]".
 func withRisks(c *plan.Change) string {
 	line := string(c.Effect) + " " + c.ID.Name
 	if c.Cluster != "" {
@@ -72,7 +74,7 @@ func withRisks(c *plan.Change) string {
 	return line
 }
 
-// withCounts writes "web restart 3".
+// withCounts describes a change by its name, effect and count, as in "web restart 3".
 func withCounts(c *plan.Change) string { return c.ID.Name + " " + effectOf(c) }
 
 // onlyOutages writes "Deployment web" for a change with the risk outage, and leaves out the other changes. e2e/controllers
@@ -93,7 +95,7 @@ func remarksOf(p *plan.Plan) string {
 	return strings.Join(remarks, "\n")
 }
 
-// planOf compares the two sides of a text.
+// planOf returns the plan for some YAML in which <before|after> marks what differs.
 func planOf(t *testing.T, text string) *plan.Plan {
 	t.Helper()
 	return plan.Compare(sideOf(t, text, shorthand.Before), sideOf(t, text, shorthand.After), "shop")

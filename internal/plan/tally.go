@@ -10,12 +10,12 @@ import (
 type Tally struct {
 	Effect  effect.Effect
 	Objects int
-	// Count is the pods that restart or the machines that are replaced, as far as manifests say.
-	// Uncounted is the objects whose manifests do not.
+	// Count is the number of pods that restart, or of machines that are replaced.
+	// Uncounted is the number of objects that are missing from Count, because their manifests give no replica count.
 	Count, Uncounted int
 }
 
-// Tallies counts changes by effect, gravest first. It leaves out the effects that none has.
+// Tallies counts changes by effect, gravest first. It leaves out an effect that no change has.
 func Tallies(changes []*Change) []Tally {
 	tallies := make([]Tally, len(effect.All))
 	for _, c := range changes {
@@ -40,7 +40,7 @@ type RiskTally struct {
 	Objects int
 }
 
-// RiskTallies counts changes by risk. It leaves out the risks that none has.
+// RiskTallies counts changes by risk. It leaves out a risk that no change has.
 func RiskTallies(changes []*Change) []RiskTally {
 	tallies := make([]RiskTally, len(effect.Risks))
 	for _, c := range changes {

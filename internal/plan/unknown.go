@@ -12,20 +12,21 @@ import (
 
 // Unknown is a change whose consequences could not be worked out.
 type Unknown struct {
-	// File is the changed file, or that of the resource.
+	// File is the changed file, or the file that defines Resource.
 	File string
-	// Resource is zero if the file holds no object.
+	// Resource is the changed object. It is the zero ID if the file holds no object.
 	Resource   manifest.ID
 	APIVersion string
 	Cluster    string
-	// From and To are the old and the new value, where one value has changed.
+	// From and To are the old and the new value. They are set only if exactly one value has changed.
 	From, To string
-	// Reason says what is missing, and what would let us know.
+	// Reason says why the consequences are not known, and what the user can do about it.
 	Reason string
 }
 
 // findUnknown returns the changes whose consequences are not known. These are the units that could not be built, the edits
-// that have a Doubt, and the changes to objects whose installer or controller kascade does not follow.
+// that tools read in different ways, and the edits that have a [change.Change.Doubt]. They also include the changes to
+// objects for which kascade does not know what they install, or what their controller does.
 func findUnknown(unbuilt []Unknown, a *change.Set) []Unknown {
 	followed, listed := a.FollowedInstallers(), map[manifest.ID]bool{}
 	for _, u := range unbuilt {

@@ -7,7 +7,7 @@ import (
 	"github.com/kascade/kascade/internal/plan/change"
 )
 
-// Checker asks the API server of each object's cluster.
+// Checker finds what each object's cluster would refuse. It runs the API server's own code in this process.
 type Checker struct {
 	*change.Set
 	servers apiserver.Cache

@@ -17,7 +17,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/match"
 )
 
-// CheckPolicies finds the objects and pods that the policies in the input refuse after the change, and did not before it.
+// CheckPolicies finds the objects and pods that admission accepts before the change and refuses after it. It uses the
+// policies in the input: quotas, limit ranges, Pod Security levels and admission policies.
 func (a *Checker) CheckPolicies() {
 	zones := a.findZones()
 	found := make([][]admitted, len(zones))
@@ -33,7 +34,7 @@ func (a *Checker) CheckPolicies() {
 // form a zone too.
 type zone struct {
 	members, policies []*match.Pair
-	// edited are the changes to those policies that can make admission refuse an object.
+	// edited has the changes to the zone's policies, leaving out any that cannot make admission refuse an object.
 	edited []*change.Change
 }
 
@@ -75,7 +76,8 @@ func (a *Checker) findZones() (found []*zone) {
 	return found
 }
 
-// findParameters returns the objects that a ValidatingAdmissionPolicy in the same unit may read.
+// findParameters returns the objects that a ValidatingAdmissionPolicy may read as parameters. It looks only among the
+// objects that are applied together with the policy, which are those of its [match.Unit].
 func (a *Checker) findParameters() map[*manifest.Object]bool {
 	found := map[*manifest.Object]bool{}
 	for _, unit := range slices.Concat(a.Before.Units, a.After.Units) {
@@ -97,14 +99,16 @@ func (a *Checker) narrow(z *zone) bool {
 			z.edited = append(z.edited, a.ChangeOf(p))
 		}
 	}
-	// Where an object is defined twice, the folder most likely holds several clusters' copies, which must not be added up.
+	// If an object is defined twice, its folder most likely holds the copies for several clusters. Such a zone is skipped,
+	// since the copies would all be charged to one quota.
 	if len(z.policies) == 0 || hasRepeats(z.policies) || hasQuota && hasRepeats(z.members) {
 		return false
 	}
 	if len(z.edited) == 0 && (!hasQuota || !slices.ContainsFunc(z.members, a.IsCarriedOut)) {
 		z.members = slices.DeleteFunc(z.members, func(p *match.Pair) bool { return !a.IsCarriedOut(p) })
 	}
-	// A quota refuses the objects that come last, so those that are new or ask for more go last.
+	// A quota refuses whichever objects are admitted last. New objects, and objects that ask for other amounts, go last so
+	// that the refusal falls on them.
 	turn := func(p *match.Pair) int {
 		if c := a.ChangeOf(p); c != nil && (p.Before.Object == nil || len(asksOf(c)) > 0) {
 			return 1
@@ -120,7 +124,7 @@ func hasRepeats(pairs []*match.Pair) bool {
 	return slices.ContainsFunc(pairs, func(p *match.Pair) bool {
 		first := seen[p.Identity]
 		seen[p.Identity] = p
-		// A Namespace is often in several units, and is no problem while the copies agree.
+		// A Namespace is often defined in several units. It counts as a repeat only if the copies have different labels.
 		return first != nil && (p.ID.GroupKind != kinds.Namespace ||
 			!manifest.Equal(first.Latest().Object.Node().Get("metadata", "labels"), p.Latest().Object.Node().Get("metadata", "labels")))
 	})
@@ -154,7 +158,7 @@ func (a *Checker) admitAll(z *zone) (found []admitted) {
 			}
 			result.Errors, result.Later = newRefusals(is[i].Errors, was[i].Errors), newRefusals(is[i].Later, was[i].Later)
 		} else if c := a.ChangeOf(p); c != nil && c.Effect == effect.Restart && p.Stays() {
-			// At its last step, a rollout has all the new pods and one old one.
+			// At its last step, a rollout runs all the new pods and one old pod, so the quota needs room for that old pod.
 			result.noSurge = later.RoomForOneMore(apiserver.Placed{Object: p.Before.Object, Namespace: p.ID.Namespace})
 		}
 		found = append(found, result)
@@ -183,8 +187,8 @@ func (a *Checker) admitSide(z *zone, side func(*match.Pair) *manifest.Object) (*
 	return admission, answers
 }
 
-// newRefusals leaves out a refusal whose cause held before the change too. Either the object was broken already, or
-// the cluster has an exemption for it.
+// newRefusals returns the refusals after the change whose cause did not hold before it. An older refusal is not the change's
+// fault: either the object was broken already, or the cluster exempts it.
 func newRefusals(is, was []apiserver.Problem) []apiserver.Problem {
 	return slices.DeleteFunc(is, func(p apiserver.Problem) bool {
 		return slices.ContainsFunc(was, func(old apiserver.Problem) bool {
@@ -224,7 +228,8 @@ func (a *Checker) tellRefusedObject(z *zone, p *match.Pair, problem apiserver.Pr
 		c.Reject(nil, noteCreationRefused+apply.Describe(problem))
 	case isDenied:
 		c.Reject(c.AllFields(), apply.Describe(problem))
-	case p.ID.GroupKind != kinds.Pod && len(asksOf(c)) > 0: // Quotas and limit ranges judge only an edit to what they count.
+	case p.ID.GroupKind != kinds.Pod && len(asksOf(c)) > 0:
+		// Quotas and limit ranges refuse an update only if it edits a field that they count.
 		c.Reject(asksOf(c), apply.Describe(problem))
 	}
 }

@@ -57,8 +57,8 @@ func Refusals(e *change.Edit) []apply.Refusal {
 	return append(serverRefusals(e), webhookRefusals(e)...)
 }
 
-// serverRefusals returns the API server's refusals, except those that are caused only by fields which the deployer does not
-// send.
+// serverRefusals returns the API server's refusals. It drops a refusal if the deployer, such as Argo CD, is set to ignore
+// every field that causes it.
 func serverRefusals(e *change.Edit) []apply.Refusal {
 	if len(e.Sent) == len(e.Changed) {
 		return e.Refusals
@@ -70,8 +70,8 @@ func serverRefusals(e *change.Edit) []apply.Refusal {
 	})
 }
 
-// TellRemarks adds notes and harms to an edit that the server accepts: refusals that may still happen, parts of the edit
-// that are lost, and pods that will be refused.
+// TellRemarks adds notes and harms to an edit that the server accepts. They report refusals that may still happen, parts of
+// the edit that the server drops, and pods that the server will refuse.
 func TellRemarks(e *change.Edit) {
 	if e.Effect == effect.Rejected {
 		return

@@ -1,5 +1,6 @@
-// Package apply works out what a cluster holds after a deployer applies a manifest, and why its API server
-// may refuse that. The verdicts are those of internal/apiserver; this package ties them to the fields that change.
+// Package apply works out what a cluster holds after a deployer (kubectl, Flux, Helm or Argo CD) applies a manifest, and why
+// the API server may refuse the manifest. Package apiserver gives the verdicts, and this package ties each verdict to the
+// changed fields that cause it.
 package apply
 
 import (
@@ -14,12 +15,12 @@ import (
 	"github.com/kascade/kascade/internal/unfinished"
 )
 
-// Request is an object before and after a change, and where it goes.
+// Request describes one apply: an object before and after a change, and the server that receives it.
 type Request struct {
 	// Before is nil for a new object. It may also be the live object, as kubectl get prints it.
 	Before, After *manifest.Object
 	Server        *apiserver.Server
-	// EarlierCRDs are those that the cluster has before the change.
+	// EarlierCRDs are the CRDs that the cluster has before the change.
 	EarlierCRDs []*manifest.Object
 	Policy      syncpolicy.Policy
 	Origin      unfinished.Origin
@@ -34,9 +35,10 @@ func (r Request) mode() apiserver.Mode { return apiserver.ModeOf(r.Policy, r.Aft
 // startsLive reports whether a manifest is applied over an object that was read from a cluster.
 func (r Request) startsLive() bool { return isLive(r.Before.Node()) && !isLive(r.After.Node()) }
 
-// Update is what comes of an edit.
+// Update is the result of applying an edited manifest.
 type Update struct {
-	// Before and After are the object as the server holds it, less its type, namespace, status and the server's own metadata.
+	// Before and After are the object as the server stores it. They leave out apiVersion, kind, namespace, status and the
+	// metadata that the server writes.
 	Before, After *manifest.Node
 	// Changed are the fields that differ between Before and After. If none differs and the edit is refused, they are the
 	// fields that differ between the two manifests.
@@ -53,7 +55,7 @@ type Update struct {
 	outcome *apiserver.Outcome
 }
 
-// Edit applies one manifest of an object, and then another.
+// Edit applies the request's Before manifest, applies its After manifest over that, and returns the result.
 func Edit(r Request) *Update {
 	u := merge(r)
 	u.RefusedPods = r.certain(u.outcome.Later)
@@ -79,7 +81,7 @@ func merge(r Request) *Update {
 	u, filled := &Update{request: r, outcome: r.Server.Update(edit)}, implied{}
 	u.Before, u.After = r.view(u.outcome.Before, r.Before, filled), r.view(u.outcome.After, r.After, filled)
 	if u.Changed = r.diff(u.Before, u.After, filled); len(u.Changed) == 0 {
-		u.Changed = r.diff(u.Before, u.After, nil) // If only defaults differ, they are the change.
+		u.Changed = r.diff(u.Before, u.After, nil) // No written field differs, so report any defaults that differ.
 	}
 	return u
 }

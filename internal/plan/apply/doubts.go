@@ -14,7 +14,8 @@ import (
 // later describes how the manifest after the change may still be patched or filled in before it is applied.
 func (r Request) later() unfinished.Manifest { return unfinished.Of(r.After, r.Origin, r.mode()) }
 
-// certain returns the problems that no patch and no filled-in placeholder can mend before the manifest is applied.
+// certain returns the problems that are sure to reach the server. It drops a problem that a later patch, or the value of a
+// placeholder such as ${VAR}, could still mend.
 func (r Request) certain(problems []apiserver.Problem) []apiserver.Problem {
 	if len(problems) == 0 {
 		return nil
@@ -23,8 +24,9 @@ func (r Request) certain(problems []apiserver.Problem) []apiserver.Problem {
 	return slices.DeleteFunc(slices.Clone(problems), func(p apiserver.Problem) bool { return later.DoubtOn(p) != "" })
 }
 
-// restsOnPlaceholder reports whether a refusal may go away once placeholders are filled in. If the server names the fields
-// at fault, each of them must hold a placeholder. If it names none, one placeholder among the changed fields is enough.
+// restsOnPlaceholder reports whether a refusal may go away once placeholders such as ${VAR} are filled in. If the server
+// names the fields at fault, each of them must hold a placeholder. If the server names no field, one placeholder among the
+// changed fields is enough.
 func (u *Update) restsOnPlaceholder(refusal Refusal, p apiserver.Problem) bool {
 	doubtful := fields.Where(refusal.Fields, u.mayBeEqual)
 	return len(doubtful) > 0 && (len(doubtful) == len(refusal.Fields) || len(around(p.Path, refusal.Fields)) == 0)

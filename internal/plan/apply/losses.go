@@ -9,12 +9,13 @@ import (
 	"github.com/kascade/kascade/internal/plan/fields"
 )
 
-// Loss is a part of an edit that is accepted and not carried out. Its author expects an effect, so silence would mislead.
+// Loss is a part of an edit that the server accepts but does not carry out. The plan reports it because the edit's author
+// expects an effect.
 type Loss struct {
 	// Fields are the manifest's changes that the stored object does not show.
 	Fields []fields.Change
 	Note   string
-	// Port is set if a Service loses a port that it had, and that its manifest still has. It reads as in "TCP 443".
+	// Port names a port that a Service loses although both of its manifests have it, such as "TCP 443". It is "" otherwise.
 	Port string
 }
 
@@ -35,20 +36,21 @@ func (u *Update) findLosses() {
 	}
 }
 
-// isDropped reports whether the manifest gains a value that the server does not store, as when its feature gate is off.
+// isDropped reports whether the manifest gains a value that the server does not store. For example, the server drops a field
+// whose feature gate is off.
 func (u *Update) isDropped(c fields.Change) bool {
 	switch {
 	case !c.After.IsScalar() || slices.Contains([]string{"", "0", "false"}, c.After.Text()):
 		return false
 	case c.Under("stringData", "spec.volumeClaimTemplates"), u.request.After.GroupKind() == kinds.Service && c.Under("spec"):
-		return false // These are stored in another form, or are the cluster's to choose.
+		return false // The server stores these fields in another form, or chooses their values itself.
 	default:
 		return u.outcome.After.Follow(c.Path) == nil
 	}
 }
 
-// mergeKeys has the keys by which kubectl pairs the items of a list, for the lists in which two items may validly have the
-// same key. For example, a Service may have port 443 for both TCP and UDP.
+// mergeKeys has, by list name, the keys by which kubectl pairs the list's items. It covers only lists in which two items may
+// validly have the same key. For example, a Service may have port 443 for both TCP and UDP.
 var mergeKeys = map[string][]string{"ports": {"port", "containerPort"}, "env": {"name"}, "topologySpreadConstraints": {"topologyKey"}}
 
 func repeatsKeys(node *manifest.Node) bool {

@@ -7,15 +7,15 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// withoutEchoes drops the problem with a missing field if the same map has an unknown key. That key is most likely the field
-// misspelt, and the problem with the key already says so.
+// withoutEchoes drops the problem with a missing field if the same map has an unknown key. For example, "image is required"
+// adds nothing to the report of the unknown key "imgae".
 func withoutEchoes(problems []apiserver.Problem, object *manifest.Object) []apiserver.Problem {
 	return slices.DeleteFunc(slices.Clone(problems), func(p apiserver.Problem) bool {
 		return p.Cause != apiserver.UnknownField && object.Node().Follow(p.Path) == nil && len(unknownBeside(p, problems)) > 0
 	})
 }
 
-// unknownBeside returns the problems with unknown keys in the map that holds another problem's field.
+// unknownBeside returns the problems about unknown keys that are in the same map as p's field.
 func unknownBeside(p apiserver.Problem, problems []apiserver.Problem) []apiserver.Problem {
 	return slices.DeleteFunc(slices.Clone(problems), func(other apiserver.Problem) bool {
 		return other.Cause != apiserver.UnknownField || len(p.Path) == 0 || len(other.Path) != len(p.Path) || !other.Path.Within(p.Path[:len(p.Path)-1])
@@ -34,8 +34,8 @@ func (u *Update) explainInvalid(invalid []apiserver.Problem) (told []apiserver.P
 	return told
 }
 
-// showRemovals marks each field that leaves the manifest as removed. It is used when the edit makes the object invalid,
-// where the field would otherwise show as changed to the zero value or default that decoding gave it.
+// showRemovals marks each field that leaves the manifest as removed. Without this, an edit that makes the object invalid
+// would show the field as changed to the zero value or default that decoding gave it.
 func (u *Update) showRemovals() {
 	for i, c := range u.Changed {
 		if !c.Hidden && c.After.IsScalar() && u.request.Before.Node().Follow(c.Path) != nil && u.request.After.Node().Follow(c.Path) == nil {

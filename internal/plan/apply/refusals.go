@@ -12,7 +12,7 @@ import (
 // Refusal is a reason to refuse an update.
 type Refusal struct {
 	Fields []fields.Change
-	// Reason gives the rule and, after a semicolon, the way out.
+	// Reason states the rule that is broken and, after a semicolon, the remedy.
 	Reason string
 	// Invalid is set if the server would not create the object either, so that recreating it is no help.
 	Invalid bool
@@ -27,7 +27,8 @@ func Creation(r Request) (refused, refusedPods []apiserver.Problem) {
 func (u *Update) findRefusals() {
 	r, o := u.request, u.outcome
 	if len(u.Changed) == 0 && len(o.Invalid)+len(o.Refused) > 0 {
-		// A live object that still matches its manifest has no change, even if the server would refuse to apply that again.
+		// An object that was read from a cluster and still matches its manifest has no change. That holds even if the server
+		// would refuse a second apply of the manifest.
 		if u.Changed = r.writtenChanges(); len(u.Changed) == 0 && r.startsLive() {
 			return
 		}
@@ -59,7 +60,8 @@ func (u *Update) findRefusals() {
 	}
 }
 
-// refusalFor finds the changed fields that bring a problem about, and uses our own words for it where there are any.
+// refusalFor turns a problem into a refusal that lists the changed fields which cause it. The reason comes from the wordings
+// table if an entry fits, and otherwise from the server's message.
 func (u *Update) refusalFor(p apiserver.Problem, isInvalid bool) Refusal {
 	kind := u.request.After.GroupKind()
 	for _, w := range wordings[kind] {
@@ -85,8 +87,8 @@ func around(path manifest.Path, changed []fields.Change) []fields.Change {
 	return fields.Where(changed, func(c fields.Change) bool { return c.Within(path) || fields.Change{Path: path}.Within(c.Path) })
 }
 
-// erasesJobLabels refuses an edit that removes the whole metadata or labels map of a Job's template, and reports whether it did.
-// The apply would also remove the labels that the server had put there for the selector.
+// erasesJobLabels refuses an edit that removes the whole metadata or labels map of a Job's template, and reports whether it
+// added that refusal. Such an apply would also remove the labels that the server had added for the Job's selector.
 func (u *Update) erasesJobLabels() bool {
 	label := []string{"spec", "template", "metadata", "labels", "batch.kubernetes.io/controller-uid"}
 	if u.request.After.GroupKind() != kinds.Job || len(u.outcome.Refused) == 0 || u.outcome.Before.Get(label...) == nil ||
@@ -106,7 +108,8 @@ func (u *Update) erasesJobLabels() bool {
 	return true
 }
 
-// checkExpansion does what the admission plugin PersistentVolumeClaimResize does. It trusts a class that is not in the input.
+// checkExpansion refuses a larger claim if its StorageClass does not allow expansion, as the admission plugin
+// PersistentVolumeClaimResize does. A class that is not in the input is assumed to allow expansion.
 func (u *Update) checkExpansion() {
 	resized, name := fields.Under(u.Changed, "spec.resources.requests.storage"), u.After.Get("spec", "storageClassName")
 	if len(resized) == 0 || name == nil {
@@ -120,8 +123,8 @@ func (u *Update) checkExpansion() {
 	}
 }
 
-// checkDroppedVersions adds a doubt for each version that a CRD drops. The server refuses that if the version is in
-// status.storedVersions, which only the cluster knows.
+// checkDroppedVersions adds a note to Doubts for each version that a CRD drops. The server refuses the edit if the version
+// is in status.storedVersions, which only the cluster knows.
 func (u *Update) checkDroppedVersions() {
 	for _, c := range u.Changed {
 		if len(u.Refusals) == 0 && c.Under("spec.versions.*") && !c.Under("spec.versions.*.*") && c.After == nil {

@@ -86,8 +86,8 @@ func isLive(root *manifest.Node) bool {
 		metadata.Get("managedFields").Len() > 0 || root.Get("status", "phase").Text() != ""
 }
 
-// lastApplied returns the manifest from which a live object was made: the one that kubectl
-// recorded in it, or else a guess.
+// lastApplied returns the manifest from which a live object was made. It reads kubectl's last-applied-configuration
+// annotation. Without that annotation, it guesses by dropping the fields that the cluster most likely filled in.
 func lastApplied(live *manifest.Object) *manifest.Node {
 	if text := strings.TrimSpace(live.Annotation(manifest.LastApplied)); text != "" {
 		if recorded, err := manifest.ParseJSON(text); err == nil && recorded.Get("metadata", "name").Text() == live.Name() {
@@ -113,7 +113,7 @@ func drop(keys ...string) rewrite {
 	}
 }
 
-// within rewrites the map under a key, if there is one.
+// within returns a rewrite that applies the given rewrites to the map under a key. It does nothing if the key holds no map.
 func within(key string, rewrites ...rewrite) rewrite {
 	return func(value *manifest.Node) *manifest.Node {
 		child := value.Get(key)

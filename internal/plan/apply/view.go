@@ -6,9 +6,9 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// content returns the part of an object that a plan compares. It drops the type and namespace, which have been matched
-// already, and the fields that the cluster adds. The name comes from the manifest, since the stored name may be generated,
-// or be that of the earlier object.
+// content returns the part of an object that a plan compares. It drops the fields that the cluster adds. It also drops
+// apiVersion, kind and namespace, which are handled elsewhere. The name comes from the manifest, since the stored object may
+// have a generated name or the earlier object's name.
 func content(root *manifest.Node, written *manifest.Object) *manifest.Node {
 	own := func(metadata *manifest.Node) *manifest.Node {
 		if annotations := metadata.Get("annotations"); annotations.Kind() == manifest.Map && annotations.Len() == 0 {
@@ -19,8 +19,8 @@ func content(root *manifest.Node, written *manifest.Object) *manifest.Node {
 	return within("metadata", drop("namespace"), own)(drop("apiVersion", "kind")(authored(root, written.GroupKind())))
 }
 
-// view returns a stored object in the form that a plan compares. It records in filled the keys that the server added to the
-// manifest's.
+// view returns a stored object in the form that a plan compares. It records in filled each key that the server added and the
+// manifest does not have.
 func (r Request) view(stored *manifest.Node, written *manifest.Object, filled implied) *manifest.Node {
 	kind := written.GroupKind()
 	t := tidier{filled: filled, isCustom: apiserver.IsCustom(kind), keepsEmptyLists: kind == kinds.CustomResourceDefinition}
@@ -31,7 +31,7 @@ func (r Request) view(stored *manifest.Node, written *manifest.Object, filled im
 	stored, root := content(stored, written), written.Node()
 	switch kind {
 	case kinds.Secret:
-		root = root.With("data", stored.Get("data")) // It may be written as stringData.
+		root = root.With("data", stored.Get("data")) // Data that the manifest gives as stringData must not count as a default.
 	case kinds.StatefulSet:
 		// The server ignores the type and status of a claim template.
 		stored = within("spec", func(spec *manifest.Node) *manifest.Node {
@@ -51,14 +51,16 @@ type slot struct {
 type implied map[slot]bool
 
 func (filled implied) has(container *manifest.Node, key string) bool {
-	// The server stores a pod's account under two names, and the newer one stands for both.
+	// The server stores a pod's account as both serviceAccount and serviceAccountName. Only serviceAccountName is compared,
+	// so that one edit shows as one field.
 	if filled != nil && (key == "serviceAccount" || key == "serviceAccountName") && container.Get("containers") != nil {
 		return key == "serviceAccount" && container.Get("serviceAccountName") != nil
 	}
 	return filled[slot{container, key}]
 }
 
-// tidier takes out of a stored object the values that mean the same as none, and gives its keys the manifest's order.
+// tidier removes from a stored object the values that mean the same as an absent field, such as `labels: {}`. It also puts
+// the object's keys in the manifest's order.
 type tidier struct {
 	filled                                implied
 	isCustom, keepsUnits, keepsEmptyLists bool
@@ -75,7 +77,7 @@ func (t tidier) tidy(stored, written *manifest.Node, key string) *manifest.Node 
 		for i, item := range stored.Items() {
 			if written.Len() == stored.Len() || written.Len() == 0 {
 				items[i] = t.tidy(item, written.Item(i), "")
-			} else { // There is no telling which item of the manifest this is.
+			} else { // The lists differ in length, so the stored item cannot be paired with an item of the manifest.
 				items[i] = t.tidy(item, item, "")
 			}
 		}

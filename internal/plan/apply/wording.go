@@ -14,15 +14,16 @@ import (
 type wording struct {
 	// The wording fits a problem that is at or below one of the dotted paths in "at", and whose message contains "says".
 	at, says string
-	// The changes that cause it are those around the problem's path or, if "of" has paths, those under them.
-	// Changes under the paths in "except" never count.
+	// "of" lists the dotted paths whose changes cause the problem. If it is empty, the changes at, above or below the
+	// problem's own path are the cause.
+	// "except" lists the dotted paths whose changes never count as the cause.
 	of, except string
 	reason     string
 	// invalid is set for a refusal that a new object would meet too.
 	invalid bool
 }
 
-// fieldsFor returns the changes that bring about a problem, or none if this is not the wording for it.
+// fieldsFor returns the changes that cause a problem. It returns none if the wording does not fit the problem.
 func (w wording) fieldsFor(p apiserver.Problem, changed []fields.Change) []fields.Change {
 	if !(fields.Change{Path: p.Path}).Under(strings.Fields(w.at)...) || !strings.Contains(p.Message, w.says) {
 		return nil
@@ -47,7 +48,8 @@ func withPath(p apiserver.Problem, text string) string {
 	return p.Path.String() + ": " + text
 }
 
-// describeTransition returns a note for a problem that has no wording of its own, and that a new object would not have.
+// describeTransition returns the note for a problem that only an update can have, such as an edit to an immutable field. It
+// is used when no entry of wordings fits.
 func describeTransition(kind manifest.GroupKind, p apiserver.Problem) string {
 	_, rule, hasRule := strings.Cut(p.Message, ": ")
 	switch {
@@ -64,7 +66,8 @@ func describeTransition(kind manifest.GroupKind, p apiserver.Problem) string {
 	}
 }
 
-// Sparing replaces the advice to delete an object with the advice to restore the value, if a deletion would lose data.
+// Sparing rewrites a reason that advises deleting the object, so that it advises restoring the value. The argument loss says
+// what data a deletion would lose. If loss is "", the reason stays as it is.
 func Sparing(reason, loss string) string {
 	if fault, deletes := strings.CutSuffix(reason, recreate); deletes && loss != "" {
 		return fault + "; restore the value, since if the object is deleted, " + loss
@@ -72,7 +75,7 @@ func Sparing(reason, loss string) string {
 	return reason
 }
 
-// The usual ways out.
+// These are the usual remedies. Each is appended to a reason.
 const (
 	recreate = "; delete the object and create it again, or give it a new name"
 	newClaim = "; create a claim with a new name and copy the data to it"
@@ -97,7 +100,7 @@ var (
 		reason: "a binding's role is immutable; give the binding a new name, or apply it with kubectl auth reconcile"}
 )
 
-// wordings has those of each kind. The first that fits is used.
+// wordings lists the wordings for each kind. The first wording that fits a problem is used.
 var wordings = map[manifest.GroupKind][]wording{
 	kinds.Deployment: {selector, selectsTemplate,
 		{at: "spec.strategy.rollingUpdate", of: "spec.strategy.type",

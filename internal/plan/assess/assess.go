@@ -1,5 +1,5 @@
-// Package assess works out what happens to every object. Each judge, such as admission or restart, knows one aspect of that.
-// This package calls them in the right order.
+// Package assess works out what happens to every object. A judge is a package that knows one aspect of a change, such as
+// admission or restart. This package calls the judges in the right order.
 package assess
 
 import (
@@ -30,8 +30,8 @@ type assessment struct {
 	rollouts  restart.Rollouts
 }
 
-// Changes returns the changes, sorted, and the edits to configuration among them. It finds the effect on
-// each object by itself, and then adds what follows from the objects around it.
+// Changes returns the sorted changes, and the edits to ConfigMaps and Secrets among them. It first finds the effect on each
+// object by itself, and then adds what follows from the objects around it.
 func Changes(index *match.Index, table kinds.Table) (*change.Set, *consumers.Config) {
 	set := change.NewSet(index, table)
 	losses := &dataloss.Finder{Set: set}
@@ -52,7 +52,7 @@ func Changes(index *match.Index, table kinds.Table) (*change.Set, *consumers.Con
 	a.fleet.AssessPools(config.Edits)
 	restart.AssessControlPlanes(set)
 	config.Reload()
-	set.Sort() // A change may have got a graver effect.
+	set.Sort() // The calls above may have made an effect graver, which changes the order.
 	config.NoteStalePods(outage.Find(set, a.rollouts))
 	a.deployers.NoteWaiting()
 	a.deployers.SettleRivals()
@@ -74,7 +74,7 @@ func (a *assessment) findRisks() {
 	privilege.Find(a.Set)
 }
 
-// assess returns what happens to an object, or nil. It may run for many pairs at once.
+// assess returns what happens to an object, or nil if nothing does. It runs for many pairs in parallel.
 func (a *assessment) assess(p *match.Pair) *change.Change {
 	before, after := p.Before.Object, p.After.Object
 	handedOver := a.deployers.IsHandedOver(p)

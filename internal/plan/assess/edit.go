@@ -13,7 +13,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/restart"
 )
 
-// assessEdit fills in the change of an object that is on both sides. It reports false if the stored object stays the same.
+// assessEdit fills in the change of an object that exists before and after the change. It reports false if the stored object
+// stays the same.
 func (a *assessment) assessEdit(c *change.Change, before, after *manifest.Object) bool {
 	e := a.server.Edit(c)
 	if before.APIVersion() != after.APIVersion() {
@@ -36,7 +37,8 @@ func (a *assessment) assessEdit(c *change.Change, before, after *manifest.Object
 	return true
 }
 
-// assessUpdate judges an edit to an object that the deployer keeps up to date.
+// assessUpdate judges an edit that the deployer, such as Flux or Argo CD, does not skip. It first sets aside the fields that
+// the deployer is set to ignore.
 func (a *assessment) assessUpdate(e *change.Edit) {
 	ignoresSome := deployer.ApplyIgnoreRules(e)
 	if !e.Unapplied {

@@ -16,25 +16,26 @@ import (
 // Cause is one edit that several changes follow from. It takes one of three forms: an edit to a Parent object, something
 // that Functions wrote, or the same change to Fields in each object.
 type Cause struct {
-	// Parent is the zero ID if there is none, or it did not change.
+	// Parent is the edited object that the changes follow from. It is the zero ID for the other two forms of cause.
 	Parent manifest.ID
-	// Unit is set only if more than one unit defines the parent.
+	// Unit names the parent's [match.Unit]. It is set only if more than one unit defines the parent.
 	Unit      string
 	Fields    []fields.Change
 	Functions []string
 	// IsOwner is set if the parent deploys the objects, as a HelmRelease does.
 	IsOwner bool
-	// Others counts the other parents that have the same edit, if the plan shows them all as this one cause.
+	// Others counts the other parents that have the same edit and are shown under this cause. For example, one edit to forty
+	// Applications gives 39.
 	Others int
 
-	// event is what happened to a parent that has no fields to show.
+	// event is the parent's effect. It describes a parent that has no changed fields to show, such as one that is created.
 	event effect.Effect
 }
 
 // HasParent reports whether the cause is an edit to one object.
 func (c *Cause) HasParent() bool { return c.Parent != manifest.ID{} }
 
-// Subject returns the parent's name, or words that stand in its place.
+// Subject returns the parent's name. For a cause with no parent, it returns a phrase such as "The same edit".
 func (c *Cause) Subject() string {
 	switch {
 	case c.Others > 0:
@@ -50,7 +51,8 @@ func (c *Cause) Subject() string {
 	}
 }
 
-// Event says in a few words what changed, or "" if the subject says it all.
+// Event says in a few words what changed, such as "spec.replicas changed". It returns "" if there is nothing to add to
+// Subject.
 func (c *Cause) Event() string {
 	switch {
 	case len(c.Fields) == 1:
@@ -68,8 +70,9 @@ func (c *Cause) Event() string {
 	}
 }
 
-// Signature is equal for causes that a report shows as one. It leaves out the unit. It also leaves out the name of an
-// edited owner, unless the edit has hidden values, which may differ from owner to owner.
+// Signature returns a key that is equal for the causes that a report shows as one. The key leaves out the unit. It also
+// leaves out the name of an edited owner, so that the same edit to many HelmReleases is one cause. The name stays if the
+// edit has hidden Secret values, since those may differ from owner to owner.
 func (c *Cause) Signature() string {
 	parent := c.Parent
 	if c.IsOwner && len(c.Fields) > 0 && !fields.AnyMasked(c.Fields) {
@@ -94,7 +97,7 @@ type tracer struct {
 	causes map[*change.Change]*Cause
 }
 
-// Trace returns the cause of each change that has one. It also marks the fields that the cause accounts for.
+// Trace returns the cause of each change that has one. It also sets Inherited on the fields that come from a parent.
 func Trace(set *change.Set, config *consumers.Config) map[*change.Change]*Cause {
 	t := &tracer{Set: set, config: config, causes: map[*change.Change]*Cause{}}
 	t.traceParents()
@@ -105,18 +108,19 @@ func Trace(set *change.Set, config *consumers.Config) map[*change.Change]*Cause 
 	return t.causes
 }
 
-// traceRepeats groups the objects in which the same decisive fields change in the same way.
+// traceRepeats gives a common cause to the objects that have the same edit. It compares only the fields that bring about
+// each object's effect.
 func (t *tracer) traceRepeats() {
 	alike := map[string][]*change.Change{}
 	for _, c := range t.Changes {
-		// Hidden values may differ although they read the same.
+		// Secret values all read "(hidden)", so two edits to them cannot be shown to be the same.
 		if decisive := c.Decisive(); t.causes[c] == nil && len(decisive) > 0 && c.Pair.Before.Object != nil && !fields.AnyMasked(decisive) {
 			signature := fields.Signature(decisive)
 			alike[signature] = append(alike[signature], c)
 		}
 	}
 	for _, repeats := range alike {
-		// One object on several clusters is shown once in any case.
+		// A report already shows one object on several clusters as one entry, so that case needs no cause.
 		isAnother := func(c *change.Change) bool { return c.ID != repeats[0].ID || c.Cluster == "" }
 		if len(repeats) > 1 && slices.ContainsFunc(repeats, isAnother) {
 			cause := &Cause{Fields: repeats[0].Decisive()}

@@ -8,8 +8,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/match"
 )
 
-// operational are the fields of an owner that control when and how it applies its objects. They cannot change the objects
-// themselves.
+// operational lists the fields of a Kustomization, HelmRelease or Application that control when and how it applies its
+// objects. These fields cannot change the objects themselves.
 var operational = []string{
 	"spec.interval", "spec.retryInterval", "spec.timeout", "spec.suspend", "spec.dependsOn", "spec.wait", "spec.prune",
 	"spec.force", "spec.deletionPolicy", "spec.healthChecks", "spec.healthCheckExprs", "spec.chart.spec.interval",
@@ -17,8 +17,9 @@ var operational = []string{
 	"spec.driftDetection", "spec.syncPolicy", "spec.ignoreDifferences", "spec.revisionHistoryLimit", "spec.info",
 }
 
-// traceOwners makes the change to a Kustomization, HelmRelease, Application or generator the cause of the
-// changes in what it deploys. An edit to the values or variables that it reads is such a cause too.
+// traceOwners makes the change to an owner the cause of the changes in what the owner deploys. An owner is a Kustomization,
+// HelmRelease or Application, or the ApplicationSet that generates one. An edit to a ConfigMap or Secret from which the
+// owner reads values or variables is such a cause too.
 func (t *tracer) traceOwners() {
 	byUnit := map[*match.Deployment]*Cause{}
 	for _, c := range t.Changes {
@@ -28,13 +29,13 @@ func (t *tracer) traceOwners() {
 	}
 }
 
-// ownerCause returns the cause of the changes in a unit, or nil if its owner does not account for them.
-// If the owner's own change follows from another, that one is the cause.
+// ownerCause returns the cause of the changes in what one owner deploys, or nil if the owner does not account for them. If
+// the owner's change has a cause of its own, ownerCause returns that deeper cause.
 func (t *tracer) ownerCause(d *match.Deployment, byUnit map[*match.Deployment]*Cause) *Cause {
 	if cause, known := byUnit[d]; known || d == nil {
 		return cause
 	}
-	byUnit[d] = nil // An owner may deploy itself.
+	byUnit[d] = nil // This ends the recursion for an owner that deploys itself.
 	source := t.ChangeOf(d.Source)
 	if source == nil || !deploysOtherObjects(d) {
 		inputs := t.config.EditedInputs(d)

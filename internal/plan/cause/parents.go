@@ -13,12 +13,13 @@ import (
 // parentEdit collects what one parent's edit led to.
 type parentEdit struct {
 	cause *Cause
-	// keys and values are those of the fields that changed in the children. They show which of the parent's changed fields
-	// were handed down.
+	// keys and values hold the last keys and the new values of the fields that changed in the children. A changed field of
+	// the parent that matches either one is taken to have been handed down.
 	keys, values map[string]bool
 }
 
-// traceParents follows the records that functions leave in the objects.
+// traceParents finds the changes that a kascade function made by copying from a parent object. Each function records in the
+// child's annotations which fields it wrote, and from which parent.
 func (t *tracer) traceParents() {
 	writers := make([]record.Provenance, len(t.Changes))
 	parallel.Each(len(t.Changes), func(i int) { writers[i] = findWriter(t.Changes[i]) })
@@ -65,7 +66,8 @@ func (e *parentEdit) add(child *change.Change, function string) {
 	}
 }
 
-// narrow keeps in the cause only the parent's fields that reached its children, if any are recognised.
+// narrow keeps in the cause only the parent's fields that reached its children. If it recognises no such field, it keeps
+// them all.
 func (e *parentEdit) narrow() {
 	slices.Sort(e.cause.Functions)
 	handedDown := fields.Where(e.cause.Fields, func(f fields.Change) bool {
@@ -76,8 +78,9 @@ func (e *parentEdit) narrow() {
 	}
 }
 
-// findWriter returns the function that wrote or removed the first decisive field of a change, with the parent that the value
-// came from. It marks every field that comes from that parent as inherited.
+// findWriter returns the function and the parent behind a change. It takes them from the first field in
+// [change.Change.Decisive] that a function wrote or removed. It also marks every field that comes from the same parent as
+// inherited.
 func findWriter(c *change.Change) record.Provenance {
 	if c.Pair.Before.Object == nil || c.Pair.After.Object == nil {
 		return record.Provenance{}

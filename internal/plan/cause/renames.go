@@ -10,7 +10,8 @@ import (
 	"github.com/kascade/kascade/internal/record"
 )
 
-// baseAddress returns where an object would be if its name held no digest of its content.
+// baseAddress returns an object's address with the content hash taken off its name. For example, config-7h8f9g2k4m becomes
+// config.
 func baseAddress(p *match.Pair) match.Address {
 	at := match.Address{Unit: p.Latest().AppliedWith, ID: p.ID}
 	if base := p.Latest().Object.Annotation(record.BaseNameAnnotation); base != "" {

@@ -15,7 +15,7 @@ import (
 // fieldNote is a note for a changed field whose consequence the input does not show.
 type fieldNote struct {
 	paths []string
-	// becomes, if set, is the field's new value.
+	// becomes limits the note to an edit that gives the field this value. If it is empty, any edit gets the note.
 	becomes string
 	note    string
 }
@@ -47,8 +47,8 @@ func Note(e *change.Edit) {
 
 func addFieldNotes(e *change.Edit) {
 	for _, c := range fieldNotes[e.ID.GroupKind] {
-		// The note on rollingUpdate warns of a refusal under server-side apply. It is not needed if the way of applying is
-		// known, since the API server's code has then accepted the edit in that very way.
+		// The note on rollingUpdate warns that a server-side apply may be refused. If kascade knows how the object is
+		// applied, it has already tried that kind of apply, and the warning is not needed.
 		isAnswered := c.note == staleRollingUpdate && (e.Pair.After.In.Deployer() != "" || e.Pair.After.In.AppliesServerSide(e.Applied))
 		if !isAnswered && slices.ContainsFunc(e.Sent, c.appliesTo) {
 			e.Note(c.note)

@@ -11,7 +11,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/restart"
 )
 
-// addRuleNotes tells what follows from an edit that is accepted, or that this is not known.
+// addRuleNotes adds the notes of the controller rules that accept the edit. It also marks the edit if kascade does not know
+// what the controller does with it.
 func addRuleNotes(e *change.Edit) {
 	e.Tell(e.Outcomes.Of(controllers.Accepts, controllers.NotKnown))
 	e.ControllerUnknown = len(e.Outcomes.Of(controllers.NotKnown)) > 0
@@ -37,8 +38,9 @@ func whyUnknown(e *change.Edit) string {
 	}
 }
 
-// rowExplains reports whether each changed setting is one that the kind's row covers: a field that goes into the pods,
-// a partition, or a count of replicas. A count is known by its key, since each group of pods may have one.
+// rowExplains reports whether the kind's [kinds.Row] accounts for every changed setting. The row covers the fields that go
+// into the pods, the partition and the replica count. A count is recognised by its last key alone, since each group of pods
+// may have a count of its own.
 func rowExplains(e *change.Edit, settings []fields.Change) bool {
 	inPods, _ := restart.PodChanges(e)
 	replicas := "." + e.Kinds.ReplicasPath(e.ID.GroupKind)

@@ -50,7 +50,7 @@ func addIgnoredEdits(e *change.Edit, before *manifest.Object) {
 
 func addIgnoredServiceAccount(e *change.Edit, before *manifest.Object) {
 	earlier, templates := e.Kinds.PodTemplates(before), e.Kinds.PodTemplates(e.Applied)
-	// Only built-in kinds store the account twice, and each of those has one template.
+	// Only built-in kinds store the account as both serviceAccount and serviceAccountName, and each has one pod template.
 	if len(earlier) != 1 || len(templates) != 1 {
 		return
 	}
@@ -68,7 +68,7 @@ func ignored(e *change.Edit, field fields.Change, note string) {
 	e.Note(note)
 }
 
-// addLostEdits lists the parts of an edit that the stored object does not show.
+// addLostEdits adds the edited fields that the server accepts but does not store.
 func addLostEdits(e *change.Edit) {
 	for _, loss := range e.Losses {
 		for _, field := range loss.Fields {

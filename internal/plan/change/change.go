@@ -1,4 +1,5 @@
-// Package change records what happens to each object. The packages that work that out all write to these types.
+// Package change records what happens to each object. The judges, which are packages such as admission, restart and outage,
+// all write their findings to these types.
 package change
 
 import (
@@ -18,28 +19,31 @@ type Change struct {
 	// ID has the namespace in which the object lands.
 	ID         manifest.ID
 	APIVersion string
-	// Cluster is empty if nothing names it.
+	// Cluster is the name of the object's cluster, or "" if the input does not name it.
 	Cluster string
-	// Unit is set only if more than one unit defines the object for that cluster.
+	// Unit names the [match.Unit] that holds the object. It is set only if several units define the object for one cluster.
 	Unit string
-	// Position is that of the first decisive field. For an object that leaves Git, it is where the object was.
+	// Position is the file and line of the first field that brings about the effect. For an object that is removed from Git,
+	// it is where the object was.
 	Position diag.Position
 	Fields   []Field
-	// Pods and Machines are how many restart or are replaced, where the manifest says.
+	// Pods counts the pods that restart, and Machines counts the machines that are replaced. Each is nil if it does not
+	// apply or the manifest gives no count.
 	Pods, Machines *int
 	// MetadataOnly marks a restart that labels or annotations alone bring about.
 	MetadataOnly bool
-	// Orphaned marks an object that leaves Git and stays in the cluster. Unapplied marks a new or edited
-	// object that its deployer passes over. Both have the effect Update.
+	// Orphaned marks an object that is removed from Git and stays in the cluster.
+	// Unapplied marks a new or edited object that its deployer, such as Flux or Argo CD, does not apply.
+	// In both cases the effect is Update.
 	Orphaned, Unapplied bool
 	// ControllerUnknown marks an edit to a custom kind whose controller may do more than the effect says.
 	ControllerUnknown bool
 	// Recreated marks an object that its deployer deletes and creates again.
 	Recreated bool
-	// Doubt is set if something that Git does not show decides whether the edit is refused, or which workloads read it. It
-	// says what that is.
+	// Doubt is a note that says what the outcome depends on, if Git does not show enough to decide. For example, an edit may
+	// be refused or not depending on the value of a variable.
 	Doubt string
-	// Harms are added by [Change.Raise], and have the gravest first.
+	// Harms are added by [Change.Raise], which keeps the gravest first.
 	Harms []effect.Harm
 	Notes []string
 	// Pair is the object before and after the change.
@@ -52,9 +56,9 @@ type Change struct {
 	Applied *manifest.Object
 	// StartsNoSync is set if the deployer ignores every changed field when it decides whether to sync.
 	StartsNoSync bool
-	// NoSurge is the refusal of a quota that has no room for the extra pod of a rollout, or "".
+	// NoSurge is the message of a ResourceQuota that has no room for the extra pod of a rollout, or "".
 	NoSurge string
-	// Outcomes are the rules of its kind's controller that the edit sets off.
+	// Outcomes are the rules that the edit triggers, among those for the controller of the object's kind.
 	Outcomes controllers.Outcomes
 }
 
@@ -72,14 +76,14 @@ type Field struct {
 	fields.Change
 	// Decisive is set if the field brings about the object's effect.
 	Decisive bool
-	// Inherited is set if the change's cause accounts for it.
+	// Inherited is set if a kascade function copied the field from the parent object that causes the change.
 	Inherited bool
 	// Ineffective is set if the field changes in the manifest, and stays the same in the cluster.
 	Ineffective bool
 }
 
-// Salient returns the fields that a report shows: the decisive ones, and then the others that the cause does not account
-// for.
+// Salient returns the fields that a report shows. The decisive fields come first, followed by the other fields that are not
+// inherited.
 func (c *Change) Salient() []fields.Change {
 	return slices.Concat(c.Decisive(), c.FieldsWhere(func(f Field) bool { return !f.Decisive && !f.Inherited }))
 }
@@ -121,13 +125,13 @@ func (c *Change) Note(text string) {
 	}
 }
 
-// Decide gives the change an effect and the fields that bring it about, unless it has a graver one.
-// It reports whether it did.
+// Decide sets the change's effect, and marks the given fields as decisive. It does nothing if no field is given or the
+// change already has a graver effect. It reports whether it set the effect.
 func (c *Change) Decide(e effect.Effect, decisive []fields.Change) bool {
 	return len(decisive) > 0 && c.Impose(e, decisive)
 }
 
-// Impose is like [Change.Decide], for an effect that comes about even if no field changes.
+// Impose is like [Change.Decide], but sets the effect even if no field is given.
 func (c *Change) Impose(e effect.Effect, decisive []fields.Change) bool {
 	if c.Effect.Compare(e) < 0 {
 		return false
@@ -153,8 +157,8 @@ func (c *Change) Reject(refused []fields.Change, reason string) {
 	c.Note(reason)
 }
 
-// Raise gives the change a risk. Raise it on the change that does the harm, and do not repeat the cause in a note.
-// Harms with the same risk and cause become one, which affects the objects of both.
+// Raise adds a harm to the change. Call it on the change that does the harm, and do not repeat the harm's cause in a note.
+// Two harms with the same risk and cause are merged into one that lists the affected objects of both.
 func (c *Change) Raise(h effect.Harm) { c.Harms = effect.AddHarm(c.Harms, h) }
 
 // TakesPlace reports whether the change reaches the cluster.
@@ -190,8 +194,9 @@ func (c *Change) Tell(outcomes controllers.Outcomes) {
 	}
 }
 
-// Locate returns the position of the first of some fields, or of the object if there is none. It stops at a value of the
-// wrong shape, where [manifest.Field.Follow] would record a fault on the object.
+// Locate returns the position of the first changed field, or of the object if no field is given. If a value on the way has
+// the wrong type, Locate stops there. It avoids [manifest.Field.Follow], which would record an error on the object in that
+// case.
 func Locate(object *manifest.Object, changed []fields.Change) diag.Position {
 	field := object.Root()
 	if len(changed) == 0 {

@@ -13,11 +13,12 @@ import (
 	"github.com/kascade/kascade/internal/plan/rolling"
 )
 
-// Set is the objects of both sides, and the changes that have been found among them.
+// Set holds the objects before and after the change, and the changes that have been found among them.
 type Set struct {
 	*match.Index
 	Kinds kinds.Table
-	// Changes are those of the objects that are applied.
+	// Changes lists the changes to objects that are applied to a cluster. It leaves out local objects, such as function
+	// configs.
 	Changes   []*Change
 	Unchanged int
 
@@ -29,7 +30,8 @@ func NewSet(index *match.Index, table kinds.Table) *Set {
 	return &Set{Index: index, Kinds: table, byPair: map[*match.Pair]*Change{}}
 }
 
-// Fill calls a function for every object, many at once, and keeps the changes that it returns. Nil means no change.
+// Fill calls changeOf for every object, in parallel, and keeps the changes that it returns. A nil result means that the
+// object is unchanged.
 func (s *Set) Fill(changeOf func(*match.Pair) *Change) {
 	changes := make([]*Change, len(s.Pairs))
 	parallel.Each(len(s.Pairs), func(i int) { changes[i] = changeOf(s.Pairs[i]) })
@@ -53,10 +55,11 @@ func (s *Set) Add(c *Change) {
 	s.byPair[c.Pair], s.Changes, s.Unchanged = c, append(s.Changes, c), s.Unchanged-1
 }
 
-// ChangeOf returns what happens to an object, or nil if nothing does. A local object has a change too.
+// ChangeOf returns what happens to an object, or nil if nothing does. It also answers for a local object, whose change is
+// not in Changes.
 func (s *Set) ChangeOf(p *match.Pair) *Change { return s.byPair[p] }
 
-// ChangeFor returns an object's change. If it had none, it gets an update with no fields.
+// ChangeFor returns an object's change. If the object has none, ChangeFor adds an update with no fields and returns that.
 func (s *Set) ChangeFor(p *match.Pair) *Change {
 	c := s.ChangeOf(p)
 	if c == nil {
@@ -80,7 +83,8 @@ func (s *Set) IsCarriedOut(p *match.Pair) bool {
 	return c != nil && c.TakesPlace()
 }
 
-// Live returns the manifest that the cluster follows after the change, or nil if the object is gone.
+// Live returns the manifest that is in force in the cluster after the change, or nil if the object is gone. If the change is
+// rejected or not applied, that is the earlier manifest.
 func (s *Set) Live(p *match.Pair) *manifest.Object {
 	switch c := s.ChangeOf(p); {
 	case c == nil:
@@ -92,12 +96,13 @@ func (s *Set) Live(p *match.Pair) *manifest.Object {
 	}
 }
 
-// ReplicasOf returns the count that a workload's manifest gives, or nil.
+// ReplicasOf returns the replica count in a workload's manifest, or nil if there is none.
 func (s *Set) ReplicasOf(workload *manifest.Object) *int {
 	return rolling.Count(s.Kinds.ReplicasOf(workload))
 }
 
-// WritesReplicas reports whether an edit changes a workload's count, and its deployer is not set to ignore that field.
+// WritesReplicas reports whether an edit changes a workload's replica count. It is false if the deployer is set never to
+// write that field.
 func (s *Set) WritesReplicas(c *Change) bool {
 	path, policy := s.Kinds.ReplicasPath(c.ID.GroupKind), c.Pair.After.In.Policy
 	return slices.ContainsFunc(c.Fields, func(f Field) bool {

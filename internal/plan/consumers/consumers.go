@@ -14,18 +14,19 @@ import (
 	"github.com/kascade/kascade/internal/reloader"
 )
 
-// Config is the edits to configuration among some changes.
+// Config holds the edits to ConfigMaps and Secrets among a set of changes.
 type Config struct {
 	*change.Set
 	Edits []*ConfigEdit
 }
 
-// ConfigEdit is a ConfigMap or Secret whose data changes in place, or an edited generator of one, such as a SealedSecret.
+// ConfigEdit is an edit to the data of a ConfigMap or Secret. It may also be an edit to a generator, which is an object such
+// as a SealedSecret from which a controller makes a ConfigMap or Secret.
 type ConfigEdit struct {
 	*change.Change
-	// keys are the data keys that change. A generator has none, as only its controller knows them.
+	// keys has the data keys that change. It is empty for a generator, since only the generator's controller knows the keys.
 	keys map[string]bool
-	// Consumers are the workloads that read something that changes.
+	// Consumers are the workloads that read a part of the data that changes.
 	Consumers []*match.Pair
 	// Rolls are the NodePools and HostedClusters that roll the new data out to their machines.
 	Rolls []*match.Pair
@@ -38,14 +39,14 @@ type ConfigEdit struct {
 // configTarget is one ConfigMap or Secret that an edit changes.
 type configTarget struct {
 	*ConfigEdit
-	// affects reports whether the part that a pod reads is among what changes.
+	// affects reports whether the edit changes the keys that a pod reads through the given use.
 	affects func(*kinds.ConfigUse) bool
 }
 
 // configTargets has the targets by ID. The ID has no namespace if a generator writes the target to every namespace.
 type configTargets map[manifest.ID]*namesakes
 
-// namesakes are the targets that have one ID, in all units and clusters.
+// namesakes holds all the targets that share one ID. There can be several, since each overlay or cluster may define its own.
 type namesakes struct {
 	// edited has the distinct IDs of the edited objects: the ConfigMap or Secret itself, or the generators that make it.
 	edited []manifest.ID
@@ -63,8 +64,8 @@ func (t configTargets) add(id manifest.ID, target configTarget) {
 	all.byEdit[target.Pair] = append(all.byEdit[target.Pair], target)
 }
 
-// beside returns the targets that a consumer reads. If several units define an edited object, only the definition nearest to
-// the consumer counts.
+// beside returns the targets that a consumer reads. If an edited object is defined several times, only the definition that
+// [match.Index.Find] picks for the consumer counts.
 func (x *Config) beside(consumer match.Definition, all *namesakes) (targets []configTarget) {
 	if all == nil {
 		return nil
@@ -75,7 +76,7 @@ func (x *Config) beside(consumer match.Definition, all *namesakes) (targets []co
 	return targets
 }
 
-// Find returns the edits to configuration, each with those who read it.
+// Find returns the edits to ConfigMaps and Secrets, each with the workloads that read the edited data.
 func Find(set *change.Set) *Config {
 	config := &Config{Set: set}
 	config.Edits = config.findEdits()
@@ -86,7 +87,8 @@ func (x *Config) findEdits() []*ConfigEdit {
 	var edits []*ConfigEdit
 	inOneNamespace, everywhere := configTargets{}, configTargets{}
 	for _, c := range x.Changes {
-		// A hook is deleted, or overwritten by the ordinary object of its name, before the workloads' pods read it.
+		// Helm and Argo CD hooks are skipped. Before any pod reads a hook, it is deleted or overwritten by the ordinary
+		// object of the same name.
 		if c.Effect != effect.Update || c.Unapplied || c.Pair.Hook != "" || !c.Pair.Stays() {
 			continue
 		}
@@ -135,8 +137,8 @@ func (c *ConfigEdit) affects(use *kinds.ConfigUse) bool {
 	return use.Whole || c.keys[fields.HiddenKeys] || slices.ContainsFunc(use.Keys, func(key string) bool { return c.keys[key] })
 }
 
-// addGenerated adds a target for each ConfigMap or Secret whose data a generator's edit changes, and reports whether there
-// is any.
+// addGenerated adds a target for each ConfigMap or Secret whose data a generator's edit changes. It reports whether it added
+// any.
 func (x *Config) addGenerated(edit *ConfigEdit, inOneNamespace, everywhere configTargets) (added bool) {
 	earlier := x.Kinds.Generated(edit.Pair.Before.Object)
 	for _, after := range x.Kinds.Generated(edit.Pair.After.Object) {
@@ -156,7 +158,8 @@ func (x *Config) addGenerated(edit *ConfigEdit, inOneNamespace, everywhere confi
 	return added
 }
 
-// configLookup returns the edits to the ConfigMap or Secret that one object refers to by a name.
+// configLookup returns the edits to a ConfigMap or Secret, given its kind and name. Each lookup resolves names for one
+// referring object.
 type configLookup func(kind manifest.GroupKind, name string) []configTarget
 
 func (x *Config) editedFor(p *match.Pair, inOneNamespace, everywhere configTargets) configLookup {
@@ -170,7 +173,7 @@ func (x *Config) editedFor(p *match.Pair, inOneNamespace, everywhere configTarge
 	}
 }
 
-// addConsumer adds an object to the edits of the configuration that it reads.
+// addConsumer records an object as a consumer on the edit of each ConfigMap or Secret that the object reads.
 func (x *Config) addConsumer(p *match.Pair, edited configLookup) {
 	for _, pods := range x.Kinds.PodTemplates(p.After.Object) {
 		for _, use := range x.Kinds.ConfigUses(pods) {

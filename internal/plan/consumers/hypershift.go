@@ -6,7 +6,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/match"
 )
 
-// addHyperShiftUses adds a NodePool or HostedCluster to the edits of the ConfigMaps and Secrets that it names.
+// addHyperShiftUses handles a NodePool or HostedCluster that names an edited ConfigMap or Secret. It records on the edit
+// whether HyperShift rolls the new data out to machines.
 func addHyperShiftUses(p *match.Pair, edited configLookup) {
 	for _, rule := range controllers.Of(p.ID.GroupKind).Rules {
 		if rule.Reads == nil {

@@ -12,8 +12,8 @@ import (
 	"github.com/kascade/kascade/internal/reloader"
 )
 
-// addReloaded adds a workload to the edits for which Reloader acts on it.
-// all has the IDs of the edited objects in its namespace, and of those that are copied to every namespace.
+// addReloaded records a workload on each edit for which Stakater's Reloader restarts or runs the workload. The argument all
+// lists the edited objects in the workload's namespace, and the edited objects that are copied to every namespace.
 func (x *Config) addReloaded(p *match.Pair, pods kinds.Template, edited configLookup, all ...[]manifest.ID) {
 	uses := x.Kinds.MountedConfigUses(pods)
 	for _, kind := range []manifest.GroupKind{kinds.ConfigMap, kinds.Secret} {

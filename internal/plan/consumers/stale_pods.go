@@ -36,8 +36,8 @@ func (x *Config) NoteStalePods(around *outage.Surroundings) {
 		}
 	}
 	for _, config := range x.Edits {
-		// A generator, such as a Certificate, has no keys and so never gets this note. Many generated Secrets are not meant
-		// for pods, so it is no surprise that no workload uses them.
+		// A generator, such as a Certificate, never gets this note, since config.keys is empty for it. Many generated
+		// Secrets are not meant for pods, so it is no surprise that no workload uses them.
 		if !config.used && !feedsOwner[config.Change] && len(config.keys) > 0 {
 			config.Note("no workload in the input uses it; any that does will not restart")
 		}
@@ -46,7 +46,7 @@ func (x *Config) NoteStalePods(around *outage.Surroundings) {
 			isReloaded[workload] = true
 		}
 		for _, workload := range config.Consumers {
-			// A workload whose new pods cannot start has an outage, and must not be told to restart.
+			// If a workload's new pods cannot start, advice to restart it would only cause an outage.
 			if !x.readsNewData(workload) && !around.IsStalled(workload) && !isReloaded[workload] {
 				reason := x.whyNoRestart(around, workload, config, hasStaleChecksum[workload.After.Object])
 				byReason[reason] = append(byReason[reason], workload.Name())
@@ -58,7 +58,7 @@ func (x *Config) NoteStalePods(around *outage.Surroundings) {
 	}
 }
 
-// whyNoRestart returns the end of a note on a workload that keeps the old data.
+// whyNoRestart returns the reason or advice that follows "will not restart for this" in a note, or "".
 func (x *Config) whyNoRestart(around *outage.Surroundings, workload *match.Pair, config *ConfigEdit, hasStaleChecksum bool) string {
 	object := workload.After.Object
 	templates := x.Kinds.PodTemplates(object)
@@ -87,7 +87,7 @@ func (x *Config) whyNoRestart(around *outage.Surroundings, workload *match.Pair,
 	return "; to roll it out, use restart-annotator's configChecksum"
 }
 
-// checksumKeyIn returns the first annotation of some pods that holds a digest of their config, or "".
+// checksumKeyIn returns the key of the first pod annotation that looks like a checksum of the pods' config, or "".
 func checksumKeyIn(templates []kinds.Template) string {
 	for _, pods := range templates {
 		for key := range pods.Annotations().Node().Entries() {
@@ -99,13 +99,13 @@ func checksumKeyIn(templates []kinds.Template) string {
 	return ""
 }
 
-// IsChecksumKey reports whether an annotation is named like one that holds a digest of the config that pods read.
+// IsChecksumKey reports whether an annotation's key suggests a checksum of the pods' config, as checksum/config does.
 func IsChecksumKey(key string) bool {
 	key = strings.ToLower(key)
 	return strings.Contains(key, "checksum") || strings.HasSuffix(key, "hash")
 }
 
-// readsNewData reports whether a workload gets new pods anyway, which then read the new data.
+// readsNewData reports whether a workload gets new pods for another reason. New pods always read the new data.
 func (x *Config) readsNewData(workload *match.Pair) bool {
 	row := x.Kinds.Of(workload.ID.GroupKind)
 	if row.OnEdit == kinds.NextJob || row.OnEdit != kinds.RestartsPods && syncpolicy.HookEvents(workload.After.Object) != "" {

@@ -6,8 +6,9 @@ import (
 	"github.com/kascade/kascade/internal/reference"
 )
 
-// doubtUnplaced handles a workload that reads a ConfigMap or Secret which is not in its namespace. If an edited object has
-// that name and no namespace, it may be the one that is read, so its edit gets a Doubt.
+// doubtUnplaced handles a workload that reads a ConfigMap or Secret which the input does not have in the workload's
+// namespace. An edited object with the same name and no namespace may still land there. Its edit gets a
+// [change.Change.Doubt] that says so.
 func (x *Config) doubtUnplaced(workload *match.Pair, targets configTargets) {
 	namespace := workload.ID.Namespace
 	if namespace == "" {

@@ -41,13 +41,15 @@ var (
 		most, hasMost := cmp.Or(at(s.After, "spec.maxReplicaCount"), manifest.NewInt(KEDAMaxReplicas)).Int()
 		idle, hasIdle := at(s.After, "spec.idleReplicaCount").Int()
 		if at(s.After, "spec.minReplicaCount") != nil {
-			least = max(least, 1) // KEDA checks the minimum that it gives its autoscaler.
+			least = max(least, 1) // KEDA validates the minimum that it gives its HorizontalPodAutoscaler, which is at least 1.
 		}
 		return isCount && (hasMost && least > most || hasIdle && idle >= least)
 	}}
 )
 
-// deletesJobs returns the rule for a ScaledJob whose strategy is in a field. The deprecated field outranks the new one.
+// deletesJobs returns the rule that KEDA deletes a ScaledJob's running Jobs on an edit. The argument strategy names the
+// field that the remedy points to. The deprecated rolloutStrategy overrides rollout.strategy, so each field has a rule of
+// its own.
 func deletesJobs(strategy string, decides Condition) Rule {
 	return Rule{
 		Does: Restarts, Fields: list("spec"), If: list(endsJobs, decides), Source: keda("controllers/keda/scaledjob_controller.go"),

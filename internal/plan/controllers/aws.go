@@ -31,8 +31,8 @@ var lowersAuthentication = Condition{"it goes back towards config_map", func(s s
 	return s.was.Text() == "api" || s.was.Text() == "api_and_config_map" && s.is.Text() == "config_map"
 }}
 
-// eksRefusals returns the refusals that an EKS control plane shares with its template. The block is the path of the control
-// plane's spec.
+// eksRefusals returns the refusals that an EKS control plane shares with its template. The argument block is the path of the
+// control plane's spec: "spec", or "spec.template.spec" in a template.
 func eksRefusals(source kinds.Source, block string) []Rule {
 	return []Rule{
 		fixed(source, kinds.Under(block, "region", "encryptionConfig.provider"), bothSet),

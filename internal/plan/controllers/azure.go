@@ -10,8 +10,9 @@ func azureWebhook(kind string) kinds.Source {
 
 const sshPublicKey = templateSpec + ".sshPublicKey"
 
-// The provider gives many fields a default. Adding or removing such a field may change nothing, so it counts as refused only
-// for a field with no default.
+// These lists hold immutable fields of AKS clusters and pools. The provider fills in defaults for many of them, so adding or
+// removing such a field may change nothing. Only aksPoolFields have no defaults, so only there is an addition or removal
+// refused.
 var (
 	aksClusterFields = list("subscriptionID", "location", "dnsServiceIP", "networkPlugin", "networkPolicy", "networkDataplane", "loadBalancerSKU", "outboundType")
 

@@ -25,7 +25,8 @@ func coreWebhook(kind string) kinds.Source {
 	return clusterAPI("core/webhooks/admission/" + strings.ToLower(kind) + ".go")
 }
 
-// firstAt returns the value at the first of some paths that an object has. API versions keep a setting at different paths.
+// firstAt tries some paths in turn, and returns the first value that the object has. It is for a setting whose path differs
+// between API versions.
 func firstAt(object *manifest.Node, places []string) (value *manifest.Node) {
 	for _, path := range places {
 		value = cmp.Or(value, at(object, path))
@@ -33,7 +34,7 @@ func firstAt(object *manifest.Node, places []string) (value *manifest.Node) {
 	return value
 }
 
-// rollsAtTime returns the rule for a time after which all machines are replaced.
+// rollsAtTime returns the rule that a new rolloutAfter time replaces all machines.
 func rollsAtTime(source kinds.Source) Rule {
 	places := list("spec.rolloutAfter", "spec.rollout.after")
 	return Rule{Does: ReplacesMachines, Fields: places, Source: source, If: list(Condition{"it is set to a new time", func(s setting) bool {
@@ -67,7 +68,7 @@ func scalesDown(source kinds.Source) Rule {
 
 var setScalesDown = scalesDown(clusterAPI("core/reconcilers/machineset/machineset_controller.go"))
 
-// The webhooks put a v before a version that lacks one.
+// otherVersion treats 1.30.0 and v1.30.0 as the same version, since the webhooks add a missing v.
 var otherVersion = Condition{"more than a leading v changes", func(s setting) bool {
 	return strings.TrimPrefix(s.was.Text(), "v") != strings.TrimPrefix(s.is.Text(), "v")
 }}

@@ -10,9 +10,9 @@ import (
 	"github.com/kascade/kascade/internal/plan/fields"
 )
 
-// Condition narrows a rule.
+// Condition is a test that a changed field must pass for a rule to apply.
 type Condition struct {
-	// Text is a clause for the manual, in which "it" is the field.
+	// Text describes the condition in docs/controller-rules.md, where "it" is the field. An example is "it is removed".
 	Text  string
 	holds func(setting) bool
 }
@@ -27,8 +27,8 @@ type setting struct {
 }
 
 var (
-	// bothSet holds if the field is present before and after. It is for a CEL rule, which runs only in that case, and for a
-	// field that a webhook may fill in when it is absent.
+	// bothSet holds if the field is present before and after. Use it for a CEL transition rule, which runs only if both
+	// values exist. Use it also for a field that a webhook may fill in when it is absent.
 	bothSet = Condition{"it is set before and after", func(s setting) bool { return s.was != nil && s.is != nil }}
 	wasSet  = Condition{"it was set", func(s setting) bool { return !isEmpty(s.was) }}
 	isSet   = Condition{"it is set", func(s setting) bool { return !isEmpty(s.field.After) }}
@@ -36,11 +36,11 @@ var (
 	removed = Condition{"it is removed", func(s setting) bool { return s.was != nil && s.is == nil }}
 	toggled = Condition{"it is added or removed", func(s setting) bool { return (s.was == nil) != (s.is == nil) }}
 
-	// notEmpty holds unless the field is absent, an empty list or an empty string on both sides. An empty map counts as a
-	// value, since it may switch a feature on.
+	// notEmpty holds if the field has a value before or after the change. An empty list or string counts as no value. An
+	// empty map counts as a value, since it may switch a feature on.
 	notEmpty = Condition{"it is more than an empty list or string", func(s setting) bool { return !isEmpty(s.field.Before) || !isEmpty(s.field.After) }}
 
-	// notEmptyBlock is like notEmpty, and counts an empty map as no value.
+	// notEmptyBlock is like notEmpty, but counts an empty map as no value.
 	notEmptyBlock = Condition{"it is more than an empty value", func(s setting) bool { return !holdsNothing(s.field.Before) || !holdsNothing(s.field.After) }}
 
 	otherItems = Condition{"more than its order changes", func(s setting) bool { return !slices.Equal(sortedItems(s.was), sortedItems(s.is)) }}
@@ -70,7 +70,8 @@ func sortedItems(list *manifest.Node) (digests []string) {
 	return digests
 }
 
-// versions returns a condition on two versions. It does not hold if either is no version, such as an unresolved variable.
+// versions returns a condition that compares the field's old and new version. The condition is false if either value cannot
+// be parsed as a version, as with ${VERSION}.
 func versions(text string, holds func(was, is *version.Version) bool) Condition {
 	return Condition{text, func(s setting) bool {
 		was, wasErr := version.ParseGeneric(s.was.Text())
@@ -105,7 +106,7 @@ func notAnnotated(key string) Condition {
 	return Condition{"there is no annotation `" + key + "`", func(s setting) bool { return s.After.Get("metadata", "annotations", key) == nil }}
 }
 
-// from holds if the field had one of the values.
+// from holds if the field had one of the values before the change.
 func from(values ...string) Condition {
 	return Condition{"it was " + strings.Join(values, " or "), func(s setting) bool { return slices.Contains(values, s.was.Text()) }}
 }
@@ -114,7 +115,7 @@ func holdsNothing(value *manifest.Node) bool {
 	return isEmpty(value) || value.Kind() == manifest.Map && value.Len() == 0
 }
 
-// switches holds if the field has a value on one side of the change.
+// switches holds if the field changes to the given value, or away from it.
 func switches(value string) Condition {
 	return Condition{"it becomes or stops being " + value, func(s setting) bool { return s.was.Text() == value || s.is.Text() == value }}
 }

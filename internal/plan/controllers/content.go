@@ -8,10 +8,11 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Content is what a controller reads of the ConfigMaps or Secrets that an object names.
+// Content describes the data that a controller reads from the ConfigMaps or Secrets that an object refers to.
 type Content struct {
 	Kind manifest.GroupKind
-	// Path leads to a reference, or to a list of them.
+	// Path is the dotted path of the reference in the referring object, such as spec.sshKey. It may also lead to a list of
+	// references.
 	Path string
 	// Key is the one data key that the controller reads. If it is empty, the controller reacts only to a new name.
 	Key string
@@ -34,8 +35,8 @@ func (c *Content) Differs(before, after *manifest.Node) bool {
 	return !slices.Equal(c.parts(before), c.parts(after))
 }
 
-// staysTheSame reports whether the ConfigMaps or Secrets that an object names after an edit have the same content as those
-// that it named before. One that is not in the input is compared by name.
+// staysTheSame reports whether an edit to the references leaves the controller with the same content, as when a ConfigMap is
+// only renamed. A ConfigMap or Secret that is not in the input is compared by name.
 func (c *Content) staysTheSame(edit *Edit) bool {
 	if c == nil || c.Key == "" {
 		return false
@@ -55,11 +56,12 @@ func (c *Content) staysTheSame(edit *Edit) bool {
 	return slices.Equal(sides[0], sides[1])
 }
 
-// hashedAsWritten are the kinds in a NodePool's config that HyperShift does not encode again, so even a comment counts.
+// hashedAsWritten lists the kinds in a NodePool's config that HyperShift hashes as raw text. For these kinds, even an edit
+// to a comment replaces the machines.
 var hashedAsWritten = list("ImageContentSourcePolicy", "ImageDigestMirrorSet", "ClusterImagePolicy")
 
-// parts returns the key's content in a form that compares as HyperShift does. It decodes and sorts most
-// manifests in a ConfigMap, so their comments, layout and order make no difference.
+// parts returns the content under Key, in a form that is equal whenever HyperShift sees no change. HyperShift decodes and
+// sorts most manifests in a ConfigMap, so their comments, layout and order make no difference.
 func (c *Content) parts(object *manifest.Node) []string {
 	text := object.Get("data", c.Key).Text()
 	if c.Kind == kinds.Secret {

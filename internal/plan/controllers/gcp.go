@@ -12,8 +12,8 @@ var gkePoolFields = list("instanceType", "nodePoolName", "machineType", "diskSiz
 	"nodeNetwork.podRangeName", "nodeNetwork.createPodRange", "nodeNetwork.podRangeCidrBlock", "nodeSecurity")
 
 var gcpControllers = []Controller{
-	// The webhook is meant to allow edits to labels and network tags. It looks for them at the wrong path, so it refuses
-	// those too.
+	// GCPMachineTemplate's webhook is meant to allow edits to labels and network tags. It looks for those fields at the
+	// wrong path, so in practice it refuses every edit to the spec.
 	machineTemplate("GCPMachineTemplate", gcp("webhooks/gcpmachinetemplate_webhook.go"), "spec"),
 	frozenTemplate("GCPClusterTemplate", gcp("webhooks/gcpclustertemplate_webhook.go"), "spec"),
 	frozenTemplate("GCPManagedClusterTemplate", gkeWebhook("clustertemplate"), "spec"),

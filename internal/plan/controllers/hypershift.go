@@ -30,8 +30,8 @@ var hypershiftControllers = []Controller{
 	{Kinds: list(kinds.NodePool), Defaults: nodePoolDefaults, Rules: slices.Concat(nodePoolRefusals, poolReleaseRules, nodePoolRollouts)},
 }
 
-// HasMachines reports whether HyperShift manages a NodePool's machines. On the platform None, and in
-// IBM Cloud's user-provisioned pools, it only serves their ignition config.
+// HasMachines reports whether HyperShift manages a NodePool's machines. On the platform None, and in IBM Cloud's
+// user-provisioned pools, HyperShift only serves the machines' ignition config.
 func HasMachines(pool *manifest.Node) bool {
 	return at(pool, "spec.platform.type").Text() != "None" && at(pool, "spec.platform.ibmcloud.providerType").Text() != "UPI"
 }
@@ -52,7 +52,7 @@ var (
 	}}
 )
 
-// resumes returns the rule for the end of a pause.
+// resumes returns the rule for an edit that ends a pause, by removing spec.pausedUntil or setting it to false.
 func resumes(source kinds.Source) Rule {
 	return Rule{
 		Fields: spec("pausedUntil"), Source: source, Note: "it is resumed, so any change made while it was paused rolls out now",
@@ -60,7 +60,8 @@ func resumes(source kinds.Source) Rule {
 	}
 }
 
-// machineTemplateRule returns a rule for what goes into the machine template of a NodePool's platform.
+// machineTemplateRule returns a rule for the platform settings and annotations that HyperShift copies into a NodePool's
+// machine template.
 func machineTemplateRule(does Action, strategy Condition, note string) Rule {
 	return Rule{
 		Does: does, Fields: list("spec.platform"), Except: machineTags,

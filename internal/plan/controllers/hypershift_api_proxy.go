@@ -19,7 +19,8 @@ var (
 		return toggled.holds(s) && !slices.Contains(list("6443", "172.20.0.1", "fd00::1"), s.was.Text()+s.is.Text())
 	}}
 
-	// Behind an HTTPS proxy, a node's proxy pod runs the control plane operator's image, which comes with the control plane's release.
+	// If the cluster has an HTTPS proxy, each node's proxy pod runs the control plane operator's image. That image is part
+	// of the control plane's release, so a new release changes every node's config.
 	runsOperatorImage = Condition{"a public cluster has an HTTPS proxy, and its control plane gets a new release", func(s setting) bool {
 		access := at(s.After, "spec.platform.aws.endpointAccess").Text() + at(s.After, "spec.platform.azure.topology").Text()
 		return at(s.After, "spec.configuration.proxy.httpsProxy").Text() != "" && (access == "" || access == "Public") &&

@@ -7,8 +7,8 @@ import (
 
 var everyComponent = hyperShift("support/controlplane-component/defaults.go")
 
-// restartsComponent returns the rule for the settings that a component of the control plane reads. Its pods
-// carry a hash of their config, so they restart for that as they do for a new argument.
+// restartsComponent returns the rule that some control-plane components restart when settings that they read change. Their
+// pods carry a hash of their config, so a new config restarts them just as a new argument does.
 func restartsComponent(components, file string, fields []string, annotations ...string) Rule {
 	return Rule{
 		Does: RestartsControlPlane, Fields: fields, Annotations: annotations, If: list(notEmptyBlock),

@@ -58,7 +58,8 @@ const (
 var (
 	ovnSubnets = kinds.Under(ovn, "mtu", "v4InternalSubnet", "v6InternalSubnet", "ipv6.internalJoinSubnet", "ipv6.internalTransitSwitchSubnet")
 
-	// A CEL rule on a block runs only if both sides have the block.
+	// A CEL transition rule on a map runs only if the map exists before and after the edit. These conditions hold if the
+	// edit keeps the map.
 	keepsOVN   = having("spec.operatorConfiguration.clusterNetworkOperator")
 	keepsAzure = having("spec.platform.azure")
 )

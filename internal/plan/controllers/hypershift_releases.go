@@ -46,7 +46,7 @@ func HostedClusterOf(pool *manifest.Node, namespace string) manifest.ID {
 }
 
 // checkingCluster returns the edited HostedCluster, or the edited NodePool's cluster. It also reports whether HyperShift
-// checks that cluster's releases.
+// validates that cluster's release images, which an annotation can turn off.
 func checkingCluster(s setting) (cluster *manifest.Node, checks bool) {
 	cluster = s.After
 	if s.ID.GroupKind == kinds.NodePool {

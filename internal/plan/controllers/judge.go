@@ -19,22 +19,23 @@ type Edit struct {
 	MovesAPIVersion bool
 	// HasDefinition is set if the input has the kind's CustomResourceDefinition.
 	HasDefinition bool
-	// Clusters are, for a ClusterClass, the Clusters that use it, as they are after the change.
+	// Clusters is set only for a ClusterClass. It holds the Clusters that use the class, as they are after the change.
 	Clusters []*manifest.Node
-	// Find returns another object on each side of the change, or nil where the input lacks it.
+	// Find returns another object as it is before and after the change. Each result is nil if the input lacks the object
+	// then.
 	Find func(manifest.ID) (before, after *manifest.Node)
 }
 
-// Outcome is a rule that an edit sets off, with the fields that do so.
+// Outcome is a rule that an edit triggers, together with the changed fields that trigger it.
 type Outcome struct {
 	*Rule
 	Changed []fields.Change
 }
 
-// Outcomes are in the order of their rules.
+// Outcomes lists the rules that an edit triggers, in the order of the controller's Rules.
 type Outcomes []Outcome
 
-// Of returns the outcomes that have one of some actions.
+// Of returns the outcomes whose rule does one of the given actions.
 func (o Outcomes) Of(actions ...Action) Outcomes {
 	return slices.DeleteFunc(slices.Clone(o), func(outcome Outcome) bool { return !slices.Contains(actions, outcome.Does) })
 }
@@ -76,19 +77,19 @@ func (c *Controller) Judge(edit Edit) (outcomes Outcomes) {
 
 var refusals = list(Refuses, RefusesBySchema, RefusesAsInvalid)
 
-// hidesValue reports whether a field turns into a variable, or back, so that its value may stay the same.
+// hidesValue reports whether a field changes to or from a variable such as ${REGION}. The real value may then stay the same.
 func hidesValue(field fields.Change) bool {
 	return field.Before != nil && field.After != nil && placeholder.MayBeEqual(field.Before.Text(), field.After.Text())
 }
 
-// spellsDefault reports whether a field only writes out a default, or leaves it out.
+// spellsDefault reports whether an edit only adds or removes a field that holds its default value.
 func (c *Controller) spellsDefault(edit *Edit, field fields.Change) bool {
 	for path, value := range c.Defaults {
 		if field.Under(path) && manifest.Equal(cmp.Or(at(edit.Before, path), value), cmp.Or(at(edit.After, path), value)) {
 			return true
 		}
 	}
-	// The field may have got its value from the default of a block above it.
+	// The field's default may be part of the default of an enclosing map, which valueAt takes into account.
 	was := c.valueAt(edit.Before, field.Label)
 	return was != nil && manifest.Equal(was, c.valueAt(edit.After, field.Label))
 }

@@ -8,8 +8,9 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// plainDomains are the API domains whose kinds need no controller rules. They hold Kubernetes' own kinds, the deployers that
-// plan follows, and kinds such as routes and policies, whose edits do only what their diff shows.
+// plainDomains are the API domains whose kinds need no controller rules. They hold Kubernetes' own kinds, and the kinds of
+// Flux and Argo CD, which plan handles elsewhere. They also hold kinds such as routes and policies, whose edits do only what
+// their diff shows.
 var plainDomains = []string{
 	"k8s.io", "argoproj.io", "fluxcd.io",
 	"cert-manager.io", "external-secrets.io", "bitnami.com", "keda.sh",
@@ -20,7 +21,8 @@ var plainDomains = []string{
 	"route.openshift.io", "authorization.openshift.io", "user.openshift.io", "console.openshift.io",
 }
 
-// runPods are the exceptions within plainDomains. Their controllers start or stop pods, by rules that kascade does not have.
+// runPods lists the kinds that are exceptions within plainDomains. Their controllers start or stop pods, by rules that
+// kascade does not have.
 var runPods = slices.Concat(
 	kindsIn("argoproj.io", "ArgoCD", "EventBus", "EventSource", "RolloutManager", "Sensor"),
 	kindsIn("autoscaling.k8s.io", "VerticalPodAutoscaler"),
@@ -33,7 +35,7 @@ var runPods = slices.Concat(
 	kindsIn("projectcontour.io", "ContourDeployment"),
 )
 
-// IsKnown reports whether plan can say what an edit to an object of a kind sets off.
+// IsKnown reports whether kascade knows what a kind's controller does when an object is edited.
 func IsKnown(kind manifest.GroupKind, row *kinds.Row) bool {
 	if !strings.Contains(kind.Group, ".") || row.Kind == kind || len(Of(kind).Rules) > 0 {
 		return true
@@ -42,14 +44,15 @@ func IsKnown(kind manifest.GroupKind, row *kinds.Row) bool {
 		slices.ContainsFunc(plainDomains, func(domain string) bool { return kinds.IsWithin(kind.Group, domain) })
 }
 
-// HasUnknownFields reports whether an operator builds a kind's running pods from its settings, and kascade has no rules for
-// that operator. The kind's row then lists some fields that restart the pods, but any other field may do so too.
+// HasUnknownFields reports whether kascade knows only some of the fields that restart a kind's pods. That is the case if an
+// operator builds the pods from the object's settings, and this package has no rules for the operator. [kinds.Row.PodFields]
+// then lists the known fields, but any other field may restart the pods too.
 func HasUnknownFields(row *kinds.Row) bool {
 	return row.OnEdit == kinds.RestartsPods && len(row.PodFields) > 0 && len(Of(row.Kind).Rules) == 0
 }
 
-// UnknownFieldEffects is the note for an edit to a field that such a row does not list.
+// UnknownFieldEffects is the note for an edit to a field that is not known, in a kind for which [HasUnknownFields] is true.
 const UnknownFieldEffects = "the effects are not known: kascade has rules for only some of this kind's fields, and its operator may restart pods for others"
 
-// UnknownEffects is the note for an edit of which nothing more can be said.
+// UnknownEffects is the note for an edit to a kind for which [IsKnown] is false.
 const UnknownEffects = "the effects are not known: kascade has no rules for this kind's controller"

@@ -19,11 +19,12 @@ var (
 	kubeadmDiff    = clusterAPI("controlplane/kubeadm/pkg/filters.go")
 	kubeadmWebhook = clusterAPI("controlplane/kubeadm/webhooks/admission/kubeadmcontrolplane.go")
 
-	// controlPlaneTemplates are the places of a control plane's machine template, among providers and API versions.
+	// controlPlaneTemplates lists the paths at which a control plane may refer to its machine template. The path depends on
+	// the provider and the API version.
 	controlPlaneTemplates = kinds.Under("spec", "machineTemplate.infrastructureRef", "machineTemplate.spec.infrastructureRef", "infrastructureTemplate", "infrastructureRef")
 
-	// droppedFromKubeadm are the fields that v1beta1 has and v1beta2 lacks. Cluster API compares machines in v1beta2, so
-	// these replace none.
+	// droppedFromKubeadm are the fields that v1beta1 has and v1beta2 lacks. Cluster API compares machines in v1beta2, so an
+	// edit to these fields replaces no machine.
 	droppedFromKubeadm = kinds.Under(kubeadmShared, "networking", "kubernetesVersion", "clusterName")
 
 	// unrolledKubeadm are the fields whose change replaces no machine, because Cluster API's PrepareKubeadmConfigsForDiff
@@ -42,7 +43,8 @@ func kubeadmDefaults(config string) map[string]*manifest.Node {
 	}
 }
 
-// An empty list of taints is a value, since it takes away kubeadm's own taint.
+// changesKubeadm holds if an edit really changes the kubeadm config. An empty list of taints counts as a value, since it
+// takes away kubeadm's default taint.
 var changesKubeadm = Condition{"it is more than an empty value, or arguments that move from a map to a list", func(s setting) bool {
 	was, is := s.field.Before, s.field.After
 	switch key := s.field.Key(); {

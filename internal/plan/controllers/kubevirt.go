@@ -11,7 +11,8 @@ import (
 
 const (
 	instance = "spec.template.spec"
-	// hotplugRatio is how many times its sockets or memory a VM may grow to, unless it or the cluster says otherwise.
+	// hotplugRatio is KubeVirt's default limit on hotplug: a running VM may grow to four times its sockets or memory. The VM
+	// or the cluster can set another limit.
 	hotplugRatio = 4
 	poolVM       = "spec.virtualMachineTemplate.spec"
 )
@@ -27,8 +28,8 @@ func admitter(name string) kinds.Source {
 	return kubeVirt("pkg/virt-api/webhooks/validating-webhook/admitters/" + name + "-admitter.go")
 }
 
-// growsFrom returns a condition that an amount grows, that it was no less than least, and that it stays within the VM's
-// field named by maximum.
+// growsFrom returns the condition under which KubeVirt can hotplug more sockets or memory. The amount must grow, and must
+// start at the argument least or above. It must also stay within the limit in the VM's field that maximum names.
 func growsFrom(least, maximum string) Condition {
 	return Condition{"it grows from at least " + least + ", to no more than `" + maximum + "` or else four times as much", func(s setting) bool {
 		was, wasAmount := apiserver.Quantity(s.was)

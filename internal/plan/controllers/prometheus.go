@@ -13,7 +13,8 @@ const monitoringGroup = "monitoring.coreos.com"
 
 var prometheusOperator = release("prometheus-operator/prometheus-operator", "v0.93.0")
 
-// The fields that the operator puts into its pods. It writes the others into a config file, which the pods reload.
+// These are the fields that the operator puts into its pods. It writes all other fields into a config file, which the pods
+// reload without a restart.
 var (
 	operatorPodFields = list("additionalArgs", "affinity", "containers", "dnsConfig", "dnsPolicy", "enableFeatures", "enableServiceLinks", "hostAliases",
 		"hostUsers", "image", "imagePullPolicy", "imagePullSecrets", "initContainers", "listenLocal", "logFormat", "logLevel", "nodeSelector", "portName",
@@ -26,7 +27,7 @@ var (
 
 	serverPodFields = list("allowOverlappingBlocks", "baseImage", "disableCompaction", "enableAdminAPI", "query", "queryLogFile", "rules.alert", "sha", "tag", "thanos")
 
-	// Each Alertmanager has all its peers among its arguments, so the count of replicas is a pod field.
+	// Each Alertmanager pod lists all its peers in its arguments, so a new replica count restarts the pods.
 	alertmanagerPodFields = list("additionalPeers", "alertmanagerConfiguration.templates", "automountServiceAccountToken", "baseImage",
 		"clusterAdvertiseAddress", "clusterGossipInterval", "clusterLabel", "clusterPeerTimeout", "clusterPushpullInterval", "clusterTLS", "configMaps",
 		"externalUrl", "forceEnableClusterMode", "hostNetwork", "limits", "replicas", "retention", "secrets", "sha", "tag", "web.getConcurrency", "web.timeout")
@@ -49,8 +50,8 @@ func operatorRules(file string, podFields []string, more ...Rule) []Rule {
 		})
 }
 
-// operatorDefaults returns the defaults that all the kinds share, plus those given as pairs of a path below spec and a
-// value.
+// operatorDefaults returns the defaults that all the operator's kinds share, plus the given ones. The arguments alternate
+// between a path below spec and its value, as in "retention", "24h".
 func operatorDefaults(pairs ...string) map[string]*manifest.Node {
 	defaults := map[string]*manifest.Node{"spec.replicas": manifest.NewInt(1), "spec.shards": manifest.NewInt(1)}
 	for _, path := range spec("listenLocal", "hostNetwork", "enableAdminAPI", "enableRemoteWriteReceiver", "disableCompaction", "forceEnableClusterMode") {
@@ -75,7 +76,8 @@ const (
 )
 
 var (
-	// Adding or removing these fields changes the pods. An edit within them changes only the config file.
+	// Adding or removing spec.otlp or spec.remoteWrite changes the pods. An edit within either field changes only the config
+	// file.
 	receivesOTLP = Rule{
 		Does: ChangesPods, Fields: spec("otlp"), If: list(toggled, lacking("spec.enableOTLPReceiver")), Source: prometheusOperator("pkg/prometheus/promcfg.go"),
 	}

@@ -6,10 +6,10 @@ import (
 	"github.com/kascade/kascade/internal/kinds"
 )
 
-// templateSpec is the part of a template that most webhooks freeze. It does not cover spec.template.metadata.
+// templateSpec is the part of a template that most webhooks make immutable. It does not cover spec.template.metadata.
 const templateSpec = "spec.template.spec"
 
-// frozenMachines returns the refusal of an edit to a template from which machines are made.
+// frozenMachines returns the rule that refuses an edit under a path of a template from which machines are made.
 func frozenMachines(source kinds.Source, path string, except ...string) Rule {
 	return Rule{
 		Does: Refuses, Fields: list(path), Except: except, Source: source,
@@ -17,12 +17,13 @@ func frozenMachines(source kinds.Source, path string, except ...string) Rule {
 	}
 }
 
-// machineTemplate returns the controller of a provider's machine template, whose webhook freezes the part at a path.
+// machineTemplate returns the controller of a provider's machine template, whose webhook refuses any edit under the path.
 func machineTemplate(name string, source kinds.Source, path string, except ...string) Controller {
 	return Controller{Kinds: kindsIn(infrastructureGroup, name), Rules: list(frozenMachines(source, path, except...), editsTemplate)}
 }
 
-// frozenTemplate returns the controller of a provider's template that describes no machines.
+// frozenTemplate returns the controller of a provider's template for something other than machines, such as a cluster. Its
+// webhook refuses any edit under the paths.
 func frozenTemplate(name string, source kinds.Source, paths ...string) Controller {
 	return Controller{Kinds: kindsIn(infrastructureGroup, name), Rules: []Rule{{
 		Does: Refuses, Fields: paths, Source: source,
@@ -30,7 +31,7 @@ func frozenTemplate(name string, source kinds.Source, paths ...string) Controlle
 	}}}
 }
 
-// fixed returns the refusal of an edit to some fields of a provider's cluster, control plane or pool.
+// fixed returns the rule that refuses an edit to some immutable fields of a provider's cluster, control plane or pool.
 func fixed(source kinds.Source, fields []string, conditions ...Condition) Rule {
 	return Rule{
 		Does: Refuses, Fields: fields, If: conditions, Source: source,
@@ -51,8 +52,8 @@ func docker(file string) kinds.Source {
 	return clusterAPI("test/infrastructure/docker/internal/webhooks/" + file + ".go")
 }
 
-// The webhook refuses an edit to all but a few fields. Except lists those, and also the fields whose verdict
-// depends on the status or on what the provider has filled in.
+// OpenStackCluster's webhook refuses an edit to all but a few fields. The first rule's Except lists the editable fields. It
+// also lists the fields for which the answer depends on the status, or on values that the provider has filled in.
 var openStackClusterRules = []Rule{
 	{
 		Does: Refuses, Fields: list("spec"), If: list(notEmpty, keepsAPIVersion), Source: openStackCluster, Note: fixed(openStackCluster, nil).Note,

@@ -10,7 +10,7 @@ import (
 	"github.com/kascade/kascade/internal/plan/effect"
 )
 
-// Controller is the rules for some kinds that share them.
+// Controller holds the rules for one kind, or for several kinds that behave alike.
 type Controller struct {
 	Kinds []manifest.GroupKind
 	// Defaults are the values of absent fields, by dotted path. An edit that only writes a default out triggers no rule.
@@ -21,26 +21,28 @@ type Controller struct {
 // Rule says what happens when some fields change.
 type Rule struct {
 	Does Action
-	// Fields are dotted paths, in which * stands for any key or item. A path covers all that lies below it.
+	// Fields lists the dotted paths whose change triggers the rule, and Except lists the paths within them that do not. A *
+	// stands for any key or item, and a path covers all that lies below it.
 	Fields, Except []string
-	// Annotations are keys of the object's own annotations. One that ends in "/" stands for every key with that prefix.
+	// Annotations lists the object's annotations whose change triggers the rule. A key that ends in "/" stands for every key
+	// with that prefix.
 	Annotations []string
-	// If are conditions that must all hold.
+	// If lists the conditions that must all hold for the rule to apply.
 	If []Condition
 	// Reads is set if the fields name ConfigMaps or Secrets.
 	Reads *Content
-	// Note tells the reader what happens and, after a semicolon, the way out.
+	// Note tells the reader what happens and, after a semicolon, the remedy.
 	Note string
 	// Harm is what an accepted edit breaks, or nil.
 	Harm *effect.Harm
-	// Source is where the project's code says so.
+	// Source is the upstream file, at one release, from which the rule was learned.
 	Source kinds.Source
 }
 
 // Action is what a controller or webhook does with an edit.
 type Action uint8
 
-// The actions.
+// These are the actions that a rule can have.
 const (
 	// Accepts leaves the change's effect as it is. The rule's note or harm says what follows.
 	Accepts Action = iota
@@ -48,13 +50,14 @@ const (
 	Refuses
 	// RefusesBySchema is a refusal by the kind's CRD. The rule is skipped if the input has that CRD, which then decides.
 	RefusesBySchema
-	// RefusesAsInvalid would refuse a new object too.
+	// RefusesAsInvalid is a refusal that a new object would get too, so recreating the object does not help.
 	RefusesAsInvalid
-	// ChangesPods puts the fields into the pod template, so the kind's row says whether and when pods restart.
+	// ChangesPods means that the controller copies the fields into the pod template. The kind's [kinds.Row] then says
+	// whether and when the pods restart.
 	ChangesPods
-	// Restarts ends the running pods, whatever the kind's row says of its template.
+	// Restarts means that the controller ends the running pods, even if an edit to the kind's pod template would not.
 	Restarts
-	// UpdatesLive carries the fields to a running VM.
+	// UpdatesLive means that KubeVirt applies the fields to a running VM with no restart.
 	UpdatesLive
 	// ReplacesMachines replaces the object's own machines.
 	ReplacesMachines
@@ -64,7 +67,7 @@ const (
 	ReplacesClassMachines
 	// ReconfiguresNodePools rolls out every NodePool of a HostedCluster.
 	ReconfiguresNodePools
-	// ReplacesNodePools is like ReconfiguresNodePools, but passes over the pools that update in place.
+	// ReplacesNodePools is like ReconfiguresNodePools, but skips the pools whose upgradeType is InPlace.
 	ReplacesNodePools
 	// RestartsControlPlane restarts pods of a hosted control plane.
 	RestartsControlPlane
@@ -88,7 +91,8 @@ var byKind = func() map[manifest.GroupKind]*Controller {
 	return index
 }()
 
-// Of returns the controller of a kind, which has no rules if the kind is unknown.
+// Of returns the controller of a kind, and never nil. A kind of an unknown Cluster API provider gets the rules that Cluster
+// API's contract implies. Any other unknown kind gets no rules.
 func Of(kind manifest.GroupKind) *Controller {
 	if controller := byKind[kind]; controller != nil {
 		return controller

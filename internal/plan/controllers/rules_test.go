@@ -48,7 +48,8 @@ func TestTheReferenceIsCurrent(t *testing.T) {
 	golden.ComparePage(t, "controller-rules.md", "internal/plan/controllers", reference())
 }
 
-// reference returns a table for each release. Kinds that share a rule share its line.
+// reference returns the tables of docs/controller-rules.md, one for each upstream release. Kinds that share a rule share a
+// row.
 func reference() string {
 	lines, kindsOf := map[string][]string{}, map[string][]string{}
 	for _, controller := range All() {

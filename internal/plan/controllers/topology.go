@@ -87,7 +87,8 @@ var clusterRules = []Rule{
 	},
 }
 
-// infrastructureKinds returns the kinds of the templates that a class may not swap for another provider's.
+// infrastructureKinds returns the kind of each infrastructure and control plane template in a ClusterClass, keyed by its
+// place in the class. Cluster API does not let these kinds change.
 func infrastructureKinds(class *manifest.Node) map[string]manifest.GroupKind {
 	found := map[string]manifest.GroupKind{}
 	for _, path := range list("infrastructure", "controlPlane", "controlPlane.machineInfrastructure") {
@@ -159,7 +160,7 @@ var classRules = []Rule{
 
 var reconcileState = clusterAPI("core/reconcilers/topology/cluster/reconcile_state.go")
 
-// editsTemplate is for the edits to a template of machines that its provider accepts.
+// editsTemplate is the rule for an in-place edit to a machine template, where the provider accepts the edit.
 var editsTemplate = Rule{
 	Does: ReplacesClassMachines, Fields: list("spec"), Source: reconcileState,
 	Note: "unless a ClusterClass uses it, running machines stay as they are; to roll the change out, give the template a new name (machine-template-hasher does that)",

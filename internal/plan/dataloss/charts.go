@@ -37,7 +37,7 @@ func isOwnStorage(value *manifest.Node) bool {
 	return !isOtherStorage(value) && (value.Kind() != manifest.Map || value.Get("enabled").IsTrue() || value.Get("size") != nil || value.Get("spec") != nil)
 }
 
-// isOtherStorage reports whether a block of values is switched off, or uses a claim that the chart does not make.
+// isOtherStorage reports whether a block of values is switched off, or names an existingClaim that the chart does not make.
 func isOtherStorage(block *manifest.Node) bool {
 	return block.Text() == "false" || block.Get("enabled").Text() == "false" || block.Get("existingClaim").Text() != ""
 }

@@ -1,4 +1,4 @@
-// Package dataloss tells whether stored data goes with an object that is deleted or scaled down.
+// Package dataloss tells whether stored data is lost when an object is deleted or scaled down.
 package dataloss
 
 import (
@@ -21,7 +21,8 @@ type Finder struct {
 	volumes volumeIndex
 }
 
-// Destroy raises data loss for a deleted object that holds data, unless the input shows that its volumes are retained.
+// Destroy adds the risk data-loss to the change if the deleted object holds data. If the input shows that the object's
+// volumes are retained, it adds only a note.
 func (f *Finder) Destroy(c *change.Change, gone match.Definition, remedy string) {
 	switch loss := kinds.LossOf(gone.Object); {
 	case loss == "":
@@ -37,7 +38,7 @@ func (f *Finder) IsRetained(gone match.Definition) bool {
 	find := func(kind manifest.GroupKind, name string) (before, after *manifest.Node) {
 		return f.BothSides(gone, manifest.ID{GroupKind: kind, Name: name})
 	}
-	// Retain is the default for a volume that is written by hand, and Delete for a class.
+	// The reclaim policy defaults to Retain in a hand-written PersistentVolume, and to Delete in a StorageClass.
 	retains := func(volume *manifest.Node) bool {
 		return cmp.Or(volume.Get("spec", "persistentVolumeReclaimPolicy").Text(), "Retain") == "Retain"
 	}
@@ -47,7 +48,8 @@ func (f *Finder) IsRetained(gone match.Definition) bool {
 		class, _ := find(kinds.StorageClass, cmp.Or(claim.Get("storageClassName"), claim.Get("storageClass")).Text())
 		isKept := class.Get("reclaimPolicy").Text() == "Retain"
 		if volume != nil {
-			// An edit to the volume may be applied before or after the claim is deleted, so both of its policies count.
+			// An edit to the volume may be applied before or after the claim is deleted, so the old and the new policy must
+			// both be Retain.
 			isKept = retains(volume) && retains(later)
 		}
 		if !isKept {
@@ -60,12 +62,14 @@ func (f *Finder) IsRetained(gone match.Definition) bool {
 // volumeIndex has the PersistentVolumes before the change, by the claim that each is for.
 type volumeIndex struct {
 	once sync.Once
-	// byClaim is for the volumes with a claimRef, and byClass for those that any claim of their class may get.
+	// byClaim has the volumes that have a claimRef, keyed by the claim.
+	// byClass has the other volumes, keyed by their file and their storageClassName.
 	byClaim map[manifest.ID][]*match.Pair
 	byClass map[[2]string]*match.Pair
 }
 
-// reservedVolume names the volume that a claim with no volumeName is bound to, or is "" if the input does not show it.
+// reservedVolume returns the name of the volume that a claim with no volumeName is bound to. It returns "" if the input does
+// not show the volume.
 func (f *Finder) reservedVolume(claim match.Definition) string {
 	if claim.Object.GroupKind() != kinds.PersistentVolumeClaim {
 		return ""
@@ -91,7 +95,7 @@ func (f *Finder) reservedVolume(claim match.Definition) string {
 			return p.ID.Name
 		}
 	}
-	// People write a volume and its claim in one file, and tie them by a class name.
+	// People often write a volume and its claim in one file, and tie them together by giving both the same storageClassName.
 	if p := x.byClass[[2]string{claim.File, claim.Object.Node().Get("spec", "storageClassName").Text()}]; p != nil {
 		return p.ID.Name
 	}
@@ -114,7 +118,8 @@ func (f *Finder) CheckScaleDown(c *change.Change) {
 	}
 }
 
-// replicasOrOne returns a StatefulSet's count, or nil if that is no number. An apply that removes the field resets it to 1.
+// replicasOrOne returns a StatefulSet's spec.replicas, or nil if the value is not a number. An absent field gives 1, since
+// an apply that removes the field resets it to 1.
 func replicasOrOne(set *manifest.Object) *int {
 	if set.Node().Get("spec", "replicas").Kind() == manifest.Null {
 		return new(1)

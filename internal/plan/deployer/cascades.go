@@ -10,7 +10,7 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// howToSpare returns the advice on how to keep a unit's objects when its owner is deleted.
+// howToSpare returns the advice on how to keep a unit's objects when its [match.Unit.Owner] is deleted.
 func howToSpare(unit *match.Unit) string {
 	switch {
 	case unit.Generator != nil:
@@ -24,14 +24,16 @@ func howToSpare(unit *match.Unit) string {
 	}
 }
 
-// loseUnknown raises data loss on an owner whose unit cannot be built, since its objects have no changes to raise it on.
+// loseUnknown adds the risk data-loss to an owner's change if the owner's unit could not be built. The unit's objects are
+// then unknown, so they have no changes of their own to carry the risk.
 func (x *Deployers) loseUnknown(c *change.Change, d *match.Deployment, remedy string) {
 	if d.Before.Unbuilt && (!isChart(d.Before) || dataloss.AsksForStorage(d.Before.Owner.Node().Get("spec"))) {
 		c.Raise(effect.Harm{Risk: effect.DataLoss, Cause: "its objects are not known, and any claim among them loses its data", Remedy: remedy})
 	}
 }
 
-// loseManaged raises data loss on an owner that deletes objects which stay in Git, since those have no changes to raise it on.
+// loseManaged adds the risk data-loss to an owner's change if deleting the owner deletes objects that hold data. Those
+// objects stay in Git, so they have no changes of their own to carry the risk.
 func (x *Deployers) loseManaged(c *change.Change, d *match.Deployment) {
 	var lost []manifest.ID
 	for _, object := range d.Before.Objects {
@@ -45,7 +47,7 @@ func (x *Deployers) loseManaged(c *change.Change, d *match.Deployment) {
 	}
 }
 
-// isChart reports whether a unit is a chart, whose values are in its owner.
+// isChart reports whether a unit is a Helm chart. A chart's values are in the spec of its HelmRelease or Application.
 func isChart(unit *match.Unit) bool {
 	return unit.Deployer() == syncpolicy.FluxHelm || unit.Owner.Node().Get("spec", "source", "chart") != nil
 }

@@ -1,5 +1,7 @@
-// Package deployer says what Flux, Helm and Argo CD do with a change: what they prune, pass over, or delete and create again.
-// Its notes name an owner by its kind alone where they can, so that a report can fold those of several clusters.
+// Package deployer says what Flux, Helm and Argo CD do with a change: what they prune, skip, or delete and create again. An
+// owner is a Kustomization, HelmRelease or Application, and its unit is the set of objects that it deploys.
+// Where possible, notes name an owner by its kind alone, as in "its Application". The notes of several clusters then read
+// the same, and a report can show them once.
 package deployer
 
 import (
@@ -12,13 +14,14 @@ import (
 type Deployers struct {
 	*change.Set
 	losses *dataloss.Finder
-	// deletedOwners has the answers of isOwnerDeleted.
+	// deletedOwners caches the answers of isOwnerDeleted.
 	deletedOwners map[*match.Deployment]bool
-	// unknownGenerators are the ApplicationSets of which a part cannot be worked out after the change.
+	// unknownGenerators has the ApplicationSets for which kascade cannot work out every Application after the change.
 	unknownGenerators map[*match.Pair]bool
 }
 
-// New works out the fate of every owner first, so that single objects can then be judged in parallel.
+// New returns the Deployers for a set of changes. It works out at once which owners are deleted, so that the objects can
+// later be judged in parallel without writing to the maps.
 func New(set *change.Set, losses *dataloss.Finder) *Deployers {
 	x := &Deployers{Set: set, losses: losses, deletedOwners: map[*match.Deployment]bool{}, unknownGenerators: map[*match.Pair]bool{}}
 	for _, d := range set.Deployments {

@@ -11,20 +11,21 @@ import (
 	"github.com/kascade/kascade/internal/plan/match"
 )
 
-// IsHandedOver reports whether an object moves to another owner, and its old owner prunes it.
+// IsHandedOver reports whether an object moves to another [match.Unit.Owner] while the old owner prunes it.
 func (x *Deployers) IsHandedOver(p *match.Pair) bool {
 	old := x.DeploymentOf(p.Before.In)
 	return p.Stays() && old != nil && old != x.DeploymentOf(p.After.In) && x.whyKept(p.Before) == ""
 }
 
-// NoteHandover tells of the race between the old owner's deletion and the new owner's apply.
+// NoteHandover warns of a race: the old owner may delete the object before the new owner applies it.
 func (x *Deployers) NoteHandover(c *change.Change) {
 	from, to := c.Pair.Before.In.OwnerName(), c.Pair.After.In.OwnerName()
 	c.Note("it moves from " + from + " to " + to + ", and is deleted and created again if the old owner acts first")
 	x.interrupt(c, "turn the old owner's pruning off in an earlier change")
 }
 
-// NoteOwners adds to the change of each owner or generator what happens to the objects that it manages.
+// NoteOwners adds notes and harms to the change of each owner or ApplicationSet. They say what happens to the objects that
+// it manages.
 func (x *Deployers) NoteOwners() {
 	successors, dropped := x.findSuccessors(), map[*change.Change]map[string][]string{}
 	for _, d := range x.Deployments {
@@ -57,8 +58,8 @@ func (x *Deployers) NoteOwners() {
 	}
 }
 
-// cascade returns the end of a sentence on what the deletion of an owner does. If that deletes objects
-// which are not known, it also raises their risk on the change.
+// cascade returns a clause that says what deleting an owner does, such as "Flux deletes all that it manages". If the deleted
+// objects are not known, it also adds the risk data-loss to the change.
 func (x *Deployers) cascade(c *change.Change, d *match.Deployment) string {
 	if x.whyNoCascade(d) != "" {
 		return "all that it manages stays in the cluster"
@@ -67,7 +68,8 @@ func (x *Deployers) cascade(c *change.Change, d *match.Deployment) string {
 	return string(d.Before.Deployer()) + " deletes all that it manages"
 }
 
-// noteEditedOwner tells what becomes of a unit that is on both sides. Its owner or generator may still be deleted, to be replaced by another.
+// noteEditedOwner reports what happens to a unit that exists before and after the change. The unit's owner or ApplicationSet
+// may still be deleted, and replaced by another.
 func (x *Deployers) noteEditedOwner(c *change.Change, d *match.Deployment) {
 	switch was, is := d.Before.Policy, d.After.Policy; {
 	case d.IsReinstalled():
@@ -93,7 +95,7 @@ func successionOf(unit *match.Unit) succession {
 	return succession{unit.Destination(), unit.Owner.GroupKind(), string(unit.Owner.Node().Get("spec").CanonicalJSON())}
 }
 
-// findSuccessors returns the new units, each of which may be an old one whose owner is renamed.
+// findSuccessors returns the new units by their succession key. A deleted owner with the same key was only renamed.
 func (x *Deployers) findSuccessors() map[succession]*match.Unit {
 	successors := map[succession]*match.Unit{}
 	for _, d := range x.Deployments {

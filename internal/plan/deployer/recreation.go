@@ -19,7 +19,8 @@ const (
 	keepRelease     = "keep the release's name, namespaces and chart as they were"
 )
 
-// IsUninstalledFirst reports whether an object on both sides is deleted with its release, and then installed again.
+// IsUninstalledFirst reports whether an object that stays in Git is deleted with its old Helm release, and then installed
+// again.
 func (x *Deployers) IsUninstalledFirst(p *match.Pair) bool {
 	return p.Stays() && x.DeploymentOf(p.Before.In).IsReinstalled() && whySpared(p.Before) == ""
 }
@@ -64,7 +65,8 @@ func RefuseForcedApply(c *change.Change) {
 	}
 }
 
-// noteStayingHook replaces the notes on a refused hook. They advise a new name, but what a hook needs is a delete policy.
+// noteStayingHook replaces the notes on a refused Helm or Argo CD hook. The usual notes advise a new name, but what a hook
+// needs is a delete policy.
 func noteStayingHook(e *change.Edit) {
 	if policy := syncpolicy.RenewingPolicy(e.Applied, e.Pair.After.In.Deployer()); policy != "" && syncpolicy.HookStays(e.Pair.Before.Object, e.Applied) {
 		e.Notes = []string{"the hook's last run is still in the cluster, and cannot take this edit; add " + policy + " to its delete policy"}
@@ -113,7 +115,7 @@ func (x *Deployers) RaiseRecreation(c *change.Change) {
 	}
 }
 
-// interrupt raises the data loss and outage for an object that is still wanted, and is deleted if only for a moment.
+// interrupt adds the risks data-loss and outage, where they apply, for an object that is deleted and then created again.
 func (x *Deployers) interrupt(c *change.Change, remedy string) {
 	gone, cause := c.Pair.Before, ""
 	x.losses.Destroy(c, gone, remedy)
@@ -133,7 +135,8 @@ func (x *Deployers) interrupt(c *change.Change, remedy string) {
 	c.Raise(effect.Harm{Risk: effect.Outage, Cause: cause, Remedy: remedy})
 }
 
-// ReplaceUnchanged finds the objects that Argo CD deletes and creates again only because their Application syncs.
+// ReplaceUnchanged finds the unchanged objects that have the sync options Force and Replace. Argo CD deletes and recreates
+// them whenever another change makes their Application sync.
 func (x *Deployers) ReplaceUnchanged() {
 	synced := map[*match.Unit]bool{}
 	for _, c := range x.Changes {
@@ -163,7 +166,8 @@ func (x *Deployers) ReplaceUnchanged() {
 	}
 }
 
-// AnswerRefusals finds whether the edit is refused, or is made by deleting the object and creating it again.
+// AnswerRefusals decides what the deployer does about an edit's refusals. The edit is rejected, unless the deployer deletes
+// the object and creates it again. With Force and Replace set, the deployer does that even if there is no refusal.
 func AnswerRefusals(e *change.Edit, refusals []apply.Refusal) {
 	var refused []fields.Change
 	isInvalid := false

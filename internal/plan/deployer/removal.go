@@ -11,7 +11,7 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// AssessRemoval finds whether an object that no unit has any more is deleted, or left in the cluster.
+// AssessRemoval decides whether an object that is removed from Git is deleted, or left in the cluster.
 func (x *Deployers) AssessRemoval(c *change.Change) {
 	gone := c.Pair.Before
 	if reason := x.whyKept(gone); reason != "" {
@@ -37,8 +37,8 @@ func (x *Deployers) AssessRemoval(c *change.Change) {
 	}
 }
 
-// whyKept says why an object stays in the cluster although its unit no longer has it, or is "" if it is deleted.
-// A folder with no known deployer counts as pruned.
+// whyKept says why an object stays in the cluster although its [match.Unit] no longer has it. It returns "" if the object is
+// deleted. If no deployer is known for a folder, its removed objects are assumed to be pruned.
 func (x *Deployers) whyKept(gone match.Definition) string {
 	d := x.DeploymentOf(gone.In)
 	switch {
@@ -88,7 +88,8 @@ func whyNotPruned(gone match.Definition, unit *match.Unit) string {
 
 const noteCRDsStay = "Helm never deletes what is in a chart's crds folder"
 
-// whySpared says why an object stays when its deployer deletes all that its owner manages, or is "" if it goes too.
+// whySpared says why an object survives the deletion of its owner, although the owner's other objects are deleted. It
+// returns "" if the object is deleted too.
 func whySpared(gone match.Definition) string {
 	switch tool := gone.In.Deployer(); {
 	case tool == syncpolicy.ArgoCD && gone.Object.GroupKind() == kinds.CustomResourceDefinition:
@@ -102,7 +103,8 @@ func whySpared(gone match.Definition) string {
 	}
 }
 
-// whyNoCascade says why the objects of a unit that is gone stay in the cluster, or is "" if they are deleted.
+// whyNoCascade says why a unit's objects stay in the cluster when the whole unit is removed. It returns "" if they are
+// deleted.
 func (x *Deployers) whyNoCascade(d *match.Deployment) string {
 	policy, owner := d.Before.Policy, "its "+d.Before.Owner.GroupKind().Kind
 	switch {
@@ -121,19 +123,21 @@ func (x *Deployers) whyNoCascade(d *match.Deployment) string {
 	}
 }
 
-// isOwnerDeleted reports whether the owner of a unit that is gone is itself deleted by whatever deploys it.
+// isOwnerDeleted reports whether the owner of a removed unit is deleted from the cluster. The owner may stay, for example if
+// the Kustomization that deploys it does not prune.
 func (x *Deployers) isOwnerDeleted(d *match.Deployment) bool {
 	deleted, known := x.deletedOwners[d]
 	if !known {
-		x.deletedOwners[d] = true // This is the answer for an owner that deploys itself.
-		// A generator that stays deletes the owners that it stops making.
+		x.deletedOwners[d] = true // This ends the recursion for an owner that deploys itself.
+		// An ApplicationSet that stays in Git deletes the Applications that it no longer generates.
 		deleted = d.Source == nil || d.Source.After.Object != nil || x.whyKept(d.Source.Before) == ""
 		x.deletedOwners[d] = deleted
 	}
 	return deleted
 }
 
-// DeleteWithNamespaces finds the objects that their deployer would leave, in a namespace that is deleted.
+// DeleteWithNamespaces finds the removed objects that are not pruned but whose Namespace is deleted, and marks them as
+// deleted.
 func (x *Deployers) DeleteWithNamespaces() {
 	for _, c := range x.Changes {
 		if !c.Orphaned || c.ID.Namespace == "" {

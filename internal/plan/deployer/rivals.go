@@ -8,8 +8,9 @@ import (
 	"github.com/kascade/kascade/internal/plan/match"
 )
 
-// SettleRivals handles the objects that several owners deploy to one cluster. If the owners make the same change, it keeps
-// one copy. If one owner deletes an object that another still deploys, it adds a note.
+// SettleRivals handles an object that several owners, such as two Applications, deploy to one cluster. If the owners make
+// the same change, the plan keeps one copy of it. If one owner deletes an object that another still deploys, the change gets
+// a note.
 func (x *Deployers) SettleRivals() {
 	type object struct {
 		match.Identity
@@ -52,8 +53,8 @@ func (x *Deployers) SettleRivals() {
 	})
 }
 
-// signatureOf is equal for two owners' changes to one object if they are the same change. Hidden values all read the same, so
-// an edit that has any is also compared by its manifest.
+// signatureOf returns a key that is equal for two owners' changes to one object if they are the same change. Secret values
+// all read "(hidden)", so the key for an edit to them also includes a digest of the manifest.
 func signatureOf(c *change.Change) string {
 	changed := c.AllFields()
 	if fields.AnyMasked(changed) {

@@ -11,7 +11,8 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// PassOver reports whether the deployer leaves a new or edited object alone, and if so says why on the change.
+// PassOver reports whether the deployer skips a new or edited object. If so, it marks the change as unapplied and adds the
+// reason as a note.
 func (x *Deployers) PassOver(c *change.Change) bool {
 	reason := x.whyNotApplied(c.Pair)
 	if reason != "" {
@@ -21,7 +22,7 @@ func (x *Deployers) PassOver(c *change.Change) bool {
 	return c.Unapplied
 }
 
-// whyNotApplied says why the deployer passes over a new or edited object, or is "" if it applies it.
+// whyNotApplied says why the deployer skips a new or edited object. It returns "" if the object is applied.
 func (x *Deployers) whyNotApplied(p *match.Pair) string {
 	object, unit := p.After.Object, p.After.In
 	if tool := syncpolicy.SkippedBy(object, unit.Deployer()); tool != "" {
@@ -41,8 +42,8 @@ func (x *Deployers) whyNotApplied(p *match.Pair) string {
 	return ""
 }
 
-// ApplyIgnoreRules undoes the changes to the fields that the deployer is set never to write, so that later judges see only
-// what is sent. The plan still lists those fields. It reports whether there are any.
+// ApplyIgnoreRules undoes the changes to the fields that the deployer is set never to write, so that later checks see only
+// what is sent. The plan still lists those fields, marked as ineffective. The result reports whether any change was undone.
 func ApplyIgnoreRules(e *change.Edit) bool {
 	policy := e.Pair.After.In.Policy
 	if policy == nil {
@@ -66,7 +67,8 @@ func ApplyIgnoreRules(e *change.Edit) bool {
 	return true
 }
 
-// NoteWaiting tells which changes are not applied when they are merged.
+// NoteWaiting adds a note to each change that does not reach the cluster on merge, as when its Application is synced by
+// hand.
 func (x *Deployers) NoteWaiting() {
 	synced := map[string]bool{}
 	for _, c := range x.Changes {

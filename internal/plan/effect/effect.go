@@ -6,7 +6,7 @@ import "slices"
 // Effect is what applying a change does to one object.
 type Effect string
 
-// The effects.
+// These are the effects that a change can have. docs/plan.md explains each one.
 const (
 	Rejected        Effect = "rejected"
 	Delete          Effect = "delete"
@@ -20,7 +20,7 @@ const (
 // All lists the effects, gravest first.
 var All = []Effect{Rejected, Delete, ReplaceMachines, Exposure, Restart, Create, Update}
 
-// Compare puts the graver effect first.
+// Compare returns a negative number if e is graver than other, so that sorting puts the graver effect first.
 func (e Effect) Compare(other Effect) int {
 	return slices.Index(All, e) - slices.Index(All, other)
 }

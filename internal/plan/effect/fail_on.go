@@ -8,14 +8,14 @@ import (
 	"github.com/kascade/kascade/internal/suggest"
 )
 
-// FailOn is what --fail-on or the config file names as failing a plan.
+// FailOn lists what makes a plan fail. It comes from --fail-on or the config file.
 type FailOn struct {
 	Effects []Effect
 	Risks   []Risk
 	Unknown bool
 }
 
-// The names that [ParseFailOn] takes beside those of the effects and the risks.
+// [ParseFailOn] accepts these names as well as the names of the effects and the risks.
 const (
 	failOnUnknown = "unknown"
 	failOnNothing = "none"

@@ -12,7 +12,7 @@ import (
 // Risk is a kind of harm that may come with a change, whatever its effect.
 type Risk string
 
-// The risks.
+// These are the risks that a change can have.
 const (
 	DataLoss  Risk = "data-loss"
 	Outage    Risk = "outage"
@@ -22,23 +22,23 @@ const (
 // Risks lists the risks, gravest first.
 var Risks = []Risk{DataLoss, Outage, Privilege}
 
-// Compare puts the graver risk first.
+// Compare returns a negative number if r is graver than other, so that sorting puts the graver risk first.
 func (r Risk) Compare(other Risk) int { return slices.Index(Risks, r) - slices.Index(Risks, other) }
 
 // Words returns the risk's name for use in a sentence, such as "data loss".
 func (r Risk) Words() string { return strings.ReplaceAll(string(r), "-", " ") }
 
-// Harm is one reason for which a change has a risk. Its texts are clauses with no capital and no full stop.
-// They never name a cluster, so that a report can fold the changes whose harms read the same.
+// Harm is one reason why a change has a risk. Its texts are clauses with no capital and no full stop. They never name a
+// cluster, so that a report can show the same harm on several clusters once.
 type Harm struct {
 	Risk Risk
 	// Cause says in one line what goes wrong, and calls the changed object "it": "its selector matches no pod".
 	Cause string
 	// Affected are the objects that suffer, other than the changed one.
 	Affected []manifest.ID
-	// Remedy is the way out, as an instruction: "keep the old label until the Service has moved". It may be empty.
+	// Remedy is an instruction that avoids the harm: "keep the old label until the Service has moved". It may be empty.
 	Remedy string
-	// Sweeping marks a grant of everything, or to everyone. Reports list it before ordinary grants.
+	// Sweeping marks an RBAC grant of every right, or a grant to every user or pod. Reports list it before ordinary grants.
 	Sweeping bool
 }
 
@@ -63,7 +63,8 @@ func (h Harm) String() string {
 	return text
 }
 
-// AddHarm adds a harm to a list that has the gravest first, joining it to one with the same risk and cause.
+// AddHarm adds a harm to a list, and keeps the gravest first. If the list has a harm with the same risk and cause, the two
+// are merged.
 func AddHarm(harms []Harm, h Harm) []Harm {
 	at := slices.IndexFunc(harms, func(known Harm) bool { return known.Risk == h.Risk && known.Cause == h.Cause })
 	if at < 0 {
@@ -74,7 +75,7 @@ func AddHarm(harms []Harm, h Harm) []Harm {
 	return harms
 }
 
-// CompareReach puts a sweeping harm first.
+// CompareReach orders two harms so that one with Sweeping set comes first.
 func (h Harm) CompareReach(other Harm) int {
 	switch {
 	case h.Sweeping == other.Sweeping:

@@ -31,8 +31,8 @@ func expose(c *change.Change, notes []string, decisive []fields.Change) {
 }
 
 // WeighPolicies judges each NetworkPolicy that is created, is deleted or selects more pods. Policies add up, so the result
-// depends on the other policies in the namespace. Only those in the same unit count, since the plan may not have built other
-// units.
+// depends on the other policies in the namespace. Only policies in the same [match.Unit] count, since the plan may not have
+// built other units.
 func WeighPolicies(set *change.Set) {
 	isWanted := func(c *change.Change) bool { return c.ID.GroupKind == kinds.NetworkPolicy }
 	if !slices.ContainsFunc(set.Changes, isWanted) {
@@ -62,7 +62,8 @@ func WeighPolicies(set *change.Set) {
 	}
 }
 
-// weighWiderSelector finds an edited NetworkPolicy whose rules come to reach pods that other policies had shut off.
+// weighWiderSelector handles a NetworkPolicy whose podSelector now selects more pods. The edit is an exposure if the policy
+// allows traffic that other policies had denied to those pods.
 func weighWiderSelector(c *change.Change, earlier []*manifest.Node) {
 	before, after := c.Pair.Before.Object.Node(), c.Applied.Node()
 	if coversSelector(podsOf(before), podsOf(after)) {

@@ -11,12 +11,14 @@ import (
 
 // entry is one way for traffic to come in, such as a host and path of an Ingress.
 type entry struct {
-	// via is the ingress class, Gateway or router. section is a listener, port or entry point of it, or "" for all of them.
+	// via is the ingress class, Gateway or router through which the traffic comes.
+	// section narrows via to one listener, port or Traefik entry point. It is "" for all of them.
 	via, section string
-	// host is "" for any host. The path is a prefix, unless it is exact.
+	// host is "" for any host.
+	// path is a prefix, unless exact is set.
 	host, path string
 	exact      bool
-	// conditions are whatever else a request must meet, or "".
+	// conditions encodes any other test that the traffic must pass, such as a header match. It is "" if there is none.
 	conditions string
 }
 
@@ -50,7 +52,8 @@ func newEntries(before, after []entry) (notes []string) {
 	for _, e := range uncovered(after, before, func(a, b entry) bool { return a.gate() == b.gate() }) {
 		left = append(left, e.gate())
 	}
-	// The note on a move names no host, so that a report can show all the objects that make the same move together.
+	// If the same addresses only move to another class or Gateway, the note names no host. A report can then group all the
+	// objects that make the same move.
 	isSameAddress := func(wide, narrow entry) bool {
 		wide.via, wide.section = narrow.via, narrow.section
 		return wide.covers(narrow)

@@ -1,5 +1,6 @@
-// Package exposure finds the changes to who can reach a Service, and the traffic that an Ingress, route, Gateway or
-// NetworkPolicy comes to let through. For those kinds, an edit that only narrows or reorders opens nothing.
+// Package exposure finds the changes to who can reach a Service. It also finds the traffic that an Ingress, route, Gateway
+// or NetworkPolicy newly lets through. For those four kinds, an edit that only narrows or reorders the rules is not
+// reported.
 package exposure
 
 import (
@@ -9,12 +10,12 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// isJudged reports whether a kind says who can reach some pods, and is not a Service.
+// isJudged reports whether a kind is NetworkPolicy, or one that routes traffic, such as Ingress. Services are handled apart.
 func isJudged(kind manifest.GroupKind) bool {
 	return kind == kinds.NetworkPolicy || routers[kind] != nil
 }
 
-// opened returns a note for each way in which an object lets more through. A new object has a nil before.
+// opened returns a note for each way in which an object lets more traffic through. For a new object, before is nil.
 func opened(id manifest.ID, before, after *manifest.Node) []string {
 	if id.GroupKind == kinds.NetworkPolicy {
 		return openedPolicy(before, after)

@@ -29,7 +29,7 @@ var logins = []string{
 // switches are the annotations that choose between a public and a private address.
 var switches = []struct {
 	key, value string
-	// opens is set if the value makes the address public, and clear if it keeps it private.
+	// opens is true if the value makes the address public, and false if the value keeps the address private.
 	opens bool
 }{
 	{alb + "scheme", loadbalancer.InternetFacing, true},
@@ -78,8 +78,8 @@ func valuesOf(object *manifest.Node, keys []string) (values []string) {
 	return values
 }
 
-// infrastructureOf returns a stand-in for a Gateway's Service. Its metadata is the Gateway's spec.infrastructure, which
-// holds the Service's annotations.
+// infrastructureOf returns an object whose metadata is a Gateway's spec.infrastructure. That block holds the annotations for
+// the Gateway's Service, so the result can be read as if it were the Service.
 func infrastructureOf(gateway *manifest.Node) *manifest.Node {
 	infrastructure := gateway.Get("spec", "infrastructure")
 	if infrastructure == nil {

@@ -15,7 +15,8 @@ type direction struct{ policyType, rules, peers, words string }
 
 var directions = []direction{{"Ingress", "ingress", "from", "traffic from"}, {"Egress", "egress", "to", "traffic to"}}
 
-// isLimitedBy reports whether the policy's pods get only the traffic in this direction that some policy allows.
+// isLimitedBy reports whether the policy isolates its pods in this direction. An isolated pod gets only the traffic that
+// some policy allows.
 func (d direction) isLimitedBy(policy *manifest.Node) bool {
 	types := policy.Get("spec", "policyTypes")
 	if types.Len() == 0 {
@@ -24,7 +25,7 @@ func (d direction) isLimitedBy(policy *manifest.Node) bool {
 	return slices.ContainsFunc(itemsOf(types), func(item *manifest.Node) bool { return item.Text() == d.policyType })
 }
 
-// flow is one peer and one port that a rule allows. Nil stands for any.
+// flow is one peer and one port that a rule allows. A nil peer means any peer, and a nil port means any port.
 type flow struct{ peer, port *manifest.Node }
 
 func (d direction) flows(policy *manifest.Node) (flows []flow) {
@@ -62,7 +63,7 @@ func openedPolicy(before, after *manifest.Node) (notes []string) {
 		flows := d.flows(after)
 		switch {
 		case before == nil:
-			// A new policy mostly shuts traffic out. By itself, it counts as opening only if it allows all ingress.
+			// A new policy usually restricts traffic. Judged alone, it counts as an exposure only if it allows all ingress.
 			notes = append(notes, d.note(slices.DeleteFunc(flows, func(f flow) bool { return d.rules == "egress" || f != flow{} }))...)
 		case !d.isLimitedBy(before):
 		case !d.isLimitedBy(after):
@@ -76,8 +77,8 @@ func openedPolicy(before, after *manifest.Node) (notes []string) {
 	return slices.Compact(notes)
 }
 
-// openedBeside returns a note on the traffic that a new NetworkPolicy allows, and that the earlier policies of its
-// namespace had shut out.
+// openedBeside returns notes on the traffic that a NetworkPolicy allows, and that the earlier policies of its namespace had
+// denied.
 func openedBeside(earlier []*manifest.Node, policy *manifest.Node) (notes []string) {
 	for _, d := range directions {
 		var allowed []flow
@@ -104,7 +105,8 @@ func isLifted(policy *manifest.Node, remaining []*manifest.Node) bool {
 	})
 }
 
-// newFlows returns the later flows that the earlier ones do not allow. A block that joins several earlier blocks is not new.
+// newFlows returns the later flows that the earlier flows do not allow. An ipBlock that only joins earlier blocks, such as a
+// /23 in place of two /24s, is not new.
 func newFlows(earlier, later []flow) []flow {
 	return slices.DeleteFunc(uncovered(earlier, later, flow.covers), func(f flow) bool {
 		var blocks []string
@@ -151,7 +153,7 @@ func coversPeer(wide, narrow *manifest.Node) bool {
 		return outer != nil && inner != nil && coversBlock(outer, inner)
 	case !coversSelector(wide.Get("podSelector"), narrow.Get("podSelector")):
 		return false
-	case namespaces == nil: // This means the policy's own namespace.
+	case namespaces == nil: // With no namespaceSelector, a peer is in the policy's own namespace.
 		return narrow.Get("namespaceSelector") == nil
 	default:
 		return coversSelector(namespaces, narrow.Get("namespaceSelector"))

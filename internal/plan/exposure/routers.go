@@ -47,7 +47,8 @@ func gatewayEntries(gateway *manifest.Node, _ string) (entries []entry) {
 	spec := gateway.Get("spec")
 	for _, listener := range spec.Get("listeners").Items() {
 		e := entry{via: "the class " + spec.Get("gatewayClassName").Text(), section: "port " + listener.Get("port").Text(), host: listener.Get("hostname").Text()}
-		// Whoever may attach a route can publish through the listener.
+		// Any namespace that may attach a route can publish through the listener, so allowing more namespaces is an
+		// exposure.
 		if allowed := listener.Get("allowedRoutes", "namespaces"); !allowsEveryNamespace(allowed) {
 			e.conditions = "from " + textOf(allowed.Get("selector"))
 		}
@@ -56,7 +57,8 @@ func gatewayEntries(gateway *manifest.Node, _ string) (entries []entry) {
 	return entries
 }
 
-// allowsEveryNamespace reads a listener's allowedRoutes.namespaces, in which an empty selector matches every namespace.
+// allowsEveryNamespace reports whether a listener's allowedRoutes.namespaces admits routes from every namespace. An empty
+// selector admits them all.
 func allowsEveryNamespace(allowed *manifest.Node) bool {
 	from, selector := allowed.Get("from").Text(), allowed.Get("selector")
 	return from == "All" || from == "Selector" && selector.Kind() == manifest.Map && len(termsOf(selector)) == 0
@@ -67,7 +69,8 @@ func routeEntries(route *manifest.Node, namespace string) (entries []entry) {
 	matches := routeMatches(spec.Get("rules"))
 	for _, parent := range spec.Get("parentRefs").Items() {
 		kind, name := cmp.Or(parent.Get("kind").Text(), "Gateway"), parent.Get("name").Text()
-		if kind == "Service" { // Such a route is a mesh's, and stays inside the cluster.
+		// A route whose parent is a Service belongs to a service mesh, and its traffic stays inside the cluster.
+		if kind == "Service" {
 			continue
 		}
 		if other := parent.Get("namespace").Text(); other != "" && other != namespace {
@@ -83,7 +86,8 @@ func routeEntries(route *manifest.Node, namespace string) (entries []entry) {
 	return entries
 }
 
-// routeMatches leaves out the rules that have no backend, such as redirects.
+// routeMatches returns an entry for each match in a route's rules. It leaves out the rules that have no backend, such as
+// redirects.
 func routeMatches(rules *manifest.Node) (entries []entry) {
 	for _, rule := range rules.Items() {
 		if rule.Get("backendRefs").Len() == 0 {

@@ -26,7 +26,7 @@ func termsOf(selector *manifest.Node) (terms []term) {
 	return terms
 }
 
-// implies reports whether all labels that meet the term meet another.
+// implies reports whether every set of labels that meets t also meets other. For example, "app in (a)" implies "app exists".
 func (t term) implies(other term) bool {
 	holdsAll := func(all, some []string) bool {
 		return len(uncovered(all, some, func(a, b string) bool { return a == b })) == 0
@@ -47,7 +47,7 @@ func (t term) implies(other term) bool {
 	}
 }
 
-// coversSelector reports whether one selector matches all that another does.
+// coversSelector reports whether the selector wide matches everything that the selector narrow matches.
 func coversSelector(wide, narrow *manifest.Node) bool {
 	return len(uncovered(termsOf(narrow), termsOf(wide), term.implies)) == 0
 }

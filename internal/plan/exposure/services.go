@@ -18,7 +18,9 @@ func assessServiceExposure(e *change.Edit) {
 		return c.Under("spec.type", "spec.externalIPs") || isAnnotation && loadbalancer.ChoosesInternal(c.Key()) ||
 			sourcesDiffer && (c.Under("spec.loadBalancerSourceRanges") || isAnnotation && loadbalancer.LimitsSources(c.Key()))
 	})
-	if len(changed) == 0 && was != is { // Another type of load balancer may have another default, or read other annotations.
+	// Who can connect may also change with the type of load balancer, since each type has its own default scheme and reads
+	// its own annotations.
+	if len(changed) == 0 && was != is {
 		changed = fields.Under(e.Sent, "metadata.annotations", "spec.loadBalancerClass")
 	}
 	switch {

@@ -8,10 +8,10 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Mask stands for a value that must not be shown.
+// Mask is shown in place of a value that must stay hidden, such as Secret data.
 var Mask = manifest.NewString("(hidden)")
 
-// HiddenKeys stands for all the keys of a map that must not be shown.
+// HiddenKeys is shown in place of the keys of a map, where even the keys must stay hidden.
 const HiddenKeys = "(hidden keys)"
 
 // Differ compares values.
@@ -24,15 +24,15 @@ type Differ struct {
 	Secrecy manifest.Secrecy
 }
 
-// Diff returns the fields that differ, in the order of their paths. It goes down to single values,
-// but gives a list of scalars, and an item that is added or removed, as a whole.
+// Diff returns the fields that differ, in the order of their paths. It descends to single values, with two exceptions: a
+// list of scalars is one change, and so is a list item that is added or removed.
 func (d Differ) Diff(before, after *manifest.Node) []Change {
 	w := walk{Differ: d}
 	w.compare(location{secrecy: d.Secrecy}, before, after)
 	return w.changes
 }
 
-// location is where a walk has got to.
+// location is the place in the compared values that a walk has reached.
 type location struct {
 	path    manifest.Path
 	label   string
@@ -74,7 +74,7 @@ func (w *walk) compare(at location, before, after *manifest.Node) {
 		found := len(w.changes)
 		w.compareMaps(at, before, after)
 		if len(w.changes) == found && (before == nil || after == nil) {
-			w.add(at, before, after) // The map holds only defaults, but only one side has it.
+			w.add(at, before, after) // The map holds only defaults, but adding or removing the map itself is still a change.
 		}
 	case bothAre(manifest.List, before, after) && at.secrecy != manifest.SecretData && (holdsMaps(before) || holdsMaps(after)):
 		w.compareLists(at, before, after)
@@ -123,7 +123,7 @@ func (w *walk) add(at location, before, after *manifest.Node) {
 	})
 }
 
-// shown returns a value less its implied keys and its Secret data.
+// shown returns a value as a report shows it. It drops the defaults that the server filled in, and masks Secret data.
 func (w *walk) shown(value *manifest.Node, s manifest.Secrecy) *manifest.Node {
 	s = s.Entering(value)
 	switch {

@@ -10,23 +10,24 @@ import (
 
 // Change is one field that differs. Before or After is nil where the field is absent.
 type Change struct {
-	// Path gives a list's item by its index after the change or, if it was removed, before.
+	// Path leads to the field. A list item has its index after the change, and a removed item has its index before the
+	// change.
 	Path manifest.Path
 	// Label is the path for people, with items by name where they have one: containers[app].image.
 	Label         string
 	Before, After *manifest.Node
-	// Hidden is set if the values are Secret data. Each that is present then reads [Mask].
+	// Hidden is set if the values are Secret data. Before and After are then [Mask], or nil where the field is absent.
 	Hidden bool
-	// Reordered is set if a list's items moved. The values are then the items' names.
+	// Reordered is set if a list's items moved. Before and After then list the items' names in the old and the new order.
 	Reordered bool
 }
 
-// At returns a change to the field under some keys.
+// At returns a change to the field that the keys lead to from the object's root, such as "spec", "type".
 func At(before, after *manifest.Node, keys ...string) Change {
 	return Change{Before: before, After: after}.Below(nil, keys...)
 }
 
-// Below returns the change as one to the field under some keys of the map at a path.
+// Below returns a copy of the change whose Path is the given path followed by the keys. It sets Label to match.
 func (c Change) Below(path manifest.Path, keys ...string) Change {
 	c.Path = slices.Clone(path)
 	for _, key := range keys {
@@ -101,7 +102,8 @@ func AnyMasked(changes []Change) bool {
 	return slices.ContainsFunc(changes, func(c Change) bool { return c.Before.Any(isMask) || c.After.Any(isMask) })
 }
 
-// Signature is the same for lists of changes that read the same. If [AnyMasked] holds, their values may still differ.
+// Signature returns a key that is equal for lists of changes that a report would print alike. If [AnyMasked] is true, the
+// hidden values may still differ.
 func Signature(changes []Change) string {
 	var text []byte
 	for _, c := range changes {

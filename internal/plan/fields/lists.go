@@ -14,7 +14,7 @@ func (w *walk) compareLists(at location, before, after *manifest.Node) {
 		w.compareNamed(at, before, after, oldNames, newNames)
 		return
 	}
-	// Pair the items from both ends, so that one insertion is one change.
+	// Equal items at the end of both lists are skipped, so that one inserted item shows as one change.
 	oldEnd, newEnd := before.Len(), after.Len()
 	for oldEnd > 0 && newEnd > 0 && manifest.Equal(before.Item(oldEnd-1), after.Item(newEnd-1)) {
 		oldEnd, newEnd = oldEnd-1, newEnd-1
@@ -71,7 +71,8 @@ func EarlierItem(before, after *manifest.Node, index int) *manifest.Node {
 	return nil
 }
 
-// indexByName reports whether every item has a name of its own.
+// indexByName returns the index of each item by its name. It also reports whether every item has a name that no other item
+// has.
 func indexByName(list *manifest.Node) (indexes map[string]int, named bool) {
 	indexes = make(map[string]int, list.Len())
 	for index, item := range list.Items() {

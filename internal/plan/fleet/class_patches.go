@@ -9,8 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// patchesMachines reports whether the class is sure to patch one of some variables into the machines of a role.
-// A patch that has a condition may be off, so it counts only if the condition tests one of those variables.
+// patchesMachines reports whether the class is sure to patch any of the given variables into the machines of a [role]. A
+// patch with enabledIf may be switched off, so it counts only if enabledIf tests one of the variables.
 func (c *clusterClass) patchesMachines(machines role, variables []string) bool {
 	if c == nil || len(variables) == 0 {
 		return false
@@ -29,7 +29,7 @@ func (c *clusterClass) patchesMachines(machines role, variables []string) bool {
 	return false
 }
 
-// writesMachines reports whether a patch writes one of the variables to a part of a template that machines are compared by.
+// writesMachines reports whether a patch writes one of the variables to a part of a template whose change replaces machines.
 func writesMachines(definition *manifest.Node, variables []string) bool {
 	part := "/spec/template/spec"
 	if strings.HasSuffix(definition.Get("selector", "kind").Text(), "ControlPlaneTemplate") {
@@ -45,7 +45,7 @@ func writesMachines(definition *manifest.Node, variables []string) bool {
 	return false
 }
 
-// variableUse matches the first name in a chain such as .network.cidr.
+// variableUse matches a variable in a Go template. In .network.cidr, it captures "network".
 var variableUse = regexp.MustCompile(`(?:^|[^\w)\]])\.(\w+)`)
 
 func mentions(template string, variables []string) bool {

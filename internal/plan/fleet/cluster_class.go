@@ -13,7 +13,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/rolling"
 )
 
-// clusterClass is what a ClusterClass makes machines from. A nil one, for a class that is not in the input, is empty.
+// clusterClass holds the parts of a ClusterClass from which machines are made. A nil *clusterClass stands for a class that
+// is not in the input.
 type clusterClass struct {
 	templates      map[role][]machineTemplate
 	failureDomains map[role]string
@@ -26,8 +27,9 @@ type machineTemplate struct {
 	spec *manifest.Node
 }
 
-// sameTemplate reports whether two references give the same machines. A copy under a new name does, since Cluster API
-// compares a class's templates by content. An edit in place is ignored here, because it is reported on the template itself.
+// sameTemplate reports whether two template references give the same machines. A copy of a template under a new name gives
+// the same machines, since Cluster API compares a class's templates by content. An edit in place is ignored here, because it
+// is reported on the template itself.
 func sameTemplate(a, b machineTemplate) bool {
 	return a.id == b.id || a.id.GroupKind == b.id.GroupKind && a.spec != nil && manifest.Equal(a.spec, b.spec)
 }
@@ -48,7 +50,8 @@ func (c *clusterClass) allTemplates() (all []machineTemplate) {
 	return all
 }
 
-// classAt reads a ClusterClass before (at 0) or after (at 1) the change. It is nil if that side lacks it.
+// classAt reads a ClusterClass before the change if at is 0, and after the change if at is 1. It returns nil if the input
+// lacks the class then.
 func (f *Fleet) classAt(at int, from match.Definition, id manifest.ID) *clusterClass {
 	specOf := func(id manifest.ID) *manifest.Node {
 		before, after := f.BothSides(from, id)
@@ -101,7 +104,8 @@ func (f *Fleet) assessClass(e *change.Edit, changed []fields.Change) {
 	}
 }
 
-// assessClassTemplate counts the machines that roll when a template is edited in place. Only a ClusterClass rolls that out.
+// assessClassTemplate counts the machines that are replaced when a template is edited in place. Such an edit reaches running
+// machines only if a ClusterClass uses the template.
 func (f *Fleet) assessClassTemplate(e *change.Edit, rules controllers.Outcomes) {
 	classes := f.classes[e.Pair]
 	if len(classes) == 0 {
@@ -124,7 +128,7 @@ func (f *Fleet) assessClassTemplate(e *change.Edit, rules controllers.Outcomes) 
 	}
 }
 
-// countInClass returns the sizes of the groups that roll, in the Clusters of a class.
+// countInClass looks at every Cluster of a class, and returns the size of each group of machines for which rolls is true.
 func (f *Fleet) countInClass(class *match.Pair, rolls func(machineGroup) bool) (counts []*int) {
 	for _, cluster := range f.clusters[class] {
 		before, after := topologiesOf(cluster)

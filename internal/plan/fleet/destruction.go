@@ -9,14 +9,14 @@ import (
 	"github.com/kascade/kascade/internal/plan/rolling"
 )
 
-// assessDestruction finds edits to a template whose controller then deletes what it made from the earlier
-// version, as a VirtualMachinePool does with its disks.
+// assessDestruction finds an edit to a template that makes the controller delete what it made from the earlier template. For
+// example, a VirtualMachinePool deletes its VMs' disks.
 func assessDestruction(e *change.Edit) {
 	for _, place := range e.Row.Templates {
 		if place.Destroys == nil {
 			continue
 		}
-		// Adding, removing or moving an item of a list of templates counts as well.
+		// The path is cut at its first list, so that adding, removing or moving a template in that list counts too.
 		path, _, _ := strings.Cut(place.Path, "[]")
 		if loss := place.Destroys(e.After); loss != "" && e.Decide(effect.ReplaceMachines, fields.Under(e.Sent, path)) {
 			e.Machines = rolling.SpecReplicas(e.Applied)

@@ -14,8 +14,8 @@ import (
 // Fleet knows which objects of Cluster API and HyperShift refer to which. Each map is keyed by the object that is referred to.
 type Fleet struct {
 	*change.Set
-	// clusters has, for a ClusterClass, the Clusters that keep that class and their version. A Cluster that changes either
-	// has its machines counted under its own change.
+	// clusters has, for a ClusterClass, the Clusters that use the class before and after the change and keep their
+	// Kubernetes version. A Cluster that changes its class or version has its machines counted under its own change.
 	clusters map[*match.Pair][]*match.Pair
 	// classes has, for a template, the ClusterClasses that name it.
 	classes map[*match.Pair][]*match.Pair
@@ -24,7 +24,7 @@ type Fleet struct {
 	pools map[*match.Pair][]*match.Pair
 }
 
-// New indexes the references among the objects that are on both sides.
+// New indexes the references among the objects that exist both before and after the change.
 func New(set *change.Set) *Fleet {
 	f := &Fleet{set, map[*match.Pair][]*match.Pair{}, map[*match.Pair][]*match.Pair{}, map[*match.Pair][]*match.Pair{}}
 	for _, p := range f.Pairs {
@@ -55,5 +55,5 @@ func New(set *change.Set) *Fleet {
 	return f
 }
 
-// ClustersOf returns the Clusters that keep a ClusterClass and their version through the change.
+// ClustersOf returns the Clusters that use a ClusterClass before and after the change, and keep their Kubernetes version.
 func (f *Fleet) ClustersOf(class *match.Pair) []*match.Pair { return f.clusters[class] }

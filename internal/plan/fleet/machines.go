@@ -30,7 +30,8 @@ func (f *Fleet) Assess(e *change.Edit) {
 	assessDestruction(e)
 }
 
-// replaceMachines gives an edit the effect replace-machines unless changed is empty, and reports whether it did.
+// replaceMachines gives an edit the effect replace-machines, and reports whether it did. It does nothing if changed is empty
+// or the edit has a graver effect.
 func replaceMachines(e *change.Edit, changed []fields.Change, count *int) bool {
 	if !e.Decide(effect.ReplaceMachines, changed) {
 		return false

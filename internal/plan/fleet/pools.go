@@ -32,7 +32,8 @@ func (f *Fleet) AssessPools(configEdits []*consumers.ConfigEdit) {
 	}
 }
 
-// replacePools counts under a change the machines of the pools that no other change accounts for.
+// replacePools gives a change the effect replace-machines, and counts the pools' machines under it. It skips a pool whose
+// machines another change already counts.
 func (f *Fleet) replacePools(c *change.Change, changed []fields.Change, pools []*match.Pair, counted map[*match.Pair]bool) {
 	var counts []*int
 	for _, pool := range pools {
@@ -68,8 +69,8 @@ func (f *Fleet) rollOutNodePools(c *change.Change, counted map[*match.Pair]bool)
 	}
 }
 
-// nodePoolsOf returns the pools that roll for an edit to a NodePool or HostedCluster, and whether any does.
-// A cluster with no pool in the input most likely has some elsewhere.
+// nodePoolsOf returns the pools that roll out for an edit to a NodePool or HostedCluster, and whether any pool does. For a
+// cluster with no pool in the input, rolls can still be true, since its pools are most likely defined elsewhere.
 func (f *Fleet) nodePoolsOf(p *match.Pair, inPlaceToo bool) (pools []*match.Pair, rolls bool) {
 	all := f.pools[p]
 	if p.ID.GroupKind == kinds.NodePool {

@@ -12,7 +12,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/rolling"
 )
 
-// role names the control plane, or an item in one of the workerLists of a topology or a ClusterClass.
+// role identifies a group of machines in a Cluster's topology or in a ClusterClass. It is either controlPlane, or a list of
+// workers and a name in that list, such as {"machineDeployments", "md-0"}.
 type role struct{ list, name string }
 
 var (
@@ -26,9 +27,9 @@ type machineGroup struct {
 	replicas *int
 	// failureDomain and rolloutTime are empty where the topology sets none.
 	failureDomain, rolloutTime string
-	// variables are the Cluster's, with the group's overrides.
+	// variables has the Cluster's variables, with the group's overrides applied.
 	variables map[string]*manifest.Node
-	// waits is set if the group does not take a new version yet.
+	// waits is set if an annotation defers or holds the group's upgrade to a new version.
 	waits bool
 }
 
@@ -73,7 +74,7 @@ func topologiesOf(cluster *match.Pair) (before, after topology) {
 	return topologyOf(cluster.Before.Object, cluster.ID.Namespace), topologyOf(cluster.After.Object, cluster.ID.Namespace)
 }
 
-// replaced returns the sizes of the groups that are on both sides and that roll.
+// replaced returns the size of each group that exists before and after the change, and for which rolls is true.
 func replaced(before, after topology, rolls func(was, is machineGroup) bool) (counts []*int) {
 	for name, group := range after.groups {
 		if old, stays := before.groups[name]; stays && rolls(old, group) {
@@ -83,7 +84,7 @@ func replaced(before, after topology, rolls func(was, is machineGroup) bool) (co
 	return counts
 }
 
-// assessTopology finds the groups of a Cluster whose machines come out different.
+// assessTopology counts the machines that are replaced for an edit to a Cluster's spec.topology.
 func (f *Fleet) assessTopology(e *change.Edit, rules controllers.Outcomes) {
 	before, after := topologiesOf(e.Pair)
 	old, class := f.classAt(0, e.Pair.After, before.class), f.classAt(1, e.Pair.After, after.class)

@@ -8,12 +8,12 @@ import (
 	"github.com/kascade/kascade/internal/plan/effect"
 )
 
-// Gates say which plans fail.
+// Gates are the limits that the user sets on a plan. A plan that breaks any of them fails.
 type Gates struct {
 	FailOn effect.FailOn
 	// MaxRestarts is the most pods that may restart, or nil for any number.
 	MaxRestarts *int
-	// AssumePods is the count for a workload whose manifest gives none.
+	// AssumePods is the number of pods to count for a workload whose manifest gives no replica count.
 	AssumePods int
 }
 
@@ -24,11 +24,12 @@ type Verdict struct {
 	Refused []plan.Tally
 	// Risky counts the changes whose risks fail the plan.
 	Risky []plan.RiskTally
-	// Unknown counts the unknown changes, if those fail the plan.
+	// Unknown counts the changes whose consequences are not known. It is 0 unless FailOn.Unknown is set.
 	Unknown int
-	// Restarts counts the pods that restart. Assumed counts the workloads for which it takes AssumePods.
+	// Restarts counts the pods that restart.
+	// Assumed counts the workloads that have no replica count, each of which adds AssumePods to Restarts.
 	Restarts, Assumed int
-	// Errors counts the problems that are not excused.
+	// Errors counts the plan's problems, except those that the user has asked to tolerate ([plan.Problem.Excused]).
 	Errors int
 }
 

@@ -1,4 +1,5 @@
-// Package ignored tells which changed fields a deployer is set to ignore, as by an Application's ignoreDifferences.
+// Package ignored tells which changed fields a deployer such as Argo CD is set to ignore, for example by an Application's
+// ignoreDifferences.
 package ignored
 
 import (
@@ -19,7 +20,7 @@ type Paths [][]step
 // value.
 type step func(place manifest.Segment, value *manifest.Node) bool
 
-// In returns what some rules ignore in an object. It leaves out a jq expression that is more than a simple path.
+// In returns the paths that the rules ignore in an object. It leaves out a jq expression that is more than a simple path.
 func In(id manifest.ID, rules []syncpolicy.IgnoreRule) Paths {
 	var paths Paths
 	for _, rule := range rules {
@@ -41,7 +42,8 @@ func covers(rule syncpolicy.IgnoreRule, id manifest.ID) bool {
 		(rule.Namespace == "" || rule.Namespace == id.Namespace) && (rule.Name == "" || rule.Name == id.Name)
 }
 
-// matches reads a pattern such as *.crossplane.io as Argo CD does. An invalid pattern matches nothing.
+// matches reports whether a name matches a glob such as *.crossplane.io, by Argo CD's rules. An invalid glob matches
+// nothing.
 func matches(pattern, name string) bool {
 	compiled, err := glob.Compile(pattern)
 	return err == nil && compiled.Match(name)

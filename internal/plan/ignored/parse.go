@@ -24,7 +24,7 @@ func parsePointer(text string) (steps []step) {
 var (
 	// jqName matches .key, ."key", ["key"] and [0].
 	jqName = regexp.MustCompile(`^(?:\.(\w+)|\."([^"\\]*)"|\.?\["([^"\\]*)"\]|\.?\[(\d+)\])`)
-	// jqEach matches [], which may go on with | select(.key == "value").
+	// jqEach matches [], optionally followed by | select(.key == "value").
 	jqEach = regexp.MustCompile(`^\.?\[\]\??(?:\s*\|\s*select\(\s*\.(\w+)\s*==\s*"([^"\\]*)"\s*\))?`)
 )
 

@@ -43,7 +43,8 @@ func restoreEntries(steps []step, before, after *manifest.Node) *manifest.Node {
 	return restored
 }
 
-// restoreItems handles a path that ends at whole items of a list. It takes those from before, and the other items from after.
+// restoreItems handles a path that ends at whole items of a list. It takes the ignored items from the earlier list, and all
+// other items from the later list.
 func restoreItems(isIgnored step, before, after *manifest.Node) *manifest.Node {
 	var items []*manifest.Node
 	for i := range max(before.Len(), after.Len()) {
@@ -57,8 +58,8 @@ func restoreItems(isIgnored step, before, after *manifest.Node) *manifest.Node {
 	return manifest.NewList(items...)
 }
 
-// restoreWithinItems handles a path that goes on into the items of a list. A new item stays whole, since [Paths.Cover] counts
-// all of it as sent.
+// restoreWithinItems handles a path that leads to a field inside the items of a list. A new item is kept whole, since
+// [Paths.Cover] does not count any part of an added item as ignored.
 func restoreWithinItems(steps []step, before, after *manifest.Node) *manifest.Node {
 	items := make([]*manifest.Node, after.Len())
 	for i, item := range after.Items() {

@@ -1,7 +1,7 @@
 package match
 
-// candidates are the definitions of one object while they are being paired.
-// Each array has the side before at 0, and the side after at 1.
+// candidates holds the definitions of one object while they are being paired. In each array, index 0 is before the change
+// and index 1 is after it.
 type candidates struct {
 	Identity
 	all, unpaired [2][]Definition
@@ -30,11 +30,11 @@ func (c *candidates) pairWithinUnits() {
 
 func content(d Definition) string { return string(d.Object.Node().CanonicalJSON()) }
 
-// keyFunc returns a key for a definition before (at 0) or after (at 1) the change.
+// keyFunc returns a key for a definition. The argument at is 0 for a definition before the change, and 1 for one after it.
 // Two definitions with the same key may be paired. The empty key matches nothing.
 type keyFunc func(at int, d Definition) string
 
-// unambiguous keeps only the keys that exactly one definition has on each side.
+// unambiguous wraps a keyFunc so that it gives a key only if exactly one unpaired definition on each side has that key.
 func (c *candidates) unambiguous(keyOf keyFunc) keyFunc {
 	counts := map[string][2]int{}
 	for at, side := range c.unpaired {
@@ -53,7 +53,8 @@ func (c *candidates) unambiguous(keyOf keyFunc) keyFunc {
 	}
 }
 
-// pairBy pairs, in order, the definitions that have the same key, unless their clusters differ or veto forbids it.
+// pairBy pairs the definitions that have the same key, in input order. It skips two definitions whose clusters differ, or
+// for which veto returns true.
 func (c *candidates) pairBy(keyOf keyFunc, veto func(before, after Definition) bool) {
 	if !c.canPair() {
 		return
@@ -87,7 +88,7 @@ func (c *candidates) add(before, after Definition) {
 	c.pairs = append(c.pairs, &Pair{Identity: c.Identity, Before: before, After: after})
 }
 
-// finish takes what is still unpaired as deleted or created, and returns all the pairs.
+// finish treats each definition that is still unpaired as a deleted or created object, and returns all the pairs.
 func (c *candidates) finish() []*Pair {
 	for _, d := range c.unpaired[0] {
 		c.add(d, Definition{})

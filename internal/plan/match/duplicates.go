@@ -34,7 +34,8 @@ func unitsWithDuplicates(sides [2][]Definition) map[string]bool {
 	return duplicated
 }
 
-// sharedWithHooks returns the names that, in some unit, a hook shares with an ordinary object or another event's hook.
+// sharedWithHooks returns the identities that a Helm or Argo CD hook shares with another object in its unit. The other
+// object is either an ordinary object, or a hook for other events.
 func sharedWithHooks(s scopes, before, after Side) map[Identity]bool {
 	shared := map[Identity]bool{}
 	for _, unit := range slices.Concat(before.Units, after.Units) {

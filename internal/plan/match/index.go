@@ -15,8 +15,8 @@ type Address struct {
 	ID   manifest.ID
 }
 
-// spot is the key of an object in a cluster, which is given by its [Unit.ClusterKey]. Setting root or unit narrows the spot to
-// one entry point or one unit.
+// spot is the key of an object in a cluster. Its field cluster holds a [Unit.ClusterKey]. Setting root narrows the spot to
+// one entry point ([Unit.Root]), and setting unit narrows it to one unit.
 type spot struct {
 	cluster, root, unit string
 	id                  manifest.ID
@@ -29,8 +29,8 @@ type Index struct {
 	Deployments   []*Deployment
 
 	scopes scopes
-	// inCluster has the first pair of each object in each cluster. If an object has several pairs in a cluster, nearby has
-	// them by unit and by entry point.
+	// inCluster has the first pair of each object in each cluster.
+	// nearby is for an object that has several pairs in a cluster. It has each pair by its unit and by its entry point.
 	inCluster, nearby map[spot]*Pair
 	// definitions has the CustomResourceDefinition of each custom kind.
 	definitions map[manifest.GroupKind]manifest.ID
@@ -48,7 +48,8 @@ func newIndex(before, after Side, pairs []*Pair, s scopes) *Index {
 			x.definitions[kinds.DefinedKind(d.Object)] = p.ID
 		}
 		x.place(p, d)
-		// A renamed entry point gives its made-up clusters new keys, and a deleted object still looks under the old key.
+		// The key of a made-up cluster includes its entry point (see [Unit.ClusterKey]), so renaming the entry point changes
+		// the key. A deleted object still looks for its neighbours under the old key, so the pair is stored there too.
 		if was := p.Before.In; was != nil && was.Cluster == d.In.Cluster && was.ClusterKey() != d.In.ClusterKey() {
 			x.place(p, p.Before)
 		}
@@ -67,24 +68,26 @@ func (x *Index) place(p *Pair, d Definition) {
 	}
 }
 
-// offer stores a pair for a spot unless the spot has one. An ordinary object does replace a hook of the same name, since it
-// stays in the cluster after the hook has gone.
+// offer stores a pair at a spot that is still free. An ordinary object also takes the spot from a Helm or Argo CD hook of
+// the same name, since the ordinary object stays in the cluster after the hook has gone.
 func offer(pairs map[spot]*Pair, at spot, p *Pair) {
 	if first := pairs[at]; first == nil || first.Hook != "" && p.Hook == "" && !p.Local {
 		pairs[at] = p
 	}
 }
 
-// NamespaceOf returns the namespace of the objects in a unit that name none.
+// NamespaceOf returns the namespace in which a unit's objects land if their manifests name no namespace.
 func (x *Index) NamespaceOf(unit *Unit) string { return x.scopes.namespaceOf(unit) }
 
-// Resolve returns the ID that an object has once it is applied together with from.
+// Resolve returns an ID with the namespace that the object gets if it is applied in from's unit. A cluster-scoped object
+// gets no namespace.
 func (x *Index) Resolve(from Definition, id manifest.ID) manifest.ID {
 	return x.scopes.resolve(id, from.In)
 }
 
-// Find returns the object that from refers to by an ID, or nil. It looks in from's cluster first, and then in the folders
-// that have no known deployer. If several units define the object, it takes the nearest definition.
+// Find follows a reference from one definition to the object with the given ID. It returns nil if the input has no such
+// object. It looks in the referrer's cluster first, and then in the folders that have no known deployer. If the object is
+// defined several times, Find prefers the definition in the referrer's own unit, and then one under the same entry point.
 func (x *Index) Find(from Definition, id manifest.ID) *Pair {
 	id = x.Resolve(from, id)
 	if p := x.findIn(from.In.ClusterKey(), from, id); p != nil || from.In.Cluster == "" {
@@ -121,8 +124,8 @@ func (x *Index) BothSides(from Definition, id manifest.ID) (before, after *manif
 	return NodeOf(p.Before.Object), NodeOf(p.After.Object)
 }
 
-// CRDsOf returns the definitions of an object's kind before and after the change: those that its cluster is known to have,
-// or else the nearest one in the input.
+// CRDsOf returns the CRDs of an object's kind before and after the change. It prefers the CRDs in the unit's [Unit.Server],
+// and otherwise takes the CRD that [Index.Find] finds in the input.
 func (x *Index) CRDsOf(p *Pair) (before, after []*manifest.Object) {
 	if !apiserver.IsCustom(p.ID.GroupKind) {
 		return nil, nil

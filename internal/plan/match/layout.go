@@ -5,16 +5,16 @@ import (
 	"strings"
 )
 
-// layout tells an object that has moved to another unit from one that is deleted in one cluster and
-// created in another. Where nothing names the clusters, it goes by how the units relate.
-// Its arrays have the side before at 0, and the side after at 1.
+// layout decides whether an object has moved to another unit, or is deleted in one cluster and created in another. If the
+// input does not name the clusters, layout infers the answer from how the units relate. In each array, index 0 is before the
+// change and index 1 is after it.
 type layout struct {
-	// units has the names of a side's units. places has its files and their folders, which stand in
-	// for units where one unit defines an object several times.
+	// units has the names of a side's units.
+	// places has a side's files and their folders. They serve as unit names where one unit defines an object several times.
 	units, places [2]map[string]bool
-	// roots has the entry points of a side's units.
+	// roots has the [Unit.Root] of each of a side's units.
 	roots [2]map[string]bool
-	// shares has, by unit, the objects that another unit of the side defines too.
+	// shares has, for each unit, the objects that another unit on the same side also defines.
 	shares [2]map[string]map[Identity]bool
 	// conflicts caches the answers of areInDifferentClusters.
 	conflicts map[[2]string]bool
@@ -52,7 +52,8 @@ func (l *layout) record(at int, c *candidates) {
 	}
 }
 
-// isOneSided reports whether a definition's unit is gone (at 0) or new (at 1).
+// isOneSided reports whether a definition's unit exists on only one side. With at 0 the unit is removed, and with at 1 it is
+// new.
 func (l *layout) isOneSided(at int, d Definition) bool {
 	if d.Unit == d.AppliedWith {
 		return !l.units[1-at][d.Unit]
@@ -60,15 +61,16 @@ func (l *layout) isOneSided(at int, d Definition) bool {
 	return !l.places[1-at][d.Unit]
 }
 
-// leavesItsOwner reports whether an object had an owner, and its later definition cannot be the same live object. That is so
-// if nothing deploys the later one, as when an Application is removed and its folder stays, or if another entry point
-// deploys it.
+// leavesItsOwner reports whether an object had a [Unit.Owner], and its later definition cannot be the same live object. One
+// case is that nothing deploys the later definition, as when an Application is removed and its folder stays. The other case
+// is that a different entry point deploys it.
 func (l *layout) leavesItsOwner(before, after Definition) bool {
 	was, is := before.In, after.In
 	return was.Owner != nil && (is.Owner == nil || was.Root != is.Root && l.roots[1][was.Root] && l.roots[0][is.Root])
 }
 
-// areInDifferentClusters reports whether two units define an object in common, and so go to different clusters.
+// areInDifferentClusters reports whether the units of two definitions must go to different clusters. Two units that both
+// define some object, as two overlays of one base do, are taken to be for different clusters.
 func (l *layout) areInDifferentClusters(before, after Definition) bool {
 	if l.leavesItsOwner(before, after) {
 		return true
@@ -109,7 +111,7 @@ func (l *layout) learnRenames(c *candidates) {
 
 func byContent(_ int, d Definition) string { return content(d) }
 
-// longestTail is how many names at the end of a path are compared: enough for CLUSTER/APP/overlay.
+// longestTail is the most segments at the end of two units' paths that are compared. Three cover CLUSTER/APP/overlay.
 const longestTail = 3
 
 // pairMoved pairs the definitions that are in different units. It tries the most reliable evidence first.

@@ -10,22 +10,22 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Side is the units before or after the change.
+// Side holds the units of one version of the input, either before or after the change.
 type Side struct {
-	// Top is the side's folder, with which the names of its files begin.
+	// Top is the side's root folder. The names of the side's files begin with it.
 	Top   string
 	Units []Unit
-	// Bases has the folders that are a unit on the other side, and only a base of some kustomization on this one.
+	// Bases has the folders that are a unit on the other side, but on this side are only the base of some kustomization.
 	Bases map[string]bool
 }
 
-// Sides pairs the definitions of each object: first within a unit, then within a cluster, and then
-// across the units whose clusters are not known.
-// Objects that name no namespace land in the given one.
+// Sides pairs each object's definition before the change with its definition after it. It looks first within a unit, then
+// within a cluster, and then across the units whose clusters are not known. Objects that name no namespace land in the given
+// namespace.
 func Sides(before, after Side, namespace string) *Index {
 	s := newScopes(before, after, namespace)
 	objects := gather(before, after, s)
-	// Most plans move nothing between units, and then need no layout.
+	// Most plans move nothing between units, so the layout is built only when it is first needed.
 	units := sync.OnceValue(func() *layout { return newLayout(before, after, objects) })
 	for _, c := range objects {
 		c.pairWithinUnits()
@@ -72,7 +72,7 @@ func gather(before, after Side, s scopes) []*candidates {
 	return inOrder
 }
 
-// fileOf returns the path of an object's file within the side, or "" if it lies outside.
+// fileOf returns the path of an object's file relative to Top, or "" if the file lies outside Top.
 func (s Side) fileOf(object *manifest.Object) string {
 	file, _ := workspace.Within(s.Top, object.File())
 	return file

@@ -7,12 +7,13 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Deployment is a unit that has an owner, on one side of the change or on both.
+// Deployment is a unit that has a [Unit.Owner], as it is before and after the change. It has nothing to do with the
+// Kubernetes kind of the same name.
 type Deployment struct {
 	// Before and After are nil on a side that lacks the unit.
 	Before, After *Unit
-	// Source is the object in Git that the unit comes from: its owner, or the generator of its owner.
-	// It is nil if that is not among the objects of the parent unit.
+	// Source is the object in Git that the unit comes from. That is the unit's owner, or the ApplicationSet that generates
+	// the owner. Source is nil if the parent unit does not hold that object.
 	Source *Pair
 	// FormerSource is the object that the unit came from before the change. It differs from Source if, say, a generator is
 	// renamed.
@@ -22,7 +23,8 @@ type Deployment struct {
 // Latest returns the unit after the change or, if it is gone, before it.
 func (d *Deployment) Latest() *Unit { return cmp.Or(d.After, d.Before) }
 
-// IsReinstalled reports whether a HelmRelease comes to name another release, or another chart. It is false for nil.
+// IsReinstalled reports whether an edit gives a HelmRelease another release name or another chart. Flux then uninstalls the
+// old release first. It is false for a nil Deployment.
 func (d *Deployment) IsReinstalled() bool {
 	if d == nil || d.Before == nil || d.After == nil || d.Before.Policy == nil || d.After.Policy == nil {
 		return false
@@ -31,7 +33,7 @@ func (d *Deployment) IsReinstalled() bool {
 	return differs(d.Before.Policy.Release, d.After.Policy.Release) || differs(d.Before.Policy.Chart, d.After.Policy.Chart)
 }
 
-// IsInstalled reports whether the change installs the unit afresh, and does not upgrade it.
+// IsInstalled reports whether the change is a fresh install of the unit, as opposed to an upgrade.
 func (d *Deployment) IsInstalled() bool { return d.Before == nil || d.IsReinstalled() }
 
 // DeploymentOf returns a unit together with its counterpart on the other side, or nil if it has no owner.
@@ -75,8 +77,8 @@ func (x *Index) findDeployments() {
 	x.joinRenamedUnits()
 }
 
-// joinRenamedUnits makes one deployment of a unit that is gone and a new one, if they have the same owner.
-// That happens when a folder above them is renamed, or the owner gets another destination.
+// joinRenamedUnits joins a removed unit and a new unit into one Deployment if they have the same owner. A unit gets a new
+// name when a folder above it is renamed, or when its owner gets another destination.
 func (x *Index) joinRenamedUnits() {
 	type owner struct {
 		source *Pair
@@ -98,7 +100,8 @@ func (x *Index) joinRenamedUnits() {
 	})
 }
 
-// written names an object as its manifest does, in a unit before (at 0) or after (at 1) the change.
+// written identifies an object in a unit by the ID that its manifest gives, with no namespace filled in. The field at is 0
+// before the change and 1 after it.
 type written struct {
 	at   int
 	unit string

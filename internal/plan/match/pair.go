@@ -9,13 +9,13 @@ import (
 // Definition is an object as one unit defines it. The zero value stands for no object.
 type Definition struct {
 	Object *manifest.Object
-	// File is the path of the object's file within its side, or "" if it lies outside.
+	// File is the path of the object's file relative to [Side.Top], or "" if the file lies outside that folder.
 	File string
-	// In is the unit that holds the object, and AppliedWith its name.
+	// In is the unit that holds the object, and AppliedWith is that unit's name.
 	In          *Unit
 	AppliedWith string
-	// Unit tells this definition from the object's others. It equals AppliedWith, unless that unit
-	// defines the object several times. It is then the definition's folder or file.
+	// Unit is a name that tells this definition from other definitions of the same object. It usually equals AppliedWith. If
+	// one unit defines the object several times, Unit is the definition's folder or file.
 	Unit string
 }
 
@@ -24,7 +24,7 @@ func (d Definition) GoesWith(other Definition) bool {
 	return d.AppliedWith == other.AppliedWith || d.In.SharesCluster(other.In)
 }
 
-// NodeOf returns the content of a definition's object, which is nil on the side that lacks it.
+// NodeOf returns an object's content, or nil for a nil object.
 func NodeOf(object *manifest.Object) *manifest.Node {
 	if object == nil {
 		return nil
@@ -36,15 +36,15 @@ func NodeOf(object *manifest.Object) *manifest.Node {
 type Identity struct {
 	// ID has the namespace in which the object lands.
 	ID manifest.ID
-	// Local is set for an object that is never applied.
+	// Local is set for an object that is never applied, such as a function config.
 	Local bool
-	// Hook has the events of a hook that shares its name with another object, to tell the two apart. It is "" for any other
-	// hook, so that turning an object into a hook, or changing its events, counts as an edit.
+	// Hook has the events of a Helm or Argo CD hook that shares its name with another object, to tell the two apart. It is
+	// "" for any other hook, so that turning an object into a hook, or changing its events, counts as an edit.
 	Hook string
 }
 
-// TellsClustersApart reports whether two units that both define the object must go to different clusters.
-// The parts of one cluster often repeat a Namespace or a CRD, so those do not.
+// TellsClustersApart reports whether two units that both define the object must go to different clusters. It is false for a
+// Namespace or a CRD, since several units of one cluster often repeat those.
 func (i Identity) TellsClustersApart() bool {
 	return !i.Local && i.ID.GroupKind != kinds.Namespace && i.ID.GroupKind != kinds.CustomResourceDefinition
 }
@@ -53,7 +53,8 @@ func (i Identity) TellsClustersApart() bool {
 type Pair struct {
 	Identity
 	Before, After Definition
-	// Shared is set if the object has more than one pair in its cluster. All clusters with no name count as one.
+	// Shared is set if the object has more than one pair in its cluster, as when two overlays define it. All clusters with
+	// no name count as one cluster.
 	Shared bool
 }
 
@@ -68,7 +69,7 @@ func (p *Pair) Latest() Definition {
 // Earlier returns the object's manifest before the change, or nil if the object is new.
 func (p *Pair) Earlier() *manifest.Object { return p.Before.Object }
 
-// Cluster returns the name of the object's cluster, or "" if nothing names it.
+// Cluster returns the name of the object's cluster, or "" if the input does not name the cluster.
 func (p *Pair) Cluster() string { return p.Latest().In.Cluster }
 
 // ClusterKey returns the [Unit.ClusterKey] of the object's cluster.

@@ -8,11 +8,11 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// scopes knows in which namespace an object lands, if in any.
+// scopes knows which objects are cluster-scoped, and in which namespace each of the others lands.
 type scopes struct {
-	// namespace is for the objects that name none, in a unit that gives none.
+	// namespace is the default namespace. It applies if neither the object nor its unit names a namespace.
 	namespace string
-	// clusterWide is true for the custom kinds whose every definition, on both sides, has the scope Cluster.
+	// clusterWide is true for a custom kind if every CRD for it, before and after the change, has the scope Cluster.
 	clusterWide map[manifest.GroupKind]bool
 }
 

@@ -10,15 +10,17 @@ import (
 	"github.com/kascade/kascade/internal/unfinished"
 )
 
-// Unit is what is applied together, such as one overlay. Two units may define the same object.
+// Unit is a set of objects that are applied together, such as one overlay or one Helm release. Two units may define the same
+// object.
 type Unit struct {
-	// Name is the unit's folder within its side, or "." for the top. A deployed unit has the same name on both sides.
+	// Name is the unit's folder within its side, or "." for the top folder. A unit with an Owner has the same name before
+	// and after the change.
 	Name    string
 	Objects []*manifest.Object
 	// Local are the objects that are never applied. An edit to one can still be the cause of a change.
 	Local []*manifest.Object
 
-	// Cluster is empty if nothing names it.
+	// Cluster is the name of the cluster that the unit goes to, or "" if the input does not name it.
 	Cluster string
 	// Namespace is where the objects that name no namespace land. If it is empty, they land in the namespace given to
 	// [Sides].
@@ -27,17 +29,19 @@ type Unit struct {
 	Owner *manifest.Object
 	// Generator is the ApplicationSet that made the owner, or nil if the owner is in Git.
 	Generator *manifest.Object
-	// Policy is nil if no deployer is known.
+	// Policy says how Flux, Helm or Argo CD applies and prunes the unit. It is nil if no such deployer is known.
 	Policy *syncpolicy.Policy
 	// Origin says whether the objects may still be patched or filled in.
 	Origin unfinished.Origin
-	// Server has the version of the cluster, and its CRDs for the objects that change in the unit.
+	// Server has the cluster's Kubernetes version, and the cluster's CRDs for the kinds that change in the unit.
 	Server apiserver.Cluster
-	// Root is the entry point that the unit hangs under, and Parent the name of the unit that holds its owner.
+	// Root is the unit's entry point: the folder at the top of its chain of owners, which nothing else deploys.
+	// Parent is the name of the unit that holds this unit's Owner.
 	Root, Parent string
-	// Unbuilt is set if the unit's objects are not known. It then has none on either side.
+	// Unbuilt is set if the unit could not be built. Objects is then empty both before and after the change.
 	Unbuilt bool
-	// Partial is set if a part of the unit, such as a remote base, was left out. PartDiffers is set if the sides differ in such a part.
+	// Partial is set if a part of the unit, such as a remote base, was left out.
+	// PartDiffers is set if the change touches a part that was left out.
 	Partial, PartDiffers bool
 	// Untouched is set if the unit's inputs are known to be the same on both sides.
 	Untouched bool
@@ -71,12 +75,13 @@ func (u *Unit) AppliesServerSide(object *manifest.Object) bool {
 	return apiserver.ModeOf(u.SyncPolicy(), object) == apiserver.ServerSide
 }
 
-// Destination stands for the cluster that a unit goes to. Units with the same destination go to the same
-// cluster, unless it is the zero value, which stands for any.
+// Destination identifies the cluster that a unit goes to. Units with equal destinations go to the same cluster. The zero
+// value is the exception, and means that the cluster is not known.
 type Destination struct{ cluster, root string }
 
-// destinationOf identifies a cluster by its name or, if it has none, by its entry point. A made-up name is qualified by the
-// entry point, since the same made-up name means different clusters to the Argo CD of staging and of production.
+// destinationOf identifies a cluster by its name or, if it has none, by its entry point.
+// kascade makes up a cluster name when an ApplicationSet selects clusters that the input does not define. Such a name is
+// combined with the entry point, since it means different clusters to the Argo CD of staging and of production.
 func destinationOf(cluster, root string) Destination {
 	if cluster != "" && !strings.HasPrefix(cluster, placeholder.Cluster) {
 		return Destination{cluster: cluster}
@@ -87,8 +92,8 @@ func destinationOf(cluster, root string) Destination {
 // Destination returns the cluster that the unit goes to.
 func (u *Unit) Destination() Destination { return destinationOf(u.Cluster, u.Root) }
 
-// ClusterKey identifies the unit's cluster, or is "" if nothing names it. It differs from Cluster only for a made-up name,
-// which stands for a different cluster under each entry point. It is not for messages.
+// ClusterKey returns a map key for the unit's cluster, or "" if the cluster has no name. The key equals Cluster, except that
+// a made-up name ([placeholder.Cluster]) is combined with the entry point. Do not show the key in messages.
 func (u *Unit) ClusterKey() string {
 	if to := u.Destination(); to.cluster != "" && to.root != "" {
 		return to.cluster + "\x00" + to.root
@@ -96,7 +101,8 @@ func (u *Unit) ClusterKey() string {
 	return u.Cluster
 }
 
-// HasKnownCluster reports whether the unit's cluster has a name, or follows from a deployer under an entry point.
+// HasKnownCluster reports whether the unit's cluster can be identified. That needs either a cluster name, or both an owner
+// and an entry point.
 func (u *Unit) HasKnownCluster() bool { return u.Cluster != "" || u.Root != "" && u.Owner != nil }
 
 // SharesCluster reports whether two units are known to go to the same cluster.

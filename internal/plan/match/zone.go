@@ -2,11 +2,11 @@ package match
 
 import "cmp"
 
-// Zone is one namespace of one cluster, which is how far a quota or a Pod Security level reaches.
+// Zone is one namespace of one cluster. It is the scope of a quota or a Pod Security level.
 type Zone struct{ cluster, root, namespace string }
 
-// NewZone returns the zone for a namespace of a cluster. If the cluster has no name, or a made-up one, the entry point
-// given as root identifies it.
+// NewZone returns the zone for a namespace of a cluster. The argument root is a [Unit.Root]. It identifies a cluster that
+// has no name, or whose name kascade made up.
 func NewZone(cluster, root, namespace string) Zone {
 	to := destinationOf(cluster, root)
 	return Zone{to.cluster, to.root, namespace}

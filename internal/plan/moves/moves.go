@@ -13,7 +13,7 @@ import (
 
 const planAlone = "this does not happen there: plan that folder alone"
 
-// NoteGuesses tells where an effect rests on a guess at which cluster or namespace a unit goes to.
+// NoteGuesses adds a note to each change whose effect depends on a guess at the cluster or namespace of its [match.Unit].
 func NoteGuesses(set *change.Set) {
 	s := findSurvivors(set.Pairs)
 	for _, p := range set.Pairs {
@@ -25,7 +25,7 @@ func NoteGuesses(set *change.Set) {
 			c.Note(p.After.AppliedWith + " was a base of another kustomization, and so was not planned by itself; if it was applied directly, " + planAlone)
 		case p.Before.Object == nil:
 		case p.After.Object == nil:
-			// The cluster and the namespace of a deployed unit are no guess.
+			// If a Flux or Argo CD object deploys the unit, its cluster and namespace are known, and no note is needed.
 			if c.Effect == effect.Delete && p.Before.In.Owner == nil {
 				s.noteDeletion(c)
 			}
@@ -35,7 +35,7 @@ func NoteGuesses(set *change.Set) {
 	}
 }
 
-// survivors are the definitions after the change to which a deleted object may have moved.
+// survivors indexes the objects that exist after the change, to find where a deleted object may have moved.
 type survivors struct {
 	// beside has the objects that their unit defines several times.
 	beside  map[match.Address]*match.Pair
@@ -63,7 +63,7 @@ func findSurvivors(pairs []*match.Pair) survivors {
 	return s
 }
 
-// noteDeletion says so if a deleted object may only have moved.
+// noteDeletion adds a note if an object that shows as deleted may only have moved to another file, unit or namespace.
 func (s survivors) noteDeletion(c *change.Change) {
 	gone := c.Pair
 	namesake := s.created[match.WithoutNamespace(gone.ID)]

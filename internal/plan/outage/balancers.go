@@ -9,7 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/match"
 )
 
-// AssessLoadBalancer finds the edits that the API server accepts, and that a cloud cannot make to a load balancer.
+// AssessLoadBalancer finds an edit to a Service or Ingress that the API server accepts, but that the cloud can carry out
+// only by replacing the load balancer.
 func AssessLoadBalancer(e *change.Edit) {
 	setting := ""
 	if e.ID.GroupKind == kinds.Service && loadbalancer.IsAskedFor(e.Before) && loadbalancer.IsAskedFor(e.After) {
@@ -25,7 +26,8 @@ func AssessLoadBalancer(e *change.Edit) {
 	}
 }
 
-// FindRenamedBalancers finds each LoadBalancer Service that is deleted while a new one takes its pods.
+// FindRenamedBalancers finds each LoadBalancer Service that is deleted while a new Service selects the same pods. The new
+// load balancer gets another address.
 func FindRenamedBalancers(set *change.Set) {
 	type backend struct {
 		match.Destination

@@ -8,17 +8,17 @@ import (
 	"github.com/kascade/kascade/internal/reference"
 )
 
-// blindSpot is a part of a cluster whose objects are not known. It is a unit that could not be built in full, or the output
-// of an installer that kascade does not follow.
+// blindSpot is a part of a cluster whose objects are not known. It is either a [match.Unit] that could not be built in full,
+// or the output of an installer object whose chart or manifests kascade does not render.
 type blindSpot struct {
 	name string
-	// cluster and namespace are empty if they may be any.
+	// cluster and namespace say where the unknown objects are. An empty value means that they may be anywhere.
 	cluster, namespace string
 	changed            bool
 }
 
 // blindSpotAt returns the name of a blind spot that may have objects in a namespace of p's cluster, or "". With onlyChanged
-// it skips the blind spots that stay the same, since those cannot begin to provide a deleted object.
+// it skips the blind spots that the change does not touch, since an unchanged blind spot cannot take over a deleted object.
 func (s *Surroundings) blindSpotAt(p *match.Pair, namespace string, onlyChanged bool) string {
 	if s.blindSpots == nil {
 		s.blindSpots = s.findBlindSpots()
@@ -51,7 +51,8 @@ func (s *Surroundings) findBlindSpots() []blindSpot {
 	return spots
 }
 
-// namespacesOf returns where a unit's known objects are, which is most likely where its others are too.
+// namespacesOf returns the namespaces of a unit's known objects. The unit's unknown objects are most likely in the same
+// namespaces.
 func namespacesOf(unit *match.Unit) (namespaces []string) {
 	for _, object := range unit.Objects {
 		if id := object.ID(); id.Namespace != "" {

@@ -13,8 +13,8 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// mayBearOnReferences is false if only labels change, or only a workload's annotations and images. Most edits are of
-// that sort, and need no graph of references.
+// mayBearOnReferences reports whether a change could break a reference. It is false if only labels change, or only a
+// workload's annotations and images. Most edits are of that sort, so the graph of references often need not be built.
 func (s *Surroundings) mayBearOnReferences(c *change.Change) bool {
 	isWorkload := s.Kinds.IsWorkload(c.ID.GroupKind)
 	return !c.Pair.Stays() || slices.ContainsFunc(c.Fields, func(f change.Field) bool {
@@ -23,7 +23,8 @@ func (s *Surroundings) mayBearOnReferences(c *change.Change) bool {
 	})
 }
 
-// checkLostTargets finds the references that break because an object goes, or loses a part or something that is made from it.
+// checkLostTargets finds the references that a change breaks. A reference breaks if its target is deleted, or loses the key
+// or port that is named. The target may also be made from the changed object, as a Secret is made from a Certificate.
 func (s *Surroundings) checkLostTargets(c *change.Change) {
 	p := c.Pair
 	if p.Before.Object == nil || !s.mayBearOnReferences(c) {
@@ -52,8 +53,8 @@ func (s *Surroundings) checkLostTargets(c *change.Change) {
 	}
 }
 
-// keepsParts is false if an object may have lost a part, such as a key or a port. An empty list of parts needs its own
-// test, because Has takes it to mean that the parts are not known.
+// keepsParts reports whether an object surely keeps all its parts, such as its keys or ports. An empty list of parts needs
+// its own test, because Has takes an empty list to mean that the parts are not known.
 func keepsParts(old, now supply) bool {
 	return len(old.Parts) == 0 || len(now.Parts) > 0 && !slices.ContainsFunc(old.Parts, func(part kinds.Part) bool { return !now.Has(part) })
 }
@@ -65,13 +66,15 @@ func (s *Surroundings) isLeftWithout(l link, old supply) bool {
 		return false
 	}
 	return !slices.ContainsFunc(s.after().Supplies(l.Target), func(now supply) bool {
-		// An object with no data counts as having every key, since a controller may fill it in. That does not hold if the change removed its data.
+		// An object with no data counts as having every key, since a controller may fill it in. The exception is an object
+		// whose data this change removes.
 		isEmptied := now.From.Site == old.From.Site && !now.Made && l.Part.Kind == kinds.DataKey && kinds.HasNoData(now.From.Object)
 		return now.Has(l.Part) && !isEmptied && s.mayBeTogether(from, now.From.Site)
 	})
 }
 
-// isInForce reports whether anything depends on a reference after the change.
+// isInForce reports whether a reference still matters after the change. It does not matter if the referring object is
+// removed, or if only pods need the target and the workload will make none.
 func (s *Surroundings) isInForce(l link) bool {
 	from := l.From.Site
 	return from.After.Object != nil && (!l.Need.OfPods || !s.isIdle(from, l.From.Object))
@@ -105,7 +108,7 @@ func (s *Surroundings) tellOfLoss(c *change.Change, l link, old supply) {
 	}
 }
 
-// tell reports a broken reference, as an outage if it is grave and otherwise as a note.
+// tell reports a broken reference on a change. It raises an outage if isGrave is set, and otherwise adds a note.
 func (s *Surroundings) tell(c *change.Change, l link, isGrave bool, problem, remedy string) {
 	from := l.From.Site
 	harm := effect.Harm{Risk: effect.Outage, Cause: problem + ", so " + l.Need.Failure, Remedy: remedy}
@@ -123,7 +126,7 @@ func (s *Surroundings) tell(c *change.Change, l link, isGrave bool, problem, rem
 	}
 }
 
-// heirOf returns the name of a changed object or blind spot that may provide a lost target from now on, or "".
+// heirOf returns the name of a changed object or [blindSpot] that may provide a lost target from now on, or "".
 func (s *Surroundings) heirOf(from *match.Pair, target manifest.ID) string {
 	maker := s.after().MakerOf(target, func(m *member) bool { return s.ChangeOf(m.Site) != nil && s.mayBeTogether(from, m.Site) })
 	if maker != nil {
@@ -132,19 +135,21 @@ func (s *Surroundings) heirOf(from *match.Pair, target manifest.ID) string {
 	return s.blindSpotAt(from, target.Namespace, true)
 }
 
-// keepsStringData reports whether a key that leaves a Secret's stringData stays in the cluster. Only Flux sends such keys as data.
+// keepsStringData reports whether a key that is removed from a Secret's stringData stays in the cluster. The key stays under
+// every deployer but Flux, which moves stringData into data before it applies.
 func (s *Surroundings) keepsStringData(p *match.Pair, part kinds.Part) bool {
 	return p.Stays() && p.ID.GroupKind == kinds.Secret && p.After.In.Deployer() != syncpolicy.Flux &&
 		p.Before.Object.Node().Get("stringData", part.Name) != nil && p.Before.Object.Node().Get("data", part.Name) == nil
 }
 
-// arrival is a kind of object that a unit gains in a namespace. All workloads count as one kind.
+// arrival records that a [match.Unit] gains a new object of some kind in a namespace. All workloads count as one kind.
 type arrival struct {
 	unit, namespace string
 	kind            manifest.GroupKind
 }
 
-// isRenamed reports whether a deleted object's unit gains another of its kind.
+// isRenamed guesses whether a deleted object was renamed. It is true if the object's unit gains an object of the same kind
+// in the same namespace.
 func (s *Surroundings) isRenamed(gone *match.Pair) bool {
 	arrivalOf := func(p *match.Pair) arrival {
 		if s.keepsPodsRunning(p.ID.GroupKind) {

@@ -30,7 +30,8 @@ func (s *Surroundings) checkSelectors(c *change.Change) {
 	if len(before) == 0 {
 		return
 	}
-	// If no pod is left, every selector is checked, since one may ask for a label that the controller adds and the template lacks.
+	// If the workload has no pod left, every selector is checked. Lost labels alone would miss a selector on a label that
+	// the controller adds to the pods.
 	if after := s.runningAfter(p); len(after) == 0 || s.isAskedFor(p.ID.Namespace, reference.LostLabels(before, after)) {
 		for _, found := range s.selecting(p) {
 			if found.of != p {
@@ -40,21 +41,23 @@ func (s *Surroundings) checkSelectors(c *change.Change) {
 	}
 }
 
-// checkSelection reports the pods or ports that a selection loses. The change is to the selecting object, or to a workload
-// that it selects.
+// checkSelection reports the pods or ports that a [selection] loses. The change c is either to the object that has the
+// selector, or to a workload that it selects.
 func (s *Surroundings) checkSelection(c *change.Change, found *selection) {
 	p := found.of
 	switch {
 	case len(found.has) > 0:
 		s.checkTargetPorts(c, found)
-	case found.isEdited != (c.Pair == p): // The loss goes on the selector's change if that is edited, and else on the workload's.
+	case found.isEdited != (c.Pair == p):
+		// The loss is reported only once: on the selecting object if its selector is edited, and otherwise on the workload.
 	case placeholder.IsInName(kinds.Signature(found.requirements)) || s.mayMatchOperands(found):
 	default:
 		s.tellOfLostPods(c, found)
 	}
 }
 
-// operandScope is the key of the cached index of pods that operators may make.
+// operandScope is the key under which mayMatchOperands caches an index of operands. Operands are the pods that an operator
+// makes for a custom resource.
 type operandScope struct {
 	namespace string
 	site      site

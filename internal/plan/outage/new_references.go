@@ -11,7 +11,7 @@ import (
 	"github.com/kascade/kascade/internal/reference"
 )
 
-// checkNewReferences finds the references that an object gains, and that lead nowhere.
+// checkNewReferences finds the references that an object gains, and whose target is missing.
 func (s *Surroundings) checkNewReferences(c *change.Change) {
 	p := c.Pair
 	if p.After.Object == nil || !s.mayBearOnReferences(c) {
@@ -32,9 +32,9 @@ func (s *Surroundings) checkNewReferences(c *change.Change) {
 	}
 }
 
-// newLinks returns the references of an object that need a check, and all the references that it had before the change.
-// A reference that it already had needs none: it is taken to have worked, even if its target was not in Git. Nor does one
-// whose target was in the input before the change, since checkLostTargets reports it if that target goes.
+// newLinks returns an object's references that need a check, and all the references that the object had before the change.
+// An old reference needs no check: it is assumed to have worked, even if its target was not in Git. A reference whose target
+// was in the input before the change needs none either, since checkLostTargets reports the loss of that target.
 func (s *Surroundings) newLinks(p *match.Pair) (fresh, earlier []link) {
 	if p.Before.Object != nil {
 		earlier = reference.LinksOf(s.Kinds, memberOf(p, p.Before.Object))
@@ -51,7 +51,8 @@ func (s *Surroundings) wasSupplied(l link) bool {
 	})
 }
 
-// checkRetargeted returns a fault if a field named an object in the input, and comes to name one that is not there.
+// checkRetargeted returns a fault if a field used to name an object in the input, and now names an object that the input
+// lacks.
 func (s *Surroundings) checkRetargeted(l link, earlier []link) *reference.Fault {
 	near, path := s.neighboursOf(l.From.Site), l.Field.Path()
 	mayBeNear := func(now supply) bool { return near.May(now.From) }

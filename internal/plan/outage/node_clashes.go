@@ -13,7 +13,7 @@ import (
 const (
 	hostnameLabel = "kubernetes.io/hostname"
 	zoneLabel     = "topology.kubernetes.io/zone"
-	// usualZones is how many zones most clusters have at most.
+	// usualZones is the number of availability zones in a typical cluster.
 	usualZones = 3
 )
 
@@ -38,7 +38,7 @@ func (s *Surroundings) clashOverNodes(p *match.Pair, old, fresh kinds.Template) 
 		return nil
 	}
 	if topology == zoneLabel && count < usualZones && repelledBy(old, old) == zoneLabel && s.surgesFirst(p, p.Before.Object) {
-		return nil // A spare zone is usual, and every earlier rollout needed it too.
+		return nil // The cluster most likely has a spare zone, since every earlier rollout needed one too.
 	}
 	found.unless = fmt.Sprintf("more than %d %ss can take its pods", count, domainOf(topology))
 	if count == 1 {
@@ -73,14 +73,15 @@ func hostPortsOf(pods kinds.Template) (ports []string) {
 	return ports
 }
 
-// repelledBy returns the topology key by which some pods must keep away from others of their workload, or "".
+// repelledBy returns the topology key of a required anti-affinity by which pods must keep away from others, or "". The two
+// templates are versions of the same workload.
 func repelledBy(pods, others kinds.Template) (topology string) {
 	if pods.Spec.Node().Get("affinity", "podAntiAffinity") == nil {
 		return ""
 	}
 	for _, selector := range kinds.SchedulingSelectors(pods.Spec) {
 		term := selector.Field.Parent().Node()
-		// With matchLabelKeys, a term is most often about the pods of one revision.
+		// A term with matchLabelKeys usually names pod-template-hash, and so does not keep new pods away from old pods.
 		isAboutAll := term.Get("matchLabelKeys").Len() == 0 && term.Get("namespaces").Len() == 0 && term.Get("namespaceSelector").Len() == 0
 		if selector.Role == kinds.AntiAffinity && !selector.Preferred && isAboutAll && kinds.MatchesAll(selector.Requirements(), others.Labels().Node()) {
 			// A free zone is harder to find than a free node, so a wider topology wins over the hostname.
@@ -107,7 +108,7 @@ func allowedDomains(pods kinds.Template, topology string) int {
 		requirements := selector.Requirements()
 		at := slices.IndexFunc(requirements, func(r kinds.Requirement) bool { return r.Key == topology && r.Operator == kinds.In })
 		if at < 0 {
-			return 0 // A node needs to match only one of the terms.
+			return 0 // A node needs to match only one term, and this term allows any node or zone.
 		}
 		for _, value := range requirements[at].Values {
 			names = append(names, value.Node().Text())

@@ -39,7 +39,8 @@ func (s *Surroundings) checkOrder(c *change.Change) {
 	}
 }
 
-// holderOf returns the deployer that applies an object only once a workload is ready, or "" if none does.
+// holderOf returns the tool, Helm or Argo CD, that applies the needed object only after the workload is ready. It returns ""
+// if nothing orders the two that way.
 func (s *Surroundings) holderOf(workload, needed *match.Pair) syncpolicy.Tool {
 	first, second, unit := workload.After.Object, needed.After.Object, workload.After.In
 	if second == nil || needed.After.In != unit {

@@ -24,7 +24,8 @@ type autoscaler struct {
 	least, most int
 }
 
-// readAutoscaler returns nil for another kind, and for a bound that is not a number.
+// readAutoscaler reads the bounds of an autoscaler. It returns nil if the object is not an autoscaler, or a bound is not a
+// number.
 func readAutoscaler(p *match.Pair, object *manifest.Object) *autoscaler {
 	bound := func(key string, byDefault int) *int {
 		if value := object.Node().Get("spec", key); value.Kind() != manifest.Null {
@@ -48,7 +49,8 @@ func readAutoscaler(p *match.Pair, object *manifest.Object) *autoscaler {
 	return &autoscaler{p, *least, *most}
 }
 
-// wakes reports whether there is an autoscaler that raises a count of 0. A HorizontalPodAutoscaler does not: it takes 0 to mean "switched off".
+// wakes reports whether the autoscaler scales a workload up from 0, which only KEDA does. A HorizontalPodAutoscaler takes 0
+// to mean "switched off". It is false for a nil autoscaler.
 func (a *autoscaler) wakes() bool {
 	return a != nil && a.of.ID.GroupKind == kinds.ScaledObject && a.most > 0
 }
@@ -69,8 +71,9 @@ func (s *Surroundings) staysAtZero(graph func() *reference.Graph[*match.Pair], p
 	return count != nil && *count == 0 && len(s.rollouts[p]) == 0 && !s.autoscalerOf(graph(), p).wakes()
 }
 
-// addResetCounts finds `replicas: 1` being added to or removed from an autoscaled workload. Since 1 is the default, that is
-// no change for other workloads. Here the apply overwrites the count that the autoscaler has set.
+// addResetCounts adds a change for `replicas: 1` being added to or removed from an autoscaled workload. For other workloads
+// that edit changes nothing, since 1 is the default. For an autoscaled workload, the apply overwrites the count that the
+// autoscaler has set.
 func (s *Surroundings) addResetCounts() {
 	for _, p := range s.Pairs {
 		if p.Local || !p.Stays() || p.Before.Object == p.After.Object || !s.defaultsToOne(p.ID.GroupKind) || !s.keepsPodsRunning(p.ID.GroupKind) {
@@ -88,7 +91,8 @@ func (s *Surroundings) addResetCounts() {
 	}
 }
 
-// isSharp reports whether a drop takes more than half of the replicas. If somebody wrote the new count, the drop must also take at least three.
+// isSharp reports whether a drop takes more than half of the replicas. isWritten means that the manifest states the new
+// count, so the drop is likely meant. Such a drop is sharp only if it also takes at least three replicas.
 func isSharp(from, to int, isWritten bool) bool {
 	const several = 3
 	return 2*to < from && (!isWritten || from-to >= several)
@@ -130,8 +134,8 @@ func (s *Surroundings) defaultsToOne(kind manifest.GroupKind) bool {
 	return kind.Group == "" || kind.Group == kinds.Deployment.Group || kind == kinds.Rollout || kind.Group == "apps.kruise.io"
 }
 
-// checkRemovedCount finds the drop when a count leaves the manifest. A client-side apply then resets it to 1. So does a
-// server-side apply, unless an autoscaler has come to own the field by changing it.
+// checkRemovedCount handles an edit that removes replicas from the manifest. A client-side apply then resets the count to 1.
+// A server-side apply resets it too, unless an autoscaler has changed the field and so owns it.
 func (s *Surroundings) checkRemovedCount(c *change.Change, from int, wasScaled, isScaled *autoscaler) {
 	if wasScaled != nil {
 		from = min(max(from, wasScaled.least), wasScaled.most)
@@ -156,7 +160,7 @@ func (s *Surroundings) checkRemovedCount(c *change.Change, from int, wasScaled, 
 	}
 }
 
-// checkBounds finds an autoscaler whose new maximum is far below what its workload is known to have.
+// checkBounds finds an autoscaler whose new maximum is far below the number of replicas that its workload had.
 func (s *Surroundings) checkBounds(c *change.Change, scaler *autoscaler) {
 	for _, l := range reference.LinksOf(s.Kinds, memberOf(c.Pair, c.Applied)) {
 		for _, target := range s.before().Supplies(l.Target) {
@@ -180,8 +184,8 @@ func (s *Surroundings) checkBounds(c *change.Change, scaler *autoscaler) {
 
 func describeDrop(from, to int) string { return fmt.Sprintf("%d replicas fall to %d", from, to) }
 
-// raiseDrop raises a harm, and names in it the Services that select the workload. It raises nothing if one of those
-// gains other pods, as in a move from blue to green.
+// raiseDrop adds a harm for a drop in replicas, and lists the Services that select the workload as affected. It adds nothing
+// if one of those Services gains other pods, as in a move from blue to green.
 func (s *Surroundings) raiseDrop(c *change.Change, workload *match.Pair, harm effect.Harm) {
 	for _, found := range s.selecting(workload) {
 		if found.of.ID.GroupKind != kinds.Service {

@@ -17,13 +17,15 @@ type podSet struct {
 	of *match.Pair
 }
 
-// selection is a selector by which an object needs some pods of its namespace, both before and after the change.
+// selection is a label selector by which an object, such as a Service, needs some pods of its namespace. The selector exists
+// both before and after the change.
 type selection struct {
 	of       *match.Pair
 	isEdited bool
-	// requirements are those after the change.
+	// requirements are the selector's terms after the change.
 	requirements []kinds.Requirement
-	// The pods in "had" surely matched it before the change. Those in "has" may match it afterwards.
+	// had lists the pods that surely matched the selector before the change.
+	// has lists the pods that may match the selector after the change.
 	had, has []podSet
 }
 
@@ -47,8 +49,8 @@ func (s *Surroundings) podsIn(namespace string) *namespacePods {
 	return s.pods[namespace]
 }
 
-// selectionsOf returns the selections of an object that is on both sides. It leaves out those that matched no pod before the
-// change.
+// selectionsOf returns the selections of an object that exists before and after the change. It leaves out a selector that
+// matched no pod before the change.
 func (s *Surroundings) selectionsOf(p *match.Pair) (found []*selection) {
 	if !p.Stays() {
 		return nil
@@ -65,7 +67,7 @@ func (s *Surroundings) selectionsOf(p *match.Pair) (found []*selection) {
 			continue
 		}
 		has := pods.after.Find(requirements)
-		if p.ID.Namespace != "" { // Pods whose namespace is not known may land here.
+		if p.ID.Namespace != "" { // A workload that names no namespace may land in this one, so its pods may match too.
 			has = append(has, s.findersIn("").after.Find(requirements)...)
 		}
 		found = append(found, &selection{
@@ -126,7 +128,8 @@ func (s *Surroundings) isAskedFor(namespace string, labels []kinds.Label) bool {
 	return slices.ContainsFunc(labels, func(label kinds.Label) bool { return pods.asked[label] })
 }
 
-// keepsPodsRunning is false for the kinds whose pods run to an end.
+// keepsPodsRunning reports whether a kind is a workload with long-running pods. It is false for kinds such as Job and
+// CronJob.
 func (s *Surroundings) keepsPodsRunning(kind manifest.GroupKind) bool {
 	row := s.Kinds.Of(kind)
 	return row.Workload && row.OnEdit != kinds.NextJob && row.OnEdit != kinds.Refuses && kind != kinds.Job && kind != kinds.DataVolume

@@ -21,7 +21,7 @@ type clash struct {
 	what string
 	// unless names the circumstance in which the rollout finishes all the same. It is empty if there is none.
 	unless string
-	// isLikely is set if the rollout hangs in most clusters, since that circumstance is rare.
+	// isLikely is set if the circumstance in unless is rare, so that the rollout hangs in most clusters.
 	isLikely bool
 	affected []manifest.ID
 }
@@ -54,7 +54,8 @@ func (s *Surroundings) checkRollout(c *change.Change) {
 	c.Raise(effect.Harm{Risk: effect.Outage, Cause: cause, Affected: found.affected, Remedy: remedy})
 }
 
-// LikelyClash names what a workload's old and new pods cannot share, if a restart is likely to hang on it, or is "".
+// LikelyClash names what a workload's old and new pods cannot share, such as "the host port 80/TCP". It returns "" unless a
+// restart is likely to hang for that reason.
 func (s *Surroundings) LikelyClash(workload *match.Pair) string {
 	if found := s.findClash(workload); found != nil && (found.unless == "" || found.isLikely) {
 		return found.what
@@ -82,7 +83,8 @@ func (s *Surroundings) findClash(p *match.Pair) *clash {
 	return found
 }
 
-// LeastReplicas returns how many replicas a workload has at least.
+// LeastReplicas returns a workload's replica count. If the manifest gives none, it returns the autoscaler's minimum, and at
+// least 1.
 func (s *Surroundings) LeastReplicas(p *match.Pair, workload *manifest.Object) int {
 	if count := s.ReplicasOf(workload); count != nil {
 		return *count
@@ -131,7 +133,8 @@ func (s *Surroundings) clashOverClaims(p *match.Pair, old, fresh kinds.Template)
 		case modes.Len() != 1:
 		case mode == "ReadWriteOncePod":
 			return &clash{what: "the ReadWriteOncePod claim " + name, affected: []manifest.ID{claim.ID}}
-		// Several replicas, or pods that are kept to one node, already show that the volume can be shared.
+		// A ReadWriteOnce claim is a clash only for a single replica that may move to another node. Several replicas must
+		// already share the volume, and pods that are kept to one node can share it.
 		case mode == "ReadWriteOnce" && found == nil && p.ID.GroupKind == kinds.Deployment && s.LeastReplicas(p, p.Before.Object) == 1 &&
 			!isPinned(fresh) && !hasPodAffinity(fresh) && s.isAttached(claim):
 			found = &clash{what: "the ReadWriteOnce claim " + name, unless: "both land on one node", isLikely: true, affected: []manifest.ID{claim.ID}}
@@ -140,12 +143,14 @@ func (s *Surroundings) clashOverClaims(p *match.Pair, old, fresh kinds.Template)
 	return found
 }
 
-// unattachedStorage are words in the names of the classes and drivers whose volumes either keep pods to their node, or are file shares.
+// unattachedStorage lists words that mark a StorageClass or CSI driver as node-local storage or a file share. Neither kind
+// of volume has to be detached from one node before a new pod can use it.
 var unattachedStorage = []string{
 	"local", "hostpath", "host-path", "manual", "no-provisioner", "lvm", "zfs", "openebs", "directpv", "nfs", "smb", "cifs", "efs", "file", "cephfs",
 }
 
-// isAttached reports whether a claim's volume is, as far as its own unit shows, a disk that is attached to one node at a time.
+// isAttached reports whether a claim's volume seems to be a disk that is attached to one node at a time. It reads only the
+// StorageClass and PersistentVolume in the claim's own [match.Unit].
 func (s *Surroundings) isAttached(claim *match.Pair) bool {
 	spec := s.Live(claim).Node().Get("spec")
 	beside := func(kind manifest.GroupKind, name string) *manifest.Node {

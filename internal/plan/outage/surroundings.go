@@ -29,7 +29,7 @@ type Surroundings struct {
 	rollouts restart.Rollouts
 	// earlier and later are the graphs of references before and after the change.
 	earlier, later *reference.Graph[*match.Pair]
-	// repeated has, for each site, the objects that another site defines too. splitUnits are the units that hold several sites.
+	// repeated has, for each [site], the objects that another site defines too.
 	repeated   map[site]map[manifest.ID]bool
 	splitUnits map[string]bool
 	overlaps   map[[2]site]bool
@@ -41,7 +41,7 @@ type Surroundings struct {
 	stalled map[*match.Pair]bool
 }
 
-// Find raises the outages that come about through objects that depend on each other.
+// Find adds the risk outage to each change that stops a workload or a Service, judged by the objects around it.
 func Find(set *change.Set, rollouts restart.Rollouts) *Surroundings {
 	s := &Surroundings{Set: set, rollouts: rollouts, pods: map[string]*namespacePods{}, operands: map[operandScope]*podindex.Index{}, stalled: map[*match.Pair]bool{}}
 	count := len(set.Changes)
@@ -94,7 +94,8 @@ func (s *Surroundings) graphOf(objectOf func(*match.Pair) *manifest.Object) *ref
 	return reference.New(s.Kinds, members)
 }
 
-// site is a group of objects that surely go to one cluster: a unit or, if the unit defines an object several times, one of its folders.
+// site is a group of objects that surely go to one cluster. It is usually a whole [match.Unit]. If the unit defines an
+// object several times, each of its folders is a site.
 type site struct{ unit, folder string }
 
 func (s *Surroundings) siteOf(p *match.Pair) site {
@@ -125,8 +126,8 @@ func (s *Surroundings) findRepeats() {
 	}
 }
 
-// mayBeTogether reports whether two objects may go to one cluster. Where nothing names the clusters,
-// two sites that define the same object, as the overlays of one base do, go to different ones.
+// mayBeTogether reports whether two objects may go to one cluster. If the input does not name the clusters, two sites that
+// define the same object are taken to go to different clusters. The overlays of one base are an example.
 func (s *Surroundings) mayBeTogether(p, q *match.Pair) bool {
 	a, b := p.Latest().In, q.Latest().In
 	switch {
@@ -156,7 +157,7 @@ func (s *Surroundings) areTogether(p, q *match.Pair) bool {
 		return false
 	case a.SharesCluster(b) || a.Name == b.Name:
 		return true
-	default: // Two folders that nothing is known to deploy must at least name a namespace.
+	default: // Two folders with no known deployer count as one cluster only if at least one of the two objects has a namespace.
 		return a.Owner == nil && b.Owner == nil && (p.ID.Namespace != "" || q.ID.Namespace != "")
 	}
 }

@@ -22,7 +22,8 @@ func (s *Surroundings) checkTargetPorts(c *change.Change, found *selection) {
 	declares := func(sets []podSet, target reference.Port) bool {
 		return slices.ContainsFunc(sets, func(pods podSet) bool { return slices.Contains(reference.PortsOf(pods.Template), target) })
 	}
-	// An operator adds containers and ports of its own.
+	// If an operator builds the pods, it adds containers and ports that the template does not show, so nothing can be
+	// checked.
 	if slices.ContainsFunc(has, func(pods podSet) bool { return !reference.ShowsAllPorts(pods.Template) }) {
 		return
 	}
@@ -54,8 +55,8 @@ func targetOf(port *manifest.Node) reference.Port {
 	return reference.PortOf(port, port.Get("port"))
 }
 
-// counterpart returns the port, among a Service's earlier ones, that has the same name or else the same number.
-// The name comes first, since two protocols may share a number.
+// counterpart returns the earlier version of a Service's port, or nil. It matches by name first and by number second, since
+// two protocols may share a number.
 func counterpart(port, earlier *manifest.Node) *manifest.Node {
 	for _, key := range []string{"name", "port"} {
 		for _, old := range earlier.Items() {

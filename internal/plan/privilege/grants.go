@@ -13,17 +13,18 @@ import (
 	"github.com/kascade/kascade/internal/plan/match"
 )
 
-// grants answers who may do what, before and after the change.
+// grants indexes the RBAC objects, to work out which rights each subject has before and after the change.
 type grants struct {
 	*change.Set
 	bindings, clusterRoles []*match.Pair
-	// bySubject has the bindings that name a subject on either side.
+	// bySubject has, for each subject, the bindings that name it before or after the change.
 	bySubject map[subject][]*match.Pair
-	// goneAccounts are the service accounts that leave Git.
+	// goneAccounts are the service accounts that the change removes from Git.
 	goneAccounts []*match.Pair
 }
 
-// version picks an object's manifest on one side of the change. It gives nil where there is none.
+// version is a function that returns an object's manifest either before or after the change. It returns nil if the object
+// does not exist then.
 type version func(*match.Pair) *manifest.Object
 
 func findGrants(set *change.Set) *grants {
@@ -51,8 +52,8 @@ func subjectsIn(binding *match.Pair, of version) []subject {
 	return subjectsOf(match.NodeOf(of(binding)), binding.ID.Namespace)
 }
 
-// countsFor reports whether other is taken into account in judging the rights that p gives. An unchanged object counts only
-// if it is in p's unit, since the plan may not have built other units.
+// countsFor reports whether the object other is taken into account in judging the rights that p gives. An unchanged object
+// counts only if it is in p's [match.Unit], since the plan may not have built other units.
 func (g *grants) countsFor(p, other *match.Pair) bool {
 	a, b := p.Latest(), other.Latest()
 	switch {
@@ -60,12 +61,15 @@ func (g *grants) countsFor(p, other *match.Pair) bool {
 		return true
 	case a.AppliedWith != b.AppliedWith:
 		return g.ChangeOf(other) != nil && a.In.SharesCluster(b.In)
-	default: // A folder that defines an object several times holds several clusters.
+	// If a unit defines an object several times, each copy is for another cluster. Only the copy in p's folder or file
+	// counts.
+	default:
 		return !other.Shared || a.Unit == b.Unit
 	}
 }
 
-// rolesBehind returns the role that a binding names and those that it aggregates, as far as they are in the input.
+// rolesBehind returns the role that a binding names, and the ClusterRoles which that role aggregates. It leaves out any role
+// that is not in the input.
 func (g *grants) rolesBehind(binding *match.Pair, of version) (roles []*match.Pair) {
 	if named := g.Find(binding.Latest(), roleOf(match.NodeOf(of(binding)), binding.ID.Namespace)); named != nil {
 		roles = append(roles, named)
@@ -132,7 +136,7 @@ func (g *grants) isGone(s subject, from *match.Pair) bool {
 	return account != nil && account.After.Object == nil
 }
 
-// formerNames returns, for a new service account, the deleted accounts that it may be a renamed version of.
+// formerNames returns the deleted service accounts that may be earlier names of a new service account.
 func (g *grants) formerNames(s subject, binding *match.Pair) (former []subject) {
 	if account := g.accountOf(s, binding); account != nil && account.Before.Object == nil {
 		for _, gone := range g.goneAccounts {
@@ -175,7 +179,8 @@ func (g *grants) raiseGrants() {
 	}
 }
 
-// mayWiden reports whether a role gains a rule, or may come to aggregate others or be aggregated.
+// mayWiden reports whether an edit may give a role's holders more rights. That is so if the role gains a rule, or if its
+// aggregationRule or labels change.
 func (g *grants) mayWiden(role *match.Pair) bool {
 	before, after := match.NodeOf(role.Before.Object), match.NodeOf(g.Live(role))
 	return after != nil && (!rightsIn(after).beyond(rightsIn(before)).isEmpty() ||
@@ -220,7 +225,8 @@ func (g *grants) weighBinding(binding *match.Pair, editedRole *change.Change) {
 
 const narrowRules = "if that is more than is needed, list fewer verbs and resources"
 
-// scopeOf says where a binding's rights hold, in words for a harm on the given change.
+// scopeOf says where a binding's rights hold, such as "in the whole cluster". The words are for a harm on the change c, so
+// "its namespace" means the namespace of c's object.
 func scopeOf(binding *match.Pair, c *change.Change) string {
 	switch {
 	case binding.ID.GroupKind == kinds.ClusterRoleBinding:
@@ -234,7 +240,8 @@ func scopeOf(binding *match.Pair, c *change.Change) string {
 	}
 }
 
-// weighRole tells of the rights that a role gives to holders who are not in the input. A new role has no holders, unless it is aggregated.
+// weighRole reports the rights that a role gains, for holders whose bindings are not in the input. A new role has no such
+// holders, unless it is aggregated into view, edit or admin.
 func weighRole(c *change.Change, isBound bool) {
 	before, after := match.NodeOf(c.Pair.Before.Object), c.Applied.Node()
 	holders, held := "whoever is bound to it", rightsIn(before)
@@ -251,10 +258,10 @@ func weighRole(c *change.Change, isBound bool) {
 	}
 }
 
-// weighAccounts tells of the rights that a workload's pods get by running as another service account.
+// weighAccounts reports the rights that a workload's pods gain by running as another service account.
 func (g *grants) weighAccounts(c *change.Change, was, is subject) {
 	if account := g.accountOf(is, c.Pair); account != nil && account.Before.Object == nil {
-		return // The bindings of a new account tell of its rights.
+		return // The rights of a new account are reported on its bindings.
 	}
 	for _, binding := range g.bySubject[is] {
 		if !g.countsFor(c.Pair, binding) || !slices.Contains(subjectsIn(binding, g.Live), is) {

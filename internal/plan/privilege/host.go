@@ -12,7 +12,7 @@ import (
 // power is one kind of access that a pod has to its node.
 type power struct {
 	kind powerKind
-	// name is the capability or the path.
+	// name is the capability, the host path or the security feature, such as seccomp. It is empty for the other kinds.
 	name string
 }
 
@@ -78,7 +78,7 @@ func containersOf(spec *manifest.Node) (containers []*manifest.Node) {
 	return containers
 }
 
-// baseline are the capabilities that the Pod Security level of that name lets a container add.
+// baseline lists the capabilities that the Pod Security level "baseline" lets a container add.
 var baseline = []string{
 	"AUDIT_WRITE", "CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "MKNOD", "NET_BIND_SERVICE", "SETFCAP", "SETGID", "SETPCAP", "SETUID", "SYS_CHROOT",
 }
@@ -121,7 +121,7 @@ func hostPaths(spec *manifest.Node, containers []*manifest.Node) (powers []power
 				continue
 			}
 			p := power{writes, path.Join(root, mount.Get("subPath").Text())}
-			// A program can send to a socket that is mounted read-only.
+			// A read-only mount of a socket counts as write access, since a program can still send to the socket.
 			if mount.Get("readOnly").IsTrue() && path.Ext(p.name) != ".sock" {
 				p.kind = reads
 			}
@@ -133,7 +133,8 @@ func hostPaths(spec *manifest.Node, containers []*manifest.Node) (powers []power
 	return powers
 }
 
-// becomesRoot reports whether pods that were kept from running as root come to ask for it.
+// becomesRoot reports whether every container was kept from running as root before the change, and some container has
+// runAsUser: 0 after it.
 func becomesRoot(before, after []*manifest.Node) bool {
 	isKeptFromRoot := func(user string, isNonRoot bool) bool { return user != "0" && (isNonRoot || user != "") }
 	asksForRoot := func(user string, _ bool) bool { return user == "0" }
@@ -142,7 +143,8 @@ func becomesRoot(before, after []*manifest.Node) bool {
 	return all > 0 && kept == all && roots > 0
 }
 
-// countContainers tests the runAsUser and runAsNonRoot that are in force for each container.
+// countContainers calls test with the runAsUser and runAsNonRoot that are in force for each container. It returns how many
+// containers pass, and how many there are.
 func countContainers(specs []*manifest.Node, test func(user string, isNonRoot bool) bool) (passed, all int) {
 	for _, spec := range specs {
 		for _, container := range containersOf(spec) {

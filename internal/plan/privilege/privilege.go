@@ -1,5 +1,5 @@
-// Package privilege finds who gains which rights, and which pods gain more of their nodes.
-// An edit that only narrows or rewords them gains nothing.
+// Package privilege finds the subjects that gain rights, and the pods that gain more access to their nodes. An edit that
+// only narrows or rewrites the same rights is not reported.
 package privilege
 
 import (
@@ -15,7 +15,7 @@ import (
 	"github.com/kascade/kascade/internal/reference"
 )
 
-// Find raises the risk privilege on each change by which somebody gains rights, or pods gain more of their nodes.
+// Find adds the risk privilege to each change by which a subject gains rights, or pods gain more access to their nodes.
 func Find(set *change.Set) {
 	allGrants, touchesRBAC := sync.OnceValue(func() *grants { return findGrants(set) }), false
 	goneWorkloads := slices.DeleteFunc(slices.Clone(set.Changes), func(c *change.Change) bool {

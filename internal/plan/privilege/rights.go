@@ -25,7 +25,7 @@ func isBinding(kind manifest.GroupKind) bool {
 // rights are what somebody may do.
 type rights struct {
 	rules []rbacv1.PolicyRule
-	// unread are the roles whose rules are not in the input.
+	// unread lists the granted roles that are not in the input, so that only their names are known.
 	unread []manifest.ID
 }
 
@@ -33,7 +33,8 @@ type rights struct {
 func rightsIn(role *manifest.Node) (r rights) {
 	for _, item := range role.Get("rules").Items() {
 		var rule rbacv1.PolicyRule
-		if json.Unmarshal(item.JSON(), &rule) == nil { // The API server refuses any other rule.
+		// A rule that cannot be decoded grants nothing, since the API server refuses it.
+		if json.Unmarshal(item.JSON(), &rule) == nil {
 			r.rules = append(r.rules, rule)
 		}
 	}
@@ -42,7 +43,8 @@ func rightsIn(role *manifest.Node) (r rights) {
 
 var everything = []rbacv1.PolicyRule{{Verbs: []string{rbacv1.VerbAll}, APIGroups: []string{rbacv1.APIGroupAll}, Resources: []string{rbacv1.ResourceAll}}}
 
-// rightsByName returns what the name alone tells of a role that is not in the input.
+// rightsByName returns the rights of a role that is not in the input. Only cluster-admin gets rules, and any other role is
+// listed as unread.
 func rightsByName(role manifest.ID) rights {
 	if role.Name == "" { // A patch of a binding need not repeat its role.
 		return rights{}
@@ -53,7 +55,8 @@ func rightsByName(role manifest.ID) rights {
 	return rights{unread: []manifest.ID{role}}
 }
 
-// standardRoles are in every cluster. Each allows all that those before it do.
+// standardRoles are the user-facing ClusterRoles that every cluster has. Each role includes the rights of the roles above
+// it.
 var standardRoles = []standardRole{
 	{"view", "get, list, watch on most resources other than secrets"},
 	{"edit", "read and write access to most resources, secrets included"},
@@ -67,12 +70,12 @@ func rankOf(role manifest.ID) int {
 	return slices.IndexFunc(standardRoles, func(s standardRole) bool { return role.GroupKind == kinds.ClusterRole && s.name == role.Name })
 }
 
-// with returns the rights of both.
+// with returns the union of two sets of rights.
 func (r rights) with(other rights) rights {
 	return rights{slices.Concat(r.rules, other.rules), slices.Concat(r.unread, other.unread)}
 }
 
-// inNamespace returns the part that a RoleBinding can grant.
+// inNamespace returns the rights without the rules for non-resource URLs, which a RoleBinding cannot grant.
 func (r rights) inNamespace() rights {
 	return rights{slices.DeleteFunc(slices.Clone(r.rules), func(rule rbacv1.PolicyRule) bool { return len(rule.NonResourceURLs) > 0 }), r.unread}
 }
@@ -98,7 +101,8 @@ func (r rights) allowEverything() bool {
 // isEmpty reports whether the rights allow nothing.
 func (r rights) isEmpty() bool { return len(r.rules)+len(r.unread) == 0 }
 
-// standardAggregates returns those of view, edit and admin that gain a ClusterRole's rules through its aggregate-to labels.
+// standardAggregates returns which of the roles view, edit and admin gain a ClusterRole's rules through its aggregate-to
+// labels.
 func standardAggregates(role *manifest.Node) (names []string) {
 	for key, value := range role.Get("metadata", "labels").Entries() {
 		name, found := strings.CutPrefix(key, "rbac.authorization.k8s.io/aggregate-to-")

@@ -9,8 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/effect"
 )
 
-// gainsBySetting returns what an object grants through a setting that is neither RBAC nor in a pod spec.
-// A new object has a nil before.
+// gainsBySetting returns the rights that an object grants outside RBAC and pod specs, such as a cloud role on a
+// ServiceAccount. For a new object, before is nil.
 func gainsBySetting(kind manifest.GroupKind, before, after *manifest.Node) []effect.Harm {
 	switch {
 	case kind == kinds.ServiceAccount:
@@ -48,7 +48,7 @@ func cloudRoles(before, after *manifest.Node) (gains []effect.Harm) {
 	return gains
 }
 
-// securityLevels are those of Pod Security, the strictest first.
+// securityLevels lists the Pod Security levels, the strictest first.
 var securityLevels = []string{"restricted", "baseline", "privileged"}
 
 func loweredSecurity(before, after *manifest.Node) []effect.Harm {

@@ -10,15 +10,15 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// subject is a user, a group or a service account. Only the last has a namespace.
+// subject is a user, a group or a service account. Only a service account has a namespace.
 type subject struct{ Kind, Namespace, Name string }
 
-// accountNamed returns the subject that a service account is.
+// accountNamed returns the subject for a service account.
 func accountNamed(namespace, name string) subject {
 	return subject{rbacv1.ServiceAccountKind, namespace, name}
 }
 
-// subjectsOf returns the subjects of a binding. A service account that names no namespace is in the given one.
+// subjectsOf returns the subjects of a binding. A service account that names no namespace gets the given namespace.
 func subjectsOf(binding *manifest.Node, namespace string) (subjects []subject) {
 	for _, item := range binding.Get("subjects").Items() {
 		s := subject{Kind: item.Get("kind").Text(), Name: item.Get("name").Text()}

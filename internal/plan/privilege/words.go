@@ -44,7 +44,7 @@ func (r rights) String() string {
 	return strings.Join(clauses, "; ")
 }
 
-// target is a resource or a URL, and all the verbs on it.
+// target is a resource or a URL, together with all the verbs that are allowed on it.
 type target struct {
 	name, verbs string
 	danger      int
@@ -69,7 +69,7 @@ func targetsOf(rules []rbacv1.PolicyRule) (targets []target) {
 	return targets
 }
 
-// nameOf takes a rule with one verb and one target, and spells the target as kubectl does.
+// nameOf returns the target of a rule as kubectl spells it, such as "jobs.batch". The rule must have only one target.
 func nameOf(rule rbacv1.PolicyRule) string {
 	if len(rule.NonResourceURLs) > 0 {
 		return "the URL " + rule.NonResourceURLs[0]
@@ -93,13 +93,13 @@ func nameOf(rule rbacv1.PolicyRule) string {
 	return name
 }
 
-// keys are the resources through which a subject can get the rights of others.
+// keys lists the resources that act as keys to further rights. For example, reading secrets gives other accounts' tokens.
 var keys = []string{
 	rbacv1.ResourceAll, "secrets", "pods/exec", "pods/attach", "nodes/proxy", "serviceaccounts/token",
 	"clusterrolebindings", "rolebindings", "mutatingwebhookconfigurations",
 }
 
-// dangerOf ranks a rule with one verb and one target.
+// dangerOf ranks a rule that has one verb and one target. A higher rank is more dangerous.
 func dangerOf(rule rbacv1.PolicyRule) (rank int) {
 	verb := rule.Verbs[0]
 	if slices.Contains([]string{"bind", "escalate", "impersonate"}, verb) || len(rule.Resources) > 0 && slices.Contains(keys, rule.Resources[0]) {

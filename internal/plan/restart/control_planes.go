@@ -39,7 +39,7 @@ func restartControlPlane(c *change.Change, restarting map[place]bool) {
 		return
 	case "", "false":
 	default:
-		// A pause with a date ends with no further change to Git, and may be over already.
+		// A pause with a date ends by itself, and may be over already, so the restart still counts.
 		c.Note("it is paused until " + until + ", so nothing restarts before then")
 	}
 	if !restarting[place{c.Pair.ClusterKey(), hypershift.ControlPlaneNamespace(c.ID)}] {

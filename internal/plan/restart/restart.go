@@ -16,15 +16,16 @@ import (
 	"github.com/kascade/kascade/internal/plan/rolling"
 )
 
-// takesEffectLater says when a template that restarts nothing is next used.
+// takesEffectLater has the notes for the kinds whose running pods stay when the template changes. Each note says when the
+// new template is first used.
 var takesEffectLater = map[kinds.OnEdit]string{
 	kinds.NextPod:  "running pods stay as they are; only new ones get the template",
 	kinds.NextJob:  "running Jobs stay as they are; the next one gets the template",
 	kinds.NextBoot: "a running VM picks the change up at its next boot",
 }
 
-// PodChanges returns the changed fields that go into the object's pods, and whether all of them are
-// labels or annotations. The templates of both sides count, since one may have been removed.
+// PodChanges returns the changed fields that go into the object's pods, and whether all of them are labels or annotations.
+// It looks at the pod templates both before and after the change, since the edit may remove a template.
 func PodChanges(e *change.Edit) (changed []fields.Change, metadataOnly bool) {
 	var parts, metadata []manifest.Path
 	for _, template := range slices.Concat(e.Kinds.PodTemplates(e.Applied), e.Kinds.PodTemplates(e.Pair.Before.Object)) {
@@ -122,8 +123,8 @@ func CountRollout(c *change.Change, table kinds.Table, workload *manifest.Node) 
 	}
 }
 
-// PodsBeyond returns how many pods a manifest asks for, not counting the first keptReplicas replicas. It is nil if the
-// manifest gives no count.
+// PodsBeyond returns how many pods a manifest asks for, not counting the pods of the first keptReplicas replicas. It returns
+// nil if the manifest gives no count.
 func PodsBeyond(table kinds.Table, workload *manifest.Object, keptReplicas int) *int {
 	count := rolling.Count(table.ReplicasOf(workload))
 	if count == nil {

@@ -15,7 +15,7 @@ import (
 // Rollouts has, for a workload, the Argo Rollouts that take their pod template from it.
 type Rollouts map[*match.Pair][]*match.Pair
 
-// FindRollouts follows the workloadRef of each Rollout that is on both sides.
+// FindRollouts follows the workloadRef of each Argo Rollout that exists before and after the change.
 func FindRollouts(set *change.Set) Rollouts {
 	rollouts := Rollouts{}
 	for _, p := range set.Pairs {
@@ -30,7 +30,7 @@ func FindRollouts(set *change.Set) Rollouts {
 	return rollouts
 }
 
-// assessRollouts adds the pods of the Rollouts that use the object's template.
+// assessRollouts counts the pods of the Rollouts that use the edited object's template among the pods that restart.
 func assessRollouts(e *change.Edit, rollouts []*match.Pair) {
 	changed := fields.Under(e.Sent, "spec.template", "template")
 	if len(changed) == 0 {
@@ -38,7 +38,7 @@ func assessRollouts(e *change.Edit, rollouts []*match.Pair) {
 	}
 	var pods []*int
 	var names []string
-	// Beside a Rollout, a workload with no count of its own is most likely scaled down.
+	// If a Rollout uses a workload's template and the workload gives no replica count, it most likely runs no pods itself.
 	hasOwnPods := e.Pods != nil
 	for _, rollout := range rollouts {
 		root := rollout.After.Object.Node()

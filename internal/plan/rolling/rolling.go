@@ -7,13 +7,14 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// SpecReplicas returns the count in spec.replicas, or nil. Where a manifest gives none, an autoscaler most likely does.
+// SpecReplicas returns the count in spec.replicas. It returns nil if the field is absent, since an autoscaler then most
+// likely sets the count.
 func SpecReplicas(object *manifest.Object) *int { return ReplicasIn(object.Node().Get("spec")) }
 
 // ReplicasIn returns the count under the key replicas of a block, or nil.
 func ReplicasIn(spec *manifest.Node) *int { return Count(spec.Get("replicas")) }
 
-// Count returns the number that a value holds, or nil if it is no count.
+// Count returns the number that a value holds, or nil unless the value is an integer from 0 to the largest int32.
 func Count(value *manifest.Node) *int {
 	if count, ok := value.Int(); ok && count >= 0 && count <= math.MaxInt32 {
 		return new(int(count))
@@ -21,7 +22,7 @@ func Count(value *manifest.Node) *int {
 	return nil
 }
 
-// Total adds counts up. It is unknown if any of them is.
+// Total returns the sum of the counts. It returns nil, for unknown, if any count is nil.
 func Total(counts []*int) *int {
 	sum := 0
 	for _, count := range counts {
