@@ -94,7 +94,7 @@ func TestAFunctionIsAFilterWithItsDefaults(t *testing.T) {
 	assert.Equal(t, want, filter(t, cluster, must(routerservicetype.New(routerservicetype.Spec{}))))
 	assert.Equal(t, want, filter(t, cluster, must(functions.NewPipeline(sdk.Mutation{}))))
 
-	// As in YAML, an empty list is not the same as none.
+	// An empty list means that no platform gets a NodePort, as it does in YAML. Only a nil list gives the default.
 	assert.Contains(t, filter(t, cluster, must(routerservicetype.New(routerservicetype.Spec{NodePortPlatforms: []string{}}))), "LoadBalancer")
 }
 
@@ -113,7 +113,7 @@ func TestAPipelineHandsItsSettingsDown(t *testing.T) {
 
 func TestAPipelineTakesOtherPeoplesSteps(t *testing.T) {
 	type spec struct{ sdk.Mutation }
-	// It has the kind of one of ours, which must not run in its place.
+	// This third-party function has the same kind as kascade's label-propagator, which must not run in its place.
 	theirs := sdk.Define(sdk.Definition[spec]{
 		Name: "label-propagator", APIVersion: "fn.example.com/v1",
 		Apply: func(_ *spec, run *sdk.Run) {

@@ -9,7 +9,7 @@ import (
 	"github.com/kascade/kascade/internal/mutators"
 )
 
-// All returns every function. Commands, schemas and images all follow from this list.
+// All returns every function. The commands, the schemas and the images are all derived from this list.
 func All() krm.Catalog { return append(steps(), Pipeline()) }
 
 // Pipeline returns the function that chains the others in one process.

@@ -22,7 +22,7 @@ import (
 func TestEveryTypeInASpecHasAPublicName(t *testing.T) {
 	for _, function := range functions.All() {
 		if function.Name() == functions.Pipeline().Name() {
-			continue // NewPipeline takes steps, and no Spec
+			continue // NewPipeline takes steps in place of a Spec.
 		}
 		dir := function.Name()
 		assert.FileExists(t, filepath.Join(dir, "new.go"))

@@ -19,9 +19,10 @@ import (
 // Do not change Name or AnnotationPrefix once users have stored the function's output. Together they are the key of the
 // undo record, so the function would no longer find its earlier edits, and could not undo them.
 type Definition[S Spec] struct {
-	// Name is in lower case with dashes. It gives the kind of the config: pool-placer has the kind PoolPlacer.
+	// Name is in lower case with dashes. The kind of the config is derived from it: pool-placer has the kind
+	// PoolPlacer.
 	Name string
-	// APIVersion is that of the config, in a group of your own: fn.example.com/v1.
+	// APIVersion is the apiVersion of the config. Use a group of your own, as in fn.example.com/v1.
 	APIVersion string
 	// AnnotationPrefix starts the function's two annotations. With the prefix example.com/, example.com/pool-placer holds
 	// the undo record, and example.com/skip lets an object opt out. The default is the group of APIVersion, and a slash.
@@ -31,7 +32,8 @@ type Definition[S Spec] struct {
 
 	// Defaults holds the values of the fields that a config leaves out. Each config gets its own copy of them.
 	Defaults S
-	// Validate, if set, reports what the types alone cannot. It may fill the spec's unexported fields for Apply.
+	// Validate, if set, reports the problems in a config that its Go types cannot catch. It may also fill the spec's
+	// unexported fields for Apply to use.
 	Validate func(spec *S, problems *Problems)
 	// Apply does the work. It must not change the spec, which may be in use by other runs.
 	Apply func(spec *S, run *Run)
@@ -45,7 +47,7 @@ func Define[S Spec](d Definition[S]) *Function {
 	if d.Apply == nil {
 		must("Define", errors.New("the definition has no Apply"))
 	}
-	// Go cannot tell that a pointer to a type parameter has that type's methods.
+	// The spec goes through any, because the compiler cannot prove that *S implements krm.Config.
 	typed := func(spec krm.Config) *S { return any(spec).(*S) }
 	return krm.NewFunction(identity, cmp.Or(d.Manual, "# "+d.Name+"\n"), krm.Behaviour{
 		NewSpec: func() krm.Config { return any(typedconfig.CopyOfDefaults(d.Defaults)).(krm.Config) },
@@ -60,9 +62,9 @@ func Define[S Spec](d Definition[S]) *Function {
 	})
 }
 
-// Chain returns a function that runs others, yours and kascade's, in one process. That is much faster than a
-// step for each. Its config is like that of kascade's pipeline: spec.steps lists the functions to run, each
-// as a kind and a spec. With no steps, it runs them all in order, with their defaults.
+// Chain returns a function that runs other functions, yours and kascade's, in one process. That is much faster than
+// starting a process for each. Its config is like that of kascade's pipeline: spec.steps lists the functions to run,
+// each as a kind and a spec. With no steps, it runs all the functions in order, with their defaults.
 //
 // The name and apiVersion are as in a [Definition]. Chain panics if they are wrong, or two functions have one kind.
 func Chain(name, apiVersion string, functions ...*Function) *Function {

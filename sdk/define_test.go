@@ -20,7 +20,7 @@ func (tier) Choices() []string { return []string{"gold", "silver"} }
 // richSpec has a field of each sort.
 type richSpec struct {
 	sdk.Mutation
-	// ID does not hide that of the Mutation.
+	// This ID has the same Go name as Mutation.ID. Both must be decoded, since their json names differ.
 	ID         int32              `json:"teamID,omitempty"`
 	Port       uint16             `json:"port,omitempty"`
 	Share      float64            `json:"share,omitempty"`

@@ -7,8 +7,8 @@
 //
 // # Ask, and do not edit
 //
-// On every run, a function reads the objects and asks for all that should be so, with [Run.Set] and [Run.Append].
-// What it wrote is recorded in an annotation of each object. When a later run no longer asks for a value,
+// On every run, a function reads the objects and asks for every value that they should have, with [Run.Set] and
+// [Run.Append]. What it wrote is recorded in an annotation of each object. When a later run no longer asks for a value,
 // the field gets back what it had before.
 //
 // The function reads each object as it would be without the step's own work, from this run or an earlier one.
@@ -17,11 +17,12 @@
 //
 // # Running functions from Go
 //
-// [New], and the New in the package of each of kascade's functions, turn a spec into a [Step], which is a
-// filter of a kyaml pipeline.
+// [New] turns a spec into a [Step], which is a filter of a kyaml pipeline. The package of each of kascade's functions
+// has a New of its own that does the same.
 //
 // # What is promised
 //
-// The names on this page keep working, with the fields and methods that their comments name.
-// This package imports neither Kubernetes' server nor Helm, and nor does the package of any of kascade's mutators.
+// Later releases keep the names on this page working, along with the fields and methods that their comments mention.
+// This package imports neither Kubernetes' server nor Helm. The same is true of the package of each of kascade's
+// mutators.
 package sdk

@@ -41,7 +41,7 @@ spec:
       containers: [{name: app}] # stays as it is
 `
 
-// A function asks for a value. When a later run does not, the value goes.
+// A function asks for a value. When a later run no longer asks for it, the value is removed.
 func Example() {
 	render := func(input string, spec PrioritySpec) string {
 		step, err := sdk.New(prioritySetter, spec)

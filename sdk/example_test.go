@@ -54,7 +54,7 @@ spec:
 	//         team: storefront
 }
 
-// Reporting hands over the warnings, which do not fail a filter.
+// A warning does not fail a filter. Use Reporting to see the warnings.
 func Example_warnings() {
 	labels, err := labelpropagator.New(labelpropagator.Spec{Labels: map[string]string{"team": "storefront"}})
 	if err != nil {

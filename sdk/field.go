@@ -11,15 +11,15 @@ import (
 
 // Field is a place in an object, which need not exist. YAML's aliases and merge keys are already resolved.
 //
-// A field that is missing or null reads as empty. So does one in the wrong shape, such as labels that are a list,
-// but reading that also fails the run with a message. A function therefore needs no error handling of its own.
+// A field that is missing or null reads as empty. A field of the wrong shape, such as labels that are a list, also
+// reads as empty, but reading it fails the run with a message. A function therefore needs no error handling of its own.
 type Field struct {
 	owner Object
-	// shown is in the copy of the owner that the function reads.
+	// shown is the field in the copy of the object that the function reads. See package view.
 	shown manifest.Field
 }
 
-// locate returns the field to report at.
+// locate returns the field of the real object that a result about f should point to.
 func (f Field) locate() manifest.Field {
 	switch {
 	case f.owner == Object{}:
@@ -31,7 +31,7 @@ func (f Field) locate() manifest.Field {
 	}
 }
 
-// Get follows keys through nested maps. Each is one whole key, dots and all.
+// Get follows keys through nested maps. A key is never split at dots, so Get("labels", "example.com/team") works.
 func (f Field) Get(keys ...string) Field { return Field{f.owner, f.shown.Get(keys...)} }
 
 // Exists reports whether the field has a value other than null.
@@ -73,8 +73,9 @@ func (f Field) Entries() iter.Seq2[string, Field] {
 // Value returns the field's value, to be copied to another. It is the zero Value if the field does not exist.
 func (f Field) Value() Value { return Value{node: f.shown.Node()} }
 
-// Decode returns a field as a Go value, such as an int or a corev1.Toleration, by the rules of encoding/json.
-// A field that does not exist gives the zero value. So does one that does not fit, which also fails the run.
+// Decode returns a field as a Go value, such as an int or a corev1.Toleration, by the rules of encoding/json. A field
+// that does not exist gives the zero value. A field that does not fit the type gives the zero value too, and fails the
+// run.
 func Decode[T any](field Field) T {
 	var value, zero T
 	if !field.Exists() {
@@ -94,7 +95,7 @@ func Decode[T any](field Field) T {
 	return zero
 }
 
-// Value is what a field can be given. The zero Value is none, and asks for nothing.
+// Value is what a field can be given. The zero Value means no value: [Run.Set] and [Run.Append] do nothing with it.
 type Value struct {
 	node *manifest.Node
 	err  error
@@ -109,8 +110,8 @@ func Int(number int) Value { return Value{node: manifest.NewInt(number)} }
 // Bool returns true or false.
 func Bool(value bool) Value { return Value{node: manifest.NewBool(value)} }
 
-// Encode returns a Go value, such as a map or a corev1.Toleration, by the rules of encoding/json.
-// Nil gives the zero Value. A value that has no JSON fails the run that it is used in.
+// Encode turns a Go value, such as a map or a corev1.Toleration, into a Value by the rules of encoding/json. Nil gives
+// the zero Value. If the value cannot be encoded as JSON, the run that uses it fails.
 func Encode(value any) Value {
 	node, err := manifest.Marshal(value)
 	return Value{node, err}

@@ -9,11 +9,11 @@ import (
 	"github.com/kascade/kascade/internal/program"
 )
 
-// Main is the whole of a program that has the functions. It does not return.
+// Main runs a program that serves the given functions. Call it as the whole of your main function. It does not return.
 //
-// Started with no arguments, as kpt and kustomize do, the program reads a ResourceList and writes one.
-// Of several functions it runs the one whose kind the config has. With no config or a ConfigMap, it runs the
-// one that has the program's own name. It also has these commands:
+// Started with no arguments, as kpt and kustomize start it, the program reads a ResourceList and writes one. If it has
+// several functions, the kind of the config chooses among them. If the config is missing or is a ConfigMap, the
+// function with the program's own name runs. The program also has these commands:
 //
 //	fn NAME                        run that function, whatever the config's kind
 //	explain [NAME]                 print a manual, or list the functions

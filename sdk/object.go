@@ -11,8 +11,8 @@ type GroupKind struct {
 	Group, Kind string
 }
 
-// Object is one object of a run's input. It is comparable, so it can be the key of a map.
-// The zero Object, which [Run.Find] returns for none, must not be used.
+// Object is one object of a run's input. It is comparable, so it can be the key of a map. Do not use the zero Object,
+// which [Run.Find] returns when it finds nothing.
 type Object struct {
 	run    *Run
 	object *manifest.Object
@@ -35,7 +35,8 @@ func (o Object) String() string { return o.object.String() }
 
 // Matches reports whether the object agrees with a selector, such as one in the function's spec.
 func (o Object) Matches(selector Selector) bool {
-	// The copy has the labels that the function reads, but only the original has the names that kustomize replaced.
+	// Labels are matched against the copy that the function reads. The rest is matched against the original, since only
+	// the original knows the names that the object had before kustomize renamed it.
 	labels := Selector{Labels: selector.Labels}
 	selector.Labels = nil
 	return selector.Matches(o.object, o.Namespace()) && labels.Matches(o.run.view().Copy(o.object), "")
@@ -47,12 +48,14 @@ func (o Object) Get(keys ...string) Field { return Field{o, o.run.view().Copy(o.
 // Labels returns metadata.labels.
 func (o Object) Labels() Field { return o.Get("metadata", "labels") }
 
-// Annotations returns metadata.annotations, less the records of functions and the notes of kpt and kustomize.
+// Annotations returns metadata.annotations, without the functions' undo records and the annotations that kpt and
+// kustomize add for their own use.
 func (o Object) Annotations() Field { return o.Get("metadata", "annotations") }
 
 // PodTemplate is a place where an object describes pods.
 //
-// Some operators' kinds have only some of the three fields. One that is lacking reads as empty, and an edit to it gives a warning.
+// Some operators' kinds have no place for the pods' labels, annotations or spec. Such a field reads as empty, and an
+// edit to it gives a warning.
 type PodTemplate struct {
 	// Labels and Annotations are those that the pods get.
 	Labels, Annotations Field
@@ -63,8 +66,8 @@ type PodTemplate struct {
 	OnEdit OnEdit
 }
 
-// PodTemplates returns the object's pod templates, if its kind is one that kascade knows or that the
-// config's kinds describes. A Pod is its own template.
+// PodTemplates returns the object's pod templates. Its kind must be one that kascade knows, or that the config's kinds
+// setting describes. A Pod is its own template.
 func (o Object) PodTemplates() []PodTemplate {
 	table := o.run.engine().Kinds()
 	var templates []PodTemplate

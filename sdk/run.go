@@ -13,8 +13,9 @@ type Run view.View
 func (r *Run) view() *view.View { return (*view.View)(r) }
 func (r *Run) engine() *krm.Run { return r.view().Run() }
 
-// Targets returns the objects that the function is to work on, in order. It leaves out those that the config's
-// select and exclude rule out, those whose skip annotation names the function, and local config.
+// Targets returns the objects that the function is to work on, in order. It leaves out the objects that the config's
+// select and exclude rule out, and those whose skip annotation names the function. It also leaves out local config,
+// which is any object marked config.kubernetes.io/local-config.
 func (r *Run) Targets() []Object {
 	var targets []Object
 	for _, object := range r.engine().Objects() {
@@ -34,8 +35,9 @@ func (r *Run) Objects() []Object {
 	return objects
 }
 
-// Find returns the object of the input that has the kind, namespace and name. The namespace is "" for a kind that has none.
-// Under kustomize it also finds the one object that had the name before it got a prefix or a hash.
+// Find returns the object of the input that has the kind, namespace and name. The namespace is "" for a cluster-scoped
+// kind. If kustomize has added a prefix or a hash to an object's name, Find also finds the object by its former name,
+// provided that only one object had that name.
 func (r *Run) Find(kind GroupKind, namespace, name string) (object Object, found bool) {
 	id := manifest.ID{GroupKind: manifest.GroupKind(kind), Namespace: namespace, Name: name}
 	if referents := r.engine().Referents(manifest.NewStandIn(id), id); len(referents) == 1 {
@@ -62,8 +64,9 @@ func (fromConfig) parent() krm.Parent { return krm.Literal }
 // Set asks for a field to have a value, and makes the maps above it as needed. It reports the change.
 // A map or a list replaces the whole of the old one, so set the smallest field that will do.
 //
-// It does nothing for the zero Value, or in an object that is not a target. It warns of an object that
-// SOPS has encrypted, and leaves it. An edit to a Secret's data is an error, since the record would show it.
+// Set does nothing for the zero Value, or in an object that is not a target. It leaves an object that SOPS has
+// encrypted unchanged, with a warning. An edit to a Secret's data is an error, since the undo record would reveal the
+// data.
 func (r *Run) Set(parent Parent, field Field, value Value) {
 	if r.isAsked(field, value) {
 		r.view().Set(parent.parent(), field.shown, value.node)
@@ -73,8 +76,9 @@ func (r *Run) Set(parent Parent, field Field, value Value) {
 // Append asks for a list to hold an item, and adds it at the end unless an equal one is there.
 // In all else it is like [Run.Set].
 //
-// Kubernetes tells containers, volumes, env and the like apart by name, and volumeMounts by path. If such a list
-// has a different item of that name, the item stays, with a warning. To override it, set its fields.
+// Kubernetes identifies containers, volumes, env and the like by name, and volumeMounts by path. If such a list already
+// has a different item with the same name or path, that item stays, and Append only warns. To override the item, set
+// its fields.
 func (r *Run) Append(parent Parent, list Field, item Value) {
 	if r.isAsked(list, item) {
 		r.view().Append(parent.parent(), list.shown, item.node)
@@ -102,15 +106,17 @@ func (r *Run) Infof(at Field, format string, args ...any) {
 	r.engine().Infof(at.locate(), format, args...)
 }
 
-// Warnf reports something that the user should look at. Warnings with one format are shown as one. See [Run.Errorf].
+// Warnf reports something that the user should look at. Warnings that have the same format string are shown as one
+// group. See [Run.Errorf].
 func (r *Run) Warnf(at Field, format string, args ...any) {
 	r.engine().Warnf(at.locate(), format, args...)
 }
 
-// Errorf reports something that fails the run, so that no object changes. Go on after it, to report the other errors too.
+// Errorf reports something that fails the run, so that no object changes. The function should carry on after calling
+// it, to report the other errors too.
 //
-// The format gives the cause and, after a semicolon, the remedy. The file, object and field are added from at,
-// which is the zero Field for a message about no object. Never put Secret data in a message.
+// The format gives the cause and, after a semicolon, the remedy. The file, the object and the field are taken from the
+// argument at. Pass the zero Field for a message about no object. Never put Secret data in a message.
 func (r *Run) Errorf(at Field, format string, args ...any) {
 	r.engine().Errorf(at.locate(), format, args...)
 }

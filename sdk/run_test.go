@@ -16,7 +16,8 @@ import (
 
 type plainSpec struct{ sdk.Mutation }
 
-// each returns a function that calls edit for each target. All share one name, so one undoes another's work.
+// each returns a function that calls edit for each target. All such functions have the same name, so a later one undoes
+// the work of an earlier one.
 func each(edit func(*sdk.Run, sdk.Object)) *sdk.Function {
 	return sdk.Define(sdk.Definition[plainSpec]{
 		Name: "probe", APIVersion: "fn.example.com/v1", AnnotationPrefix: "example.com/",

@@ -9,7 +9,8 @@ import "github.com/kascade/kascade/internal/krm"
 // will do. An unknown field or a value of the wrong type is an error, with its file and line.
 type Spec = krm.Config
 
-// Choice is a string type with a fixed set of values. A config that has any other is refused, and the schema lists them.
+// Choice is a string type with a fixed set of values. A config with any other value is refused. The JSON Schema lists
+// the values.
 type Choice interface {
 	Choices() []string
 }
@@ -22,27 +23,29 @@ func (p *Problems) Addf(path, format string, args ...any) {
 	(*krm.Problems)(p).Addf(path, format, args...)
 }
 
-// The parts of a spec. Their fields are those of docs/config.md, with Go's capitals.
+// These types are the parts of a spec. docs/config.md describes their fields under their YAML names, such as
+// pruneOrphans for PruneOrphans.
 type (
-	// Mutation is embedded in every mutator's spec: a Scope, with ID, PruneOrphans and Record.
+	// Mutation is embedded in every mutator's spec. It embeds Scope, and adds the fields ID, PruneOrphans and Record.
 	Mutation = krm.Mutation
-	// Scope is what every function takes: Select, Exclude, DefaultNamespace and Kinds.
+	// Scope holds the settings that every function takes: Select, Exclude, DefaultNamespace and Kinds.
 	Scope = krm.Scope
 	// Selector matches the objects that agree with all of its Group, Kind, Name, Namespace and Labels.
 	Selector = krm.Selector
 	// APIGroup is a group with no version. The core group is "".
 	APIGroup = krm.APIGroup
-	// KindName is a kind as manifests spell it.
+	// KindName is a kind as manifests spell it, such as Deployment.
 	KindName = krm.KindName
 	// Glob is a pattern in which * is any text, ? any character and [a-z] a range. Its Matches method tests a text.
 	Glob = krm.Glob
 	// Globs is a list of patterns. Its Match method reports whether any fits a text.
 	Globs = krm.Globs
-	// CustomKind tells the functions where a kind of your own keeps its pods: Group, Kind, Templates, Selector and OnEdit.
+	// CustomKind tells the functions where a kind of your own keeps its pods. Its fields are Group, Kind, Templates,
+	// Selector and OnEdit.
 	CustomKind = krm.CustomKind
-	// CustomTemplate is one place where a custom kind describes pods: Path, Metadata and Spec.
+	// CustomTemplate is one place where a custom kind describes pods. Its fields are Path, Metadata and Spec.
 	CustomTemplate = krm.PodTemplate
-	// FieldPath is keys with dots between them, each of which may end in [] for every item of a list.
+	// FieldPath is a dotted path, such as spec.workers[].template. A [] stands for every item of a list.
 	FieldPath = krm.FieldPath
 	// OnEdit says what a controller does when a pod template changes.
 	OnEdit = krm.OnEdit

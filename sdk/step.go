@@ -7,8 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/krm"
 )
 
-// New returns a function with a config that is written in Go, which gets the same defaults and checks as one in YAML.
-// A field with its zero value counts as left out. For a wrong config the error is a [*ConfigError].
+// New returns a step that runs the function with a spec written in Go. The spec gets the same defaults and checks as
+// one in YAML. A field with its zero value counts as left out. For a wrong spec the error is a [*ConfigError].
 func New[S Spec](function *Function, spec S) (*Step, error) {
 	if want := reflect.TypeOf(krm.DefaultSpec(function)).Elem(); want != reflect.TypeFor[S]() {
 		return nil, fmt.Errorf("the spec of %s has the type %s, and not %T", function.Name(), want, spec)
@@ -16,11 +16,11 @@ func New[S Spec](function *Function, spec S) (*Step, error) {
 	return krm.New(function, spec)
 }
 
-// Running a function.
+// These types are for running a function from Go.
 type (
-	// Function is what Define and Chain return, and the Function of each of kascade's packages. It has the methods
-	// Name, Kind, APIVersion, Manual and Summary. It is a kio.Filter with its default config, and an
-	// fn.ResourceListProcessor of the kpt functions SDK.
+	// Function is a KRM function. Define and Chain return one, and so does Function() in the package of each of
+	// kascade's functions. It has the methods Name, Kind, APIVersion, Manual and Summary. It is a kio.Filter with its
+	// default config, and an fn.ResourceListProcessor of the kpt functions SDK.
 	Function = krm.Function
 	// Step is a function with a valid config, and a kio.Filter. Its Reporting method returns a filter that also
 	// hands over each [Result]. A step keeps no state, so it may run many times and in many goroutines.

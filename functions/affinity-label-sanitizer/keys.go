@@ -20,13 +20,15 @@ const anyNamespace = "*"
 
 type scopedKey struct{ namespace, key string }
 
-// selectingObjects maps a label key to one object that uses the key in a pod affinity or topology spread term. That
-// object is recorded as the parent of the key's repairs, so they are not undone when a later input merely lacks it.
+// selectingObjects maps a label key to one object that uses the key in a pod affinity or topology spread term. The undo
+// record names that object as the parent (the cause) of the key's repairs. A later run whose input lacks the object
+// then keeps the repairs. See docs/records.md.
 type selectingObjects map[scopedKey]*manifest.Object
 
 func (s selectingObjects) add(namespace, key string, object *manifest.Object) {
 	for _, at := range []scopedKey{{namespace, key}, {anyNamespace, key}} {
-		// Hosts order their input differently, and must still record the same parent.
+		// kpt, kustomize and kascade order their input differently. Taking the object that sorts first makes them all
+		// record the same parent.
 		if known := s[at]; known == nil || krm.ParentOf(object).Compare(krm.ParentOf(known)) < 0 {
 			s[at] = object
 		}

@@ -11,10 +11,11 @@ type repairer struct {
 	run        *krm.Run
 	spec       *Spec
 	selectedBy selectingObjects
-	// originals maps each replacement to the first use that got it, so that two values with one replacement are
-	// noticed.
+	// originals maps each replacement value to the first use that was given it. This reveals two different values that
+	// get the same replacement.
 	originals map[label]use
-	// written holds what became of each invalid value in the objects that may be edited.
+	// written maps each invalid value to the value that it has after this step, which may be the same. It covers only
+	// the objects that the step may edit.
 	written map[label]string
 }
 
@@ -52,13 +53,15 @@ func (r *repairer) mendInvalid(u use) {
 	}
 }
 
-// parentIsHidden reports whether an earlier repair stays because its parent is not in the input.
+// parentIsHidden reports whether an earlier run repaired the field for an object that is now missing from the input.
+// Such a repair is kept.
 func (r *repairer) parentIsHidden(field manifest.Field) bool {
 	parent, written := r.run.WrittenFor(field)
 	return written && r.run.IsHidden(parent)
 }
 
-// replacement returns the valid form of a use's value, and reports another value that has the same.
+// replacement returns the valid form of a use's value. It reports an error if a different value has already been given
+// the same form.
 func (r *repairer) replacement(u use) string {
 	value := r.spec.Strategy.replace(u.value)
 	if value == u.value {
@@ -85,9 +88,9 @@ func (r *repairer) checkAgainstOthers(u use) {
 		return
 	}
 	object, now := u.field.Object(), u.field.Text()
-	// A value that a person wrote must not equal the replacement of another value. Only a record shows which of the two
-	// a value is. So the check is skipped if this step keeps no records. It is also skipped under kustomize, where a
-	// step in a base may have made the replacement and kept no record.
+	// A value that a person wrote must not equal the replacement of another value. Only the undo record shows whether a
+	// person or a step wrote a value, so the check is skipped if this step keeps no records. It is also skipped under
+	// kustomize, where a step in a base may have made the replacement and kept no record.
 	if r.run.FromSources() {
 		r.checkEarlierStep(u)
 	} else if first, taken := r.originals[u.label]; taken && r.run.KeepsRecords() && !r.run.IsRecorded(u.field) {
@@ -106,7 +109,7 @@ func (r *repairer) checkAgainstOthers(u use) {
 	}
 }
 
-// checkEarlierStep reports a value that a base's step replaced in another way than this step does.
+// checkEarlierStep reports a value that a step in a kustomize base replaced differently than this step does.
 func (r *repairer) checkEarlierStep(u use) {
 	was, _ := r.run.Overwritten(u.field)
 	if here, found := r.written[u.withValue(was.Text())]; found && here != was.Text() && here != u.field.Text() {

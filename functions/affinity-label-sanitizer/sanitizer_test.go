@@ -63,7 +63,8 @@ metadata: {name: app-%[1]d}
 spec: {selector: {tier: %[6]q}}
 `
 
-// workloads draws from a few values, so that selectors often match.
+// workloads generates the YAML of some workloads. It draws their labels from only a few values, so that selectors often
+// match.
 var workloads = rapid.Custom(func(t *rapid.T) string {
 	value := rapid.SampledFrom(rapid.SliceOfN(rapid.StringMatching(`[ab01é /_.-]{0,5}|[ab-]{60,66}`), 2, 4).Draw(t, "values"))
 	var text strings.Builder

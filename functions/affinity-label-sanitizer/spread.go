@@ -28,7 +28,7 @@ func (r *repairer) spreadMachineSets() {
 }
 
 func (r *repairer) spread(vm *manifest.Object, template kinds.Template) {
-	// The template comes first, since its label is the one that the scheduler sees.
+	// The pod template's label takes precedence over the VM's own, since the scheduler sees only the template's.
 	labels := []manifest.Field{template.Labels().Get(machineSetKey), vm.Get("metadata", "labels", machineSetKey)}
 	set, known := r.machineSet(vm, labels)
 	if !known {
@@ -45,14 +45,15 @@ func (r *repairer) spread(vm *manifest.Object, template kinds.Template) {
 	}
 }
 
-// machineSet returns the set that a VM's labels name, or else the one that its name implies.
+// machineSet returns the name of a VM's machine set. It reads the VM's labels, and otherwise derives the name: the VM
+// web-abcde-fghij in the namespace shop is in the set shop-web.
 func (r *repairer) machineSet(vm *manifest.Object, labels []manifest.Field) (set string, known bool) {
 	for _, field := range labels {
 		if original := r.run.Original(field); original.IsScalar() {
 			return original.Text(), true
 		}
 	}
-	const generatedParts = 2 // Cluster API adds one for the MachineSet, and one for the Machine
+	const generatedParts = 2 // Cluster API adds one suffix for the MachineSet, and one for the Machine.
 	namespace, parts := r.run.Namespace(vm), strings.Split(vm.Name(), "-")
 	switch {
 	case placeholder.IsVariableIn(namespace + vm.Name()):

@@ -27,7 +27,8 @@ type use struct {
 	external bool
 }
 
-// survey collects the few uses that need attention, and the keys that scheduling terms select on.
+// survey collects the label values that need a repair, or that may be the result of one. It also collects the label
+// keys that pod affinity and topology spread terms select on.
 type survey struct {
 	run        *krm.Run
 	uses       []use

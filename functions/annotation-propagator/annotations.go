@@ -8,7 +8,7 @@ import (
 	"github.com/kascade/kascade/sdk"
 )
 
-// notInherited are the annotations that are about the one object that has them.
+// notInherited lists the annotations that are never copied, because they describe only the object that has them.
 var notInherited = []propagate.Exception{
 	{
 		Why: "deployers track, order and prune their own objects by it",
@@ -44,8 +44,8 @@ var notInherited = []propagate.Exception{
 	},
 }
 
-// namespaceOnly are settings of a Namespace. On a pod they mean nothing or, like linkerd.io/inject,
-// overrule what the pod has chosen for itself.
+// namespaceOnly lists the annotations that configure a Namespace itself. On a pod they mean nothing or, like
+// linkerd.io/inject, overrule what the pod has chosen for itself.
 var namespaceOnly = sdk.Globs{
 	"scheduler.alpha.kubernetes.io/*", "openshift.io/*", "*.openshift.io/*", "*hnc.x-k8s.io/*", "*linkerd.io/*",
 	"instrumentation.opentelemetry.io/*", "sidecar.opentelemetry.io/*", "openservicemesh.io/*",
@@ -56,7 +56,8 @@ var namespaceOnly = sdk.Globs{
 // since no mutator reads it.
 const ignoreAnnotation = krm.AnnotationPrefix + "ignore"
 
-// validValue checks an annotation's key. Its value may be any text.
+// validValue returns the value to write for an annotation, or an error if its key is not allowed. Any text is a valid
+// value.
 func validValue(key, value string) (string, error) {
 	if propagate.IsToolState(key) && key != ignoreAnnotation {
 		return "", diag.Errorf("%s belongs to kascade, its host or kubectl, which would misread a copy; remove it", key)

@@ -33,7 +33,7 @@ type Spec struct {
 	OnConflict OnConflict `json:"onConflict,omitempty"`
 	// What to do where an edit would delete machines or data: fail (the default), skip or allow.
 	OnDataLoss OnDataLoss `json:"onDataLoss,omitempty"`
-	// Also annotate the metadata of every other object in reach.
+	// Also annotate the metadata of the objects that are not workloads, such as Services and ConfigMaps.
 	AllResources bool `json:"allResources,omitempty"`
 	// More kinds to annotate, and where they keep their templates.
 	Templates []Template `json:"templates,omitempty"`
@@ -41,11 +41,12 @@ type Spec struct {
 
 // The types that label-propagator and annotation-propagator share.
 type (
-	// Source chooses parents, by Group, Kind, Name and Namespace, and their children by ChildLabel or ChildField.
+	// Source chooses the parents by its fields Group, Kind, Name and Namespace. Its field ChildLabel or ChildField says
+	// where a child names its parent.
 	Source = propagate.Source
-	// Template is one more metadata block to write to, by Group, Kind and Path.
+	// Template names an extra metadata block to write to, by its fields Group, Kind and Path.
 	Template = propagate.Template
-	// OnConflict says what becomes of a key that a target has with another value.
+	// OnConflict says what to do when a target already has the key, with a different value.
 	OnConflict = propagate.OnConflict
 	// OnDataLoss says what becomes of an edit that would delete machines or data once it is applied.
 	OnDataLoss = propagate.OnDataLoss
@@ -65,10 +66,10 @@ const (
 	AllowDataLoss  = propagate.AllowDataLoss
 )
 
-// Validate checks the literal annotations, the source and the templates.
+// Validate checks the settings annotations, from and templates.
 func (s *Spec) Validate(problems *krm.Problems) { s.step().Validate(problems) }
 
-// Apply annotates every target that a parent reaches.
+// Apply copies each parent's annotations to its children.
 func (s *Spec) Apply(run *krm.Run) { s.step().Apply(run) }
 
 func (s *Spec) step() *propagate.Config {

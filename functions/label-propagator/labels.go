@@ -12,7 +12,7 @@ import (
 // reservedKeys are labels that controllers put on particular objects, and later act on. A copy on another object would
 // mislead them.
 var reservedKeys = []string{
-	"hypershift.openshift.io/is-kubevirt-rhcos", // leaves an object out of backups
+	"hypershift.openshift.io/is-kubevirt-rhcos", // This label leaves an object out of backups.
 	"hypershift.openshift.io/nodepool-name",
 	"hypershift.openshift.io/infra-id",
 	"kubevirt.io/vm",
@@ -21,14 +21,14 @@ var reservedKeys = []string{
 	"cluster.x-k8s.io/role",
 }
 
-// notInherited lists the labels by which GitOps tools track their objects. With a copy of one, a child would be taken
-// for the tool's own object, and pruned.
+// notInherited lists the labels by which GitOps tools track their objects. If a child got a copy of such a label, the
+// tool would take the child for its own object and prune it.
 var notInherited = []propagate.Exception{{
 	Keys: sdk.Globs{"app.kubernetes.io/instance", "argocd.argoproj.io/*", "fluxcd.io/*", "*.fluxcd.io/*", "applyset.kubernetes.io/*"},
 	Why:  "GitOps tools track their own objects by it",
 }}
 
-// namespaceOnly are settings of a Namespace. On a pod they mean nothing or, like istio.io/rev,
+// namespaceOnly lists the labels that configure a Namespace itself. On a pod they mean nothing or, like istio.io/rev,
 // overrule what the pod has chosen for itself.
 var namespaceOnly = sdk.Globs{
 	"kubernetes.io/metadata.name", "pod-security.kubernetes.io/*", "*hnc.x-k8s.io/*", "kubernetes.azure.com/*",

@@ -18,7 +18,8 @@ func TestRespelledLabelIsRefused(t *testing.T) {
 		"{apiVersion: hypershift.openshift.io/v1beta1, kind: HostedCluster, metadata: {name: a, namespace: c}, spec: {labels: {cost: 272}}}")
 }
 
-// crowdedApp has a Service that shares the edited key with every other one, and selects none of the pods.
+// crowdedApp is a Deployment and a Service. Every such Service selects on team, the label that the benchmark edits, but
+// none of them matches any pods.
 const crowdedApp = `---
 apiVersion: apps/v1
 kind: Deployment
@@ -71,7 +72,7 @@ const (
 	withdraw = "{apiVersion: " + krm.APIVersion + ", kind: LabelPropagator, spec: {labels: {}}}"
 )
 
-// Wide maps and long lists are read through tables that the fixtures are too small to need.
+// Large maps and long lists are read through lookup tables. The fixtures are too small to reach that code.
 func TestManyLabelsOnManyDisks(t *testing.T) {
 	const labels, disks = 40, 20
 	input := machine(labels, disks)
@@ -82,7 +83,7 @@ func TestManyLabelsOnManyDisks(t *testing.T) {
 	assert.Equal(t, input, undone)
 }
 
-// The time per write should be about the same at each size. It covers a first run, a second one and undo.
+// The time per write should be about the same at each size. Each iteration is a first run, a second run and an undo.
 func BenchmarkOneLargeObject(b *testing.B) {
 	for _, size := range [][2]int{{1_000, 1}, {10_000, 1}, {1, 1_000}, {1, 10_000}} {
 		b.Run(fmt.Sprintf("labels=%d,disks=%d", size[0], size[1]), func(b *testing.B) {

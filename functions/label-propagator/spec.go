@@ -36,7 +36,7 @@ type Spec struct {
 	// What to do with a value that Kubernetes would reject: error (the default), or hash or readable
 	// to write what affinity-label-sanitizer would.
 	InvalidValues InvalidValues `json:"invalidValues,omitempty"`
-	// Also label the metadata of every other object in reach.
+	// Also label the metadata of the objects that are not workloads, such as Services and ConfigMaps.
 	AllResources bool `json:"allResources,omitempty"`
 	// More kinds to label, and where they keep their templates.
 	Templates []Template `json:"templates,omitempty"`
@@ -44,11 +44,12 @@ type Spec struct {
 
 // The types that label-propagator and annotation-propagator share.
 type (
-	// Source chooses parents, by Group, Kind, Name and Namespace, and their children by ChildLabel or ChildField.
+	// Source chooses the parents by its fields Group, Kind, Name and Namespace. Its field ChildLabel or ChildField says
+	// where a child names its parent.
 	Source = propagate.Source
-	// Template is one more metadata block to write to, by Group, Kind and Path.
+	// Template names an extra metadata block to write to, by its fields Group, Kind and Path.
 	Template = propagate.Template
-	// OnConflict says what becomes of a key that a target has with another value.
+	// OnConflict says what to do when a target already has the key, with a different value.
 	OnConflict = propagate.OnConflict
 	// OnDataLoss says what becomes of an edit that would delete machines or data once it is applied.
 	OnDataLoss = propagate.OnDataLoss
@@ -83,10 +84,10 @@ func (InvalidValues) Choices() []string {
 	return []string{string(Refuse), string(Hash), string(Readable)}
 }
 
-// Validate checks the literal labels, the source and the templates.
+// Validate checks the settings labels, from and templates.
 func (s *Spec) Validate(problems *krm.Problems) { s.step().Validate(problems) }
 
-// Apply labels every target that a parent reaches.
+// Apply copies each parent's labels to its children.
 func (s *Spec) Apply(run *krm.Run) { s.step().Apply(run) }
 
 func (s *Spec) step() *propagate.Config {

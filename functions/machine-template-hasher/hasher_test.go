@@ -17,7 +17,7 @@ import (
 func TestFixtures(t *testing.T) { fntest.Run(t, Function(), "../../fixtures/machine-template-hasher") }
 
 func TestDigestIsPinned(t *testing.T) {
-	// The start of the sha256sum of
+	// The name ends in the first eight digits of the sha256sum of this text:
 	// {"template":{"metadata":{"annotations":{"note":"café <&>\n"}},"spec":{"cores":16,"disks":["root","data"],"spot":true}}}
 	const want = "workers-4071a11d"
 	templates := fixture.Parse(t, testfile.Read(t, "testdata/same-digest.yaml"))
@@ -28,7 +28,7 @@ func TestDigestIsPinned(t *testing.T) {
 }
 
 func TestCutBaseIsPinned(t *testing.T) {
-	// The mark is the start of the sha256sum of the base in double quotes.
+	// The suffix is the first eight digits of the sha256sum of the base name, written in double quotes.
 	assert.Equal(t, strings.Repeat("a", 45)+"-899c2716", stem(strings.Repeat("a", 55)))
 }
 

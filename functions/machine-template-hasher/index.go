@@ -26,7 +26,8 @@ type alias struct {
 	form aliasForm
 }
 
-// aliasForm says which of a template's names an alias is.
+// aliasForm says which of a template's names an alias is. The final name ends in the digest (workers-413d6a8c), and the
+// base has no digest (workers). A stem is a base that was shortened, if necessary, to make room for the digest.
 type aliasForm uint8
 
 const (
@@ -47,7 +48,7 @@ func indexNames(run *krm.Run, templates []*template) *index {
 		kind := t.object.GroupKind()
 		x.byObject[t.object], x.hasKind[kind] = t, true
 		x.namespaces = append(x.namespaces, run.Namespace(t.object))
-		// vSphere has one kind in two groups, and the shorter is the usual one.
+		// vSphere has the same kind in two API groups. The group with the shorter name is the usual one.
 		if known := x.groupOf[kind.Kind]; known == "" || len(kind.Group) < len(known) {
 			x.groupOf[kind.Kind] = kind.Group
 		}
@@ -80,12 +81,13 @@ func (x *index) add(t *template, form aliasForm, name string) []*template {
 func (x *index) resolve(ref reference) (templates []*template, exact bool) {
 	from, id := ref.field.Object(), ref.target
 	own := x.run.Namespace(from)
-	// kustomize's namespace setting moves an object, and leaves the namespace in its references behind.
+	// kustomize's namespace setting moves an object, but its references still name the old namespace.
 	if id.Namespace == "" || slices.Contains(from.PreviousNamespaces(), id.Namespace) && x.run.Find(id) == nil {
 		id.Namespace = own
 	}
 	if templates, exact = x.named(from, id); len(templates) == 0 && own == "" && kinds.IsClusterAPI(from.GroupKind()) {
-		// Two objects with no namespace land in the same one, and Cluster API lets no reference leave it.
+		// The referring object has no namespace, so it will land in the same namespace as a template that has none.
+		// Cluster API allows no reference across namespaces, so the reference can mean only such a template.
 		id.Namespace = ""
 		return x.named(from, id)
 	}
@@ -111,8 +113,8 @@ func (x *index) named(from *manifest.Object, id manifest.ID) (templates []*templ
 	return templates, false
 }
 
-// mayMean returns a renamed template that an unresolved reference would mean if the two were in the same
-// namespace. That is unknown while one of them has none. It returns nil if there is no such template.
+// mayMean returns a renamed template that an unresolved reference might mean, or nil. It looks for a match in which
+// only the reference or only the template has a namespace, since those two may still land in the same namespace.
 func (x *index) mayMean(ref reference) *template {
 	from, id := ref.field.Object(), ref.target
 	namespaces := []string{""}

@@ -33,8 +33,9 @@ func stem(base string) string {
 	return strings.TrimRight(base[:room-len(mark)], "-.") + mark
 }
 
-// baseName returns a template's name without its digest. recorded is the base name from its annotation, which counts
-// only if the name was made from it. If a person has renamed the template since, the whole new name is the base.
+// baseName returns a template's name without its digest. recorded is the base name in the template's annotation. It is
+// used only if the present name was made from it. If a person has since renamed the template, the whole new name is the
+// base.
 func baseName(template *manifest.Object, recorded string) string {
 	if recorded == "" {
 		return template.Name()

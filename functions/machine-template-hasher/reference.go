@@ -9,7 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// dependsOnAnnotation lists the objects that kpt applies first. It refuses one that does not exist.
+// dependsOnAnnotation lists the objects that kpt must apply before this one. kpt fails if a listed object does not
+// exist.
 const dependsOnAnnotation = "config.kubernetes.io/depends-on"
 
 // dependency matches an entry of dependsOnAnnotation: GROUP/namespaces/NAMESPACE/KIND/NAME.
@@ -17,11 +18,11 @@ var dependency = regexp.MustCompile(`([^\s,/]+)/namespaces/([^\s,/]+)/([^\s,/]+)
 
 // reference is a place where an object names a template.
 type reference struct {
-	// field holds just the name. For a dependency, it holds a list in which the name is one entry.
+	// field usually holds just the template's name. For an entry of dependsOnAnnotation, it holds the whole list.
 	field manifest.Field
 	// target has no namespace if the reference gives none.
 	target manifest.ID
-	// entry is the dependency as it is written, or "".
+	// entry is the entry of dependsOnAnnotation as it is written. It is "" for any other reference.
 	entry string
 }
 
@@ -71,7 +72,8 @@ func (x *index) appendReferences(found []reference, field manifest.Field) []refe
 	return found
 }
 
-// targetOf reads v1beta1's {apiVersion, kind, name, namespace} and v1beta2's {apiGroup, kind, name}.
+// targetOf returns the template that a field refers to. It reads both of Cluster API's forms: {apiVersion, kind, name,
+// namespace} in v1beta1, and {apiGroup, kind, name} in v1beta2.
 func (x *index) targetOf(field manifest.Field) (target manifest.ID, isReference bool) {
 	node, holder := field.Node(), field.Object().GroupKind()
 	target.Kind, target.Name, target.Namespace = node.Get("kind").Text(), node.Get("name").Text(), node.Get("namespace").Text()

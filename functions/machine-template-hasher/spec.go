@@ -35,7 +35,8 @@ func (s *Spec) Apply(run *krm.Run) {
 	hashed := map[*manifest.Object]bool{}
 	for round := range rounds {
 		templates := findTemplates(run, round)
-		// The references go first, while every template still has the name that they know.
+		// The references are updated first, because they are resolved by the names that the templates have before the
+		// rename.
 		redirectAll(run, templates)
 		for _, t := range templates {
 			if !t.editable {

@@ -18,11 +18,12 @@ type template struct {
 	referenced bool
 }
 
-// rounds is the number of passes over the input. Each pass renames some of the templates, and updates the references
-// to them. [roundOf] says which.
+// rounds is the number of passes over the input. Each pass renames some of the templates, and updates the references to
+// them. [roundOf] says which templates belong to which pass.
 const rounds = 2
 
-// roundOf puts a control plane's template after the others, since its spec may hold their names.
+// roundOf returns the pass in which a template is renamed. A control plane's template is renamed last, since its spec
+// may hold the names of other templates, and its digest must cover their final names.
 func roundOf(role kinds.ProviderRole) int {
 	if role == kinds.ControlPlaneMachines {
 		return 1
@@ -65,7 +66,7 @@ func (t *template) rename(run *krm.Run) {
 func protectFromPrune(run *krm.Run, object *manifest.Object) {
 	annotations := object.Get("metadata", "annotations")
 	addOption(run, annotations.Get("argocd.argoproj.io/sync-options"), "Prune=false")
-	// Without this, the template that is kept would leave the application OutOfSync.
+	// Without this option, Argo CD would show the Application as OutOfSync for as long as the old template is kept.
 	addOption(run, annotations.Get("argocd.argoproj.io/compare-options"), "IgnoreExtraneous")
 	run.WriteString(krm.Literal, annotations.Get("kustomize.toolkit.fluxcd.io/prune"), "disabled")
 }

@@ -32,7 +32,7 @@ type Spec struct {
 	FailOn Threshold `json:"failOn,omitempty"`
 }
 
-// Threshold is the least level that fails a run.
+// Threshold is the lowest level of finding that fails a run.
 type Threshold = lint.Threshold
 
 // Level is how grave a rule's findings are.

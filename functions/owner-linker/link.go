@@ -16,11 +16,12 @@ type linker struct {
 	// external holds the entries of externalOwners. usedExternal holds the owners that turned out to have a child, as
 	// namespace/name.
 	external, usedExternal map[string]bool
-	// bootstraps maps each config to the ClusterBootstraps that name it, and bootstrapTemplates to the
+	// bootstraps maps each addon config to the ClusterBootstraps that name it. bootstrapTemplates does the same for
 	// ClusterBootstrapTemplates.
 	bootstraps, bootstrapTemplates map[*manifest.Object][]*manifest.Object
 	checksums                      map[*manifest.Object]string
-	// hashed holds the templates that machine-template-hasher has renamed, by their IDs from before that.
+	// hashed holds the templates that machine-template-hasher has renamed, under the IDs that they had before the
+	// rename.
 	hashed map[manifest.ID][]*manifest.Object
 	// firstChild holds each owner's first child of each kind. hasChild holds the owners that have any.
 	firstChild map[childSlot]*manifest.Object
@@ -134,8 +135,8 @@ func (l *linker) reportNoOwner(child *manifest.Object, rule Rule, m match) {
 	}
 	if hidden, found := l.hiddenOwner(child); found && (len(m.references) == 0 || m.tried[0].name == hidden.Name) {
 		l.keepLink(child, rule)
-		// A host such as kustomize starts from the sources. There an existing link is another step's work, so this step
-		// does not warn of it.
+		// kustomize and similar hosts start from the unedited sources on every run. An existing link must then come
+		// from another step, so this step does not warn about it.
 		if !l.run.FromSources() {
 			report.Warnf(at, "%s is not in the input, so the link to it stays; if it is gone for good, set pruneOrphans", hidden)
 		}

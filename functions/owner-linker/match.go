@@ -12,7 +12,7 @@ import (
 	"github.com/kascade/kascade/internal/redact"
 )
 
-// owner is an object in the input or, with a nil object, one of externalOwners.
+// owner is the owner of a child. Its object is nil if the owner is not in the input, but is listed in externalOwners.
 type owner struct {
 	id     manifest.ID
 	object *manifest.Object
@@ -39,7 +39,8 @@ type match struct {
 	references []manifest.Field
 }
 
-// findOwner goes through the kinds of clue in order, and stops at the first that leads to an owner.
+// findOwner tries the clues from the strongest to the weakest, and stops at the first sort of clue that leads to an
+// owner.
 func (l *linker) findOwner(child *manifest.Object, rule Rule) match {
 	m := match{references: l.handWrittenReferences(child, rule)}
 	hidden, hasHidden := l.hiddenOwner(child)
@@ -52,8 +53,8 @@ func (l *linker) findOwner(child *manifest.Object, rule Rule) match {
 			}
 			m.owners = append(m.owners, owners...)
 		}
-		// The search also stops if this clue names the earlier owner, which is missing from the input. Otherwise a
-		// weaker clue could give the child to another owner.
+		// The search also stops if a clue names the owner that an earlier run linked, and that owner is now missing
+		// from the input. Otherwise a weaker clue could give the child to another owner.
 		if len(m.owners) > 0 || hasHidden && slices.ContainsFunc(clues, func(c clue) bool { return c.name == hidden.Name }) {
 			break
 		}
@@ -158,8 +159,8 @@ func (l *linker) ownersNamed(child *manifest.Object, rule Rule, c clue) []owner 
 	return owners
 }
 
-// baseID returns the ID that an object had before machine-template-hasher renamed it. A child goes on naming its owner
-// in that way, and its label must not change with the owner's digest.
+// baseID returns the ID that an object had before machine-template-hasher renamed it. A child still refers to its owner
+// by that earlier name, and the child's label must not change whenever the owner's digest does.
 func baseID(run *krm.Run, object *manifest.Object) manifest.ID {
 	id := run.ID(object)
 	id.Name = krm.ParentOf(object).Name
@@ -177,8 +178,9 @@ func hashedByBaseName(run *krm.Run) map[manifest.ID][]*manifest.Object {
 	return hashed
 }
 
-// handWrittenReferences returns the child's ownerReferences of the owner's kind, except one that this step wrote. That
-// one is the result of an earlier match, and using it as a clue would make the match permanent.
+// handWrittenReferences returns the child's ownerReferences to the owner's kind. It leaves out any reference that
+// owner-linker added. Such a reference is the result of an earlier match, and using it as a clue would make that match
+// permanent.
 func (l *linker) handWrittenReferences(child *manifest.Object, rule Rule) []manifest.Field {
 	var references []manifest.Field
 	for _, reference := range ownerReferences(child).Items() {
@@ -191,7 +193,8 @@ func (l *linker) handWrittenReferences(child *manifest.Object, rule Rule) []mani
 	return references
 }
 
-// hiddenOwner returns the owner that an earlier run linked the child to, if it is not in the input.
+// hiddenOwner returns the owner that an earlier run linked the child to. hidden is true if that owner is now missing
+// from the input, and pruneOrphans is off.
 func (l *linker) hiddenOwner(child *manifest.Object) (parent krm.Parent, hidden bool) {
 	parent, linked := l.run.WrittenFor(checksumField(child))
 	return parent, linked && l.run.IsHidden(parent)

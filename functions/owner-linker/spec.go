@@ -1,5 +1,6 @@
-// Package ownerlinker matches each Tanzu addon config to its Cluster, and marks it so that a change
-// to the Cluster is a change to the config. Rules do the same for any other pair of kinds.
+// Package ownerlinker matches each Tanzu addon config to its Cluster. It writes a checksum of the Cluster into the
+// config, so that a change to the Cluster also changes the config. The rules setting does the same for any other pair
+// of kinds.
 package ownerlinker
 
 import (
@@ -59,7 +60,8 @@ type Rule struct {
 	Owner GroupKind `json:"owner"`
 	// The kind that must have an owner.
 	Child GroupKind `json:"child"`
-	// The names that a child may have, with {owner} for its owner's name. That name alone always matches.
+	// Patterns for a child's name, in which {owner} stands for its owner's name, as in {owner}-settings. A child with
+	// exactly its owner's name always matches.
 	Names []string `json:"names,omitempty"`
 	// The path of the child's field that holds its owner's name, such as spec.databaseRef.name. Where it is set, no other name is tried.
 	// The default for a Cluster API child of a Cluster is spec.clusterName.

@@ -25,7 +25,8 @@ var (
 	kappController    = tanzuKind("run", "KappControllerConfig")
 )
 
-// addons gives the short names of each addon config's package.
+// addons maps each kind of addon config to the short names of its Tanzu packages. Such a name is part of the config's
+// name, as in prod-antrea-package.
 var addons = map[manifest.GroupKind][]string{
 	tanzuKind("cpi", "VSphereCPIConfig"):   {"vsphere-cpi"},
 	tanzuKind("cpi", "OracleCPIConfig"):    {"oracle-cpi"},
@@ -43,7 +44,8 @@ func tanzuKind(group, kind string) manifest.GroupKind {
 	return manifest.GroupKind{Group: group + tanzuDomain, Kind: kind}
 }
 
-// rulesByChild returns the built-in rules with the config's on top.
+// rulesByChild returns the rule for each kind of child. A rule in the step's config replaces the built-in rule for that
+// kind.
 func (s *Spec) rulesByChild() map[manifest.GroupKind]Rule {
 	rules := map[manifest.GroupKind]Rule{}
 	for kind, shortNames := range addons {
@@ -59,7 +61,7 @@ func (s *Spec) rulesByChild() map[manifest.GroupKind]Rule {
 	return rules
 }
 
-// isTemplate reports whether Tanzu copies the config for each cluster, so that it has no owner itself.
+// isTemplate reports whether the config is a template that Tanzu copies for each cluster. A template has no owner.
 func isTemplate(run *krm.Run, config *manifest.Object) bool {
 	kind := config.GroupKind()
 	return config.Node().Get("metadata", "annotations", templateAnnotation) != nil &&
@@ -68,7 +70,8 @@ func isTemplate(run *krm.Run, config *manifest.Object) bool {
 
 // bootstrapsByConfig returns, for each config, the ClusterBootstraps or ClusterBootstrapTemplates that name it.
 func bootstrapsByConfig(run *krm.Run, bootstrapKind manifest.GroupKind, rules map[manifest.GroupKind]Rule) map[*manifest.Object][]*manifest.Object {
-	// A reference may leave out its apiGroup. Of several groups with its kind, max picks the same one on every run.
+	// A reference may leave out its apiGroup, so the group is looked up by kind. If several groups have the kind, max
+	// picks the same group on every run.
 	groups := map[string]string{}
 	for kind := range rules {
 		groups[kind.Kind] = max(groups[kind.Kind], kind.Group)

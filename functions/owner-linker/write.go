@@ -20,7 +20,8 @@ func ownerReferences(child *manifest.Object) manifest.Field {
 	return child.Get("metadata", "ownerReferences")
 }
 
-// link marks a child that has exactly one owner.
+// link writes the label, the checksum and, if the owner has a uid, the ownerReference of a child that has exactly one
+// owner.
 func (l *linker) link(child *manifest.Object, rule Rule, m match) {
 	o := m.owners[0]
 	if o.object == nil {
@@ -90,7 +91,7 @@ func (l *linker) keepLink(child *manifest.Object, rule Rule) {
 	}
 }
 
-// checkUID reports a hand-written ownerReference that names the owner and still cannot work.
+// checkUID reports a hand-written ownerReference that names the right owner, but whose uid is missing or wrong.
 func (l *linker) checkUID(o owner, field manifest.Field, uid string) {
 	switch written := field.Text(); {
 	case written == "":
@@ -100,8 +101,8 @@ func (l *linker) checkUID(o owner, field manifest.Field, uid string) {
 	}
 }
 
-// checksum covers what an addon's controller reads from a Cluster. A change to it updates every
-// config that users have, so the README and the tests pin it.
+// checksum returns a digest of what an addon's controller reads from a Cluster: its spec and its TKG annotations. A
+// change to this algorithm would update every config that users have, so the README and the tests pin it.
 func checksum(object *manifest.Object) string {
 	annotations := manifest.NewMap()
 	for key, value := range object.Get("metadata", "annotations").Entries() {

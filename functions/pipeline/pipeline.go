@@ -17,7 +17,8 @@ type Spec = chain.Spec
 // Step is one function of a pipeline.
 type Step = chain.Step
 
-// Over returns the pipeline function for a set of functions and the ones that it runs by default.
+// Over returns the pipeline function. Its config may name any of the available functions. If the config lists no steps,
+// the pipeline runs the defaults.
 func Over(available, defaults krm.Catalog) *krm.Function {
 	return chain.Define(krm.Own(chain.Pipeline), manual, available, defaults)
 }

@@ -16,9 +16,10 @@ type checksummer struct {
 	reach  *reach
 	index  *checksum.Index
 	hasher checksum.Hasher
-	// namesakes finds a source by the kind and name of the ConfigMap or Secret that it provides, in any namespace.
+	// namesakes maps the kind and name of a ConfigMap or Secret, in any namespace, to that object or to the generator
+	// (such as a SealedSecret) that makes it.
 	namesakes map[namesake]*manifest.Object
-	// explained has the encrypted objects that have been reported.
+	// explained holds the encrypted objects that already have a result, so that each is reported once.
 	explained map[*manifest.Object]bool
 }
 
@@ -41,13 +42,14 @@ func (s *Spec) writeChecksums(run *krm.Run, reach *reach) {
 	}
 }
 
-// coverage is what the checksum of one pod template takes in.
+// coverage lists the sources of one pod template's checksum. A source is a ConfigMap, a Secret, or an object that
+// generates one.
 type coverage struct {
 	pods    kinds.Template
 	sources []checksum.Source
-	// entries has the sources, and those that are left out on purpose.
+	// entries lists the covered sources, and also the sources that the user asked to ignore.
 	entries []checksum.Entry
-	// hidden are the sources of an earlier run that are not in the input.
+	// hidden lists the sources that an earlier run covered, and that are now missing from the input.
 	hidden []checksum.Entry
 }
 
@@ -139,7 +141,7 @@ func (c *checksummer) addNamesakes(object *manifest.Object) {
 }
 
 // reportIfUnplaced is called for a ConfigMap or Secret that the workload uses and that was not found. It warns if the
-// input has one of that name, but only it or only the workload has a namespace.
+// input has an object of that kind and name, but exactly one of that object and the workload has a namespace.
 func (c *checksummer) reportIfUnplaced(workload *manifest.Object, use *kinds.ConfigUse) {
 	other := c.namesakes[namesake{use.Kind, use.Name, workload.ID().Namespace == ""}]
 	if other != nil && c.run.DefaultNamespace() == "" {
@@ -147,8 +149,8 @@ func (c *checksummer) reportIfUnplaced(workload *manifest.Object, use *kinds.Con
 	}
 }
 
-// reportIfUnnamed is called for a Secret that the workload uses and that was not found. It warns of the generators in
-// the same namespace whose Secrets have encrypted names, since any of them may make it.
+// reportIfUnnamed is called for a Secret that the workload uses and that was not found. It warns about each generator
+// in the same namespace whose Secrets have encrypted names, since that generator may make the missing Secret.
 func (c *checksummer) reportIfUnnamed(workload *manifest.Object, use *kinds.ConfigUse) {
 	if use.Kind != kinds.Secret || !c.spec.followsGenerators() {
 		return

@@ -34,7 +34,7 @@ func firstChecksum(t *testing.T, text string) string {
 	return ""
 }
 
-// mounting returns an object and a Deployment that has the volume.
+// mounting returns the YAML of a Deployment that has the volume, and of a ConfigMap or Secret named settings.
 func mounting(volume, kindAndData string) string {
 	return deploymentWith(volume) + "---\napiVersion: v1\nmetadata: {name: settings}\nkind: " + kindAndData + "\n"
 }

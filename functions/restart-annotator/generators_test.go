@@ -29,8 +29,8 @@ func deploymentWith(volume string) string {
 	return generator("apps/v1 Deployment", "web", "template: {spec: {volumes: ["+volume+"]}}")
 }
 
-// In each case, DATA stands for a value that decides the generated data, and so must move the checksum.
-// Angle brackets enclose settings that do not decide it. The checksum must be the same with and without them.
+// In each case, DATA stands for a value that affects the generated data, so changing it must change the checksum. Angle
+// brackets enclose settings that do not affect the data. The checksum must be the same with and without those settings.
 var generators = map[string]struct{ typeName, name, spec, volume string }{
 	"sealed":             {sealedSecret, "settings", "encryptedData: {a: DATA}, <template: {metadata: {name: other, labels: {a: b}}}>", wholeSecret},
 	"sealed key":         {sealedSecret, "settings", "encryptedData: {a: DATA, <b: x>}", oneSecretKey},

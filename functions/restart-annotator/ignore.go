@@ -34,13 +34,13 @@ func (c *checksummer) ignoredBy(workload *manifest.Object) ignoreRules {
 	return rules
 }
 
-// entry reports whether a source is left out, going by the name that the pod uses. A pattern may give
-// the source's own kind, such as SealedSecret, or that of its data, such as Secret.
+// entry reports whether a source is ignored, judged by the name that the pod uses for it. A pattern may give the
+// source's own kind (SealedSecret/db), or the kind of the object that it generates (Secret/db).
 func (r ignoreRules) entry(use *kinds.ConfigUse, entry checksum.Entry) bool {
 	return r.generators && !isPlain(entry.Kind) || r.patterns.Match(use.String()) || r.patterns.Match(entry.Kind+"/"+entry.Name)
 }
 
-// source is like entry, and also goes by the source's own name and annotation.
+// source is like [ignoreRules.entry]. It also checks the source's own names, and its kascade.dev/no-restart annotation.
 func (r ignoreRules) source(source checksum.Source) bool {
 	entry := source.Entry()
 	return r.entry(source.Use, entry) || source.AsksToBeIgnored() ||

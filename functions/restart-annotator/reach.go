@@ -36,7 +36,8 @@ type reach struct {
 	run       *krm.Run
 	crds      crdschema.Index
 	replacers syncpolicy.Replacers
-	// missed has the objects behind each obstacle, and obstacles the order in which those came up.
+	// missed maps each obstacle to the objects that it blocks. obstacles lists the obstacles in the order in which they
+	// were met.
 	missed    map[obstacle][]*manifest.Object
 	obstacles []obstacle
 	// told has the objects that are already reported, so that none is reported twice.
@@ -55,10 +56,11 @@ func (r *reach) allows(pods kinds.Template, key string) bool {
 	workload := pods.Object()
 	isBarePod := pods.IsObject() && pods.Spec.Exists()
 	if !isBarePod && (pods.IsObject() || pods.Access == kinds.ReadOnly) {
-		return false // it only adds to pods that are described elsewhere
+		return false // The template only adds to pods that are described elsewhere.
 	}
 	if obstacle, found := r.obstacleTo(pods, key); found {
-		// A hook's pods start afresh each time, so they miss nothing.
+		// A Helm or Argo CD hook gets new pods each time it runs. They always read the current config, so no result is
+		// needed.
 		if r.run.Selects(workload) && syncpolicy.HookEvents(workload) == "" {
 			r.miss(workload, obstacle)
 		}
@@ -67,8 +69,9 @@ func (r *reach) allows(pods kinds.Template, key string) bool {
 	if !r.run.MayEdit(workload) {
 		return false
 	}
-	// Of the objects that lose data on any edit, only a StatefulSet gets this far. It is still annotated, since the one
-	// in the cluster may already have the annotation, and removing that would destroy its data too.
+	// Of the objects that lose data on any edit, only a StatefulSet gets this far. It is still annotated, because the
+	// live StatefulSet may already have the annotation. Removing the annotation would then be an edit that destroys its
+	// data too.
 	if loss := r.lossOnEdit(workload); loss != "" && !r.told[workload] {
 		r.told[workload] = true
 		r.run.Warnf(workload.Root(), "a restart loses data, since %s", loss)

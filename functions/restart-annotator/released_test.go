@@ -14,7 +14,7 @@ import (
 	"github.com/kascade/kascade/internal/krm"
 )
 
-// testdata/v0.1.0.yaml is the output of that release with configChecksum. It must never be written again.
+// testdata/v0.1.0.yaml is what release v0.1.0 wrote with configChecksum set. Never regenerate that file.
 func TestReleasedChecksumsStay(t *testing.T) {
 	released := testfile.Read(t, "testdata/v0.1.0.yaml")
 	edited := func(spec *Spec) (names []string) {

@@ -119,8 +119,9 @@ func (s *Spec) writeParentDates(run *krm.Run, reach *reach, workloads []kinds.Te
 	for _, pods := range workloads {
 		workload := pods.Metadata.Object()
 		date, found := dates[parents.Over(workload)]
-		// The date that counts may be on the HostedCluster or on the HostedControlPlane. So if the one that gave the
-		// earlier date is missing from the input, the other's date must not replace it.
+		// The restart date may come from the HostedCluster or from the HostedControlPlane. If an earlier run took the
+		// date from one of them, and that object is now missing from the input, the other object's date must not
+		// replace it.
 		if found && reach.allows(pods, s.Annotation) &&
 			!parents.LacksEarlierParent(workload, kinds.HostedCluster) && !parents.LacksEarlierParent(workload, kinds.HostedControlPlane) {
 			run.WriteString(krm.ParentOf(date.Object()), pods.Annotations().Get(s.Annotation), date.Text())

@@ -11,7 +11,8 @@ func annotationField(service *manifest.Object, key string) manifest.Field {
 	return service.Get("metadata", "annotations", key)
 }
 
-// annotate prepares the Service for a cloud's load balancer, and reports whether it may have one.
+// annotate writes the annotations that the cloud's load balancer needs. It returns false if the Service must not become
+// a LoadBalancer.
 func (r router) annotate() bool {
 	if r.isPrivate() && !r.markInternal() {
 		return false
@@ -25,14 +26,16 @@ func (r router) annotate() bool {
 	} else {
 		r.run.WriteString(r.parent, field, "nlb")
 	}
-	// With no scheme, the AWS Load Balancer Controller makes an internal load balancer, and cloud-provider-aws a public one.
+	// The scheme is written out because the two AWS controllers have different defaults. The AWS Load Balancer
+	// Controller makes an internal load balancer, and cloud-provider-aws makes a public one.
 	if scheme := annotationField(r.service, loadbalancer.AWSSchemeAnnotation); !r.isInternal() && r.run.Original(scheme).Text() == "" {
 		r.run.WriteString(r.parent, scheme, loadbalancer.InternetFacing)
 	}
 	return true
 }
 
-// markInternal keeps a private router off the internet, and reports whether it could.
+// markInternal gives a private router the annotation for an internal load balancer. If the router could still become
+// public, it reports an error and returns false.
 func (r router) markInternal() bool {
 	mark, found := r.platform.PrivateRouterMark()
 	if !found {
@@ -47,8 +50,9 @@ func (r router) markInternal() bool {
 	return true
 }
 
-// checkScheme reports a public scheme beside the mark of an internal load balancer, as when an
-// overlay marks a Service that its base's step made public.
+// checkScheme warns about an AWS Service that has both the annotation for an internal load balancer and the scheme
+// internet-facing. That happens when a step in a kustomize base writes the scheme, and an overlay then adds the
+// annotation.
 func (r router) checkScheme() {
 	mark, _ := loadbalancer.AWS.UsualMark()
 	if r.platform == hypershift.AWS && typeOf(r.service) == loadBalancer &&
@@ -65,8 +69,8 @@ func withoutOwnScheme(run *krm.Run, service *manifest.Object) *manifest.Node {
 	return original.Node()
 }
 
-// asksForInternal reports whether a person asked for an internal load balancer. AWS's default of an
-// internal one does not count, since this step writes a scheme to override it.
+// asksForInternal reports whether a person asked for an internal load balancer. A Service that is internal only by the
+// AWS Load Balancer Controller's default does not count, since this step overrides that default by writing a scheme.
 func asksForInternal(cloud loadbalancer.Cloud, service *manifest.Node) bool {
 	return loadbalancer.IsInternalOn(cloud, service) && !loadbalancer.IsInternalByDefault(service)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/kascade/kascade/sdk"
 )
 
-// Apply settles the type of each router Service.
+// Apply sets the type of each router Service.
 func (s *Spec) Apply(run *krm.Run) {
 	services := slices.DeleteFunc(run.OfKind(kinds.Service), func(service *manifest.Object) bool {
 		return !slices.ContainsFunc(service.Names(), s.Services.Match)
@@ -61,7 +61,8 @@ func (s *Spec) followParents(run *krm.Run, services []*manifest.Object) {
 		}
 	}
 	for _, cluster := range parents.Clusters {
-		// Every cluster has a platform, so having no router is no sign of a mistake.
+		// This is only a note. Every cluster names a platform, so a cluster with no router in the input is no sign of a
+		// mistake.
 		parents.ReportIfIdle(cluster, sdk.Info, cluster.Parent().Root(), "router Service")
 		reportEndpoint(run, cluster)
 	}
@@ -89,7 +90,8 @@ func (s *Spec) allowUndo(run *krm.Run, undo krm.Undo) bool {
 		return true
 	}
 	if key != rangesKey {
-		// Without its annotations a live load balancer would be made anew, and in public.
+		// A LoadBalancer keeps its annotations. If they were removed, the cloud would replace the live load balancer
+		// with a public one.
 		return typeOf(service) != loadBalancer
 	}
 	if s.DropSourceRanges || undo.Restored.Len() > 0 || len(loadbalancer.AnnotatedRanges(service.Node())) > 0 {

@@ -9,7 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// checkPlatformNames reports each entry of nodePortPlatforms that is neither known nor in use.
+// checkPlatformNames warns about each entry of nodePortPlatforms that is neither a known platform nor a platform in use
+// in this run.
 func (s *Spec) checkPlatformNames(run *krm.Run, inUse []hypershift.Platform) {
 	for _, name := range s.NodePortPlatforms {
 		isNamed := func(platform hypershift.Platform) bool { return isNameOf(name, platform) }
@@ -20,7 +21,7 @@ func (s *Spec) checkPlatformNames(run *krm.Run, inUse []hypershift.Platform) {
 }
 
 // reportNoPlatform warns that the step's settings have no effect, since nothing names a platform. A step with no
-// settings gives no warning, because the default pipeline runs one on every input.
+// settings gives no warning, because the default pipeline runs such a step on every input.
 func (s *Spec) reportNoPlatform(run *krm.Run) {
 	var idle []string
 	if !slices.Equal(s.Services, usualServices()) {
@@ -37,8 +38,8 @@ func (s *Spec) reportNoPlatform(run *krm.Run) {
 	}
 }
 
-// reportIdleServices reports each entry of services that names none of the reached Services.
-// The parentless ones are in no cluster's control-plane namespace.
+// reportIdleServices warns about each entry of the services setting that has no effect. reached holds the Services for
+// which a platform is known. parentless holds those that are in no cluster's control-plane namespace.
 func (s *Spec) reportIdleServices(run *krm.Run, reached, parentless []*manifest.Object) {
 	for _, glob := range s.Services {
 		matches := func(service *manifest.Object) bool { return slices.ContainsFunc(service.Names(), glob.Matches) }

@@ -17,14 +17,14 @@ func rangesField(service *manifest.Object) manifest.Field { return service.Get("
 // allowList returns the source ranges that apply if spec.loadBalancerSourceRanges has the given value, and the field
 // that they come from. If that value is empty, they come from the Service's annotation.
 func allowList(service *manifest.Object, value *manifest.Node) (manifest.Field, []string) {
-	_ = rangesField(service).Texts() // This reports a malformed list, which must not pass for no list.
+	_ = rangesField(service).Texts() // Reading the field reports a malformed list, which must not be mistaken for a missing one.
 	if ranges := value.Texts(); len(ranges) > 0 {
 		return rangesField(service), ranges
 	}
 	return annotationField(service, loadbalancer.SourceRangesAnnotation), loadbalancer.AnnotatedRanges(service.Node())
 }
 
-// restrict gives a public router the cluster's allowed CIDR blocks.
+// restrict copies the cluster's allowedCIDRBlocks to the loadBalancerSourceRanges of a public router.
 func (r router) restrict() {
 	blocks := r.cluster.AllowedCIDRBlocks()
 	if len(blocks.Texts()) == 0 {

@@ -117,7 +117,8 @@ func (r router) mayExpose() bool {
 	return false
 }
 
-// dropLoadBalancerFields removes what the API server rejects on a NodePort, and reports whether it could.
+// dropLoadBalancerFields removes the fields that the API server rejects on a NodePort Service. It reports an error and
+// returns false if that would remove an allow-list, unless dropSourceRanges is set.
 func (r router) dropLoadBalancerFields() bool {
 	const why = "since the API server rejects it on a NodePort Service"
 	if list, ranges := allowList(r.service, rangesField(r.service).Node()); len(ranges) > 0 && !r.spec.DropSourceRanges {

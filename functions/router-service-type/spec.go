@@ -33,7 +33,7 @@ type Spec struct {
 	NodePortPlatforms []string `json:"nodePortPlatforms,omitempty"`
 	// What to do with a Service that has a type: keep (the default) or replace.
 	ExistingType ExistingType `json:"existingType,omitempty"`
-	// Allow a Service's list of source ranges to be removed, and one that kascade did not write to be widened.
+	// Allow the step to remove a Service's list of source ranges, or to widen a list that kascade did not write.
 	DropSourceRanges bool `json:"dropSourceRanges,omitempty"`
 }
 
@@ -49,7 +49,7 @@ const (
 // Choices lists the values.
 func (ExistingType) Choices() []string { return []string{string(Keep), string(Replace)} }
 
-// Validate refuses a config that could match nothing.
+// Validate refuses an empty list of services, which would match nothing.
 func (s *Spec) Validate(problems *krm.Problems) {
 	if len(s.Services) == 0 {
 		problems.Addf("services", "the list is empty; name a Service, or leave the field out for router and private-router")

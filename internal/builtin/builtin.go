@@ -1,4 +1,4 @@
-// Package builtin defines kascade's own functions, with package sdk as anybody else's are.
+// Package builtin defines kascade's own functions. It uses package sdk, just as a third-party function does.
 package builtin
 
 import (
@@ -7,8 +7,8 @@ import (
 	"github.com/kascade/kascade/sdk"
 )
 
-// Define returns a function in kascade's group. The spec's methods get a [krm.Run] and not the
-// smaller [sdk.Run], since the first release made their signatures public.
+// Define returns a function in kascade's API group. The spec's Apply method gets a [krm.Run] and not the smaller
+// [sdk.Run], since the first release made that signature public.
 func Define[S sdk.Spec, Pointer interface {
 	*S
 	krm.Spec
@@ -22,7 +22,9 @@ func Define[S sdk.Spec, Pointer interface {
 		Validate:         func(spec *S, problems *sdk.Problems) { Pointer(spec).Validate((*krm.Problems)(problems)) },
 		Apply: func(spec *S, run *sdk.Run) {
 			whole := (*view.View)(run).Run()
-			whole.OnUndo(nil) // Each of our functions says for itself which undos it holds back.
+			// This removes the check that the SDK runs before each undo. Each built-in function sets its own if it
+			// needs one.
+			whole.OnUndo(nil)
 			Pointer(spec).Apply(whole)
 		},
 	})

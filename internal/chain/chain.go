@@ -30,12 +30,14 @@ type Step struct {
 	Spec manifest.Field `json:"spec,omitempty"`
 }
 
-// Define returns a function whose config may name the available functions, and which otherwise runs the defaults.
+// Define returns a chain. Its config may name any of the available functions. If the config lists no steps, the chain
+// runs the defaults.
 func Define(identity krm.Identity, manual string, available, defaults krm.Catalog) *krm.Function {
 	return krm.NewFunction(identity, manual, krm.BehaviourOf(func() krm.Spec { return &Spec{available: available, defaults: defaults} }))
 }
 
-// Of returns a step that runs steps that are already configured, whoever wrote their functions.
+// Of returns one step that runs the given steps in order. They are already configured, and may come from third-party
+// functions.
 func Of(common krm.Mutation, steps ...*krm.Step) (*krm.Step, error) {
 	if i := slices.Index(steps, nil); i >= 0 {
 		return nil, diag.Errorf("steps[%d] is nil; check the error of the New that made it", i)

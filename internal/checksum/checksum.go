@@ -1,6 +1,5 @@
-// Package checksum computes the digest of the config that a pod reads, and finds the digests that
-// later edits have left stale. restart-annotator's manual defines the algorithm.
-// A change to it restarts every user's pods.
+// Package checksum computes the digest of the config that a pod reads, and finds the digests that later edits have left
+// stale. restart-annotator's manual defines the algorithm. A change to the algorithm would restart every user's pods.
 package checksum
 
 import (
@@ -18,7 +17,7 @@ import (
 // Annotation holds the checksum, in a pod template.
 const Annotation = krm.AnnotationPrefix + "config-checksum"
 
-// Of returns the place of a pod template's checksum. The template must have a place for annotations.
+// Of returns the field that holds a pod template's checksum. The template's kind must allow pod annotations.
 func Of(pods kinds.Template) manifest.Field { return pods.Annotations().Get(Annotation) }
 
 type digest = [sha256.Size]byte
@@ -31,7 +30,7 @@ type Hasher struct {
 	contents map[*manifest.Object]*content
 }
 
-// content is the data of a ConfigMap or Secret, hashed once however many workloads use it.
+// content is the hashed data of a ConfigMap or Secret. It is cached, since many workloads may use the same object.
 type content struct {
 	values map[string]digest
 	whole  digest

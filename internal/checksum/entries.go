@@ -9,14 +9,14 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// SourcesAnnotation lists, on the workload itself, what the checksum covers and what it leaves out on
-// purpose. A later run may not find a source, as when a kpt selector hides it. The list then shows whether an
-// earlier run had that source, in which case the checksum must stay.
+// SourcesAnnotation lists, on the workload itself, the sources that the checksum covers and those that it ignores. A
+// later run may not find a source, as when a kpt selector hides it. If the list has that source, an earlier run covered
+// it, and the checksum must stay as it is.
 const SourcesAnnotation = krm.AnnotationPrefix + "config-sources"
 
 // Entry is one item of [SourcesAnnotation].
 type Entry struct {
-	// Kind is that of the source, and Name the one by which the pod referred to its data.
+	// Kind is the source's kind, such as SealedSecret. Name is the name by which the pod refers to the source's data.
 	Kind, Name string
 	Ignored    bool
 }
@@ -29,7 +29,8 @@ func (e Entry) String() string {
 	return e.Kind + "/" + e.Name
 }
 
-// MayProvide reports whether a source of the entry's kind can be behind a use.
+// MayProvide reports whether a source of the entry's kind can provide what a pod uses. For example, a Secret or a
+// SealedSecret can provide a Secret.
 func (e Entry) MayProvide(use *kinds.ConfigUse) bool {
 	return e.Kind == use.Kind.Kind || slices.Contains(kinds.GeneratorKinds(use.Kind), e.Kind)
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// finalNames is the [Resolver] of a finished build, in which no rename is pending.
+// finalNames is the [Resolver] for the output of a finished build, in which kustomize has already updated every
+// reference.
 type finalNames struct {
 	byID             map[manifest.ID][]*manifest.Object
 	defaultNamespace string
@@ -26,8 +27,9 @@ func newFinalNames(objects []*manifest.Object, defaultNamespace string) finalNam
 
 func (n finalNames) DefaultNamespace() string { return n.defaultNamespace }
 
-// Referents returns the object with the ID. Of several, it avoids hooks and local config, and then prefers the one in
-// the same folder as the referring object, since each folder may hold the manifests of another cluster.
+// Referents returns the object with the ID. If several objects have it, an ordinary object wins over a hook or local
+// config. Among equals, the one in the same folder as the referring object wins, since each folder may hold the
+// manifests of a different cluster.
 func (n finalNames) Referents(from *manifest.Object, id manifest.ID) []*manifest.Object {
 	namesakes := n.byID[kinds.Resolve(id, n.defaultNamespace)]
 	if len(namesakes) < 2 {

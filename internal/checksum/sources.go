@@ -15,7 +15,8 @@ import (
 // IgnoreAnnotation goes on a ConfigMap, a Secret or a generator. If it is "true", no checksum covers that object.
 const IgnoreAnnotation = krm.AnnotationPrefix + "no-restart"
 
-// Source is an object in the input that decides what a pod reads: a ConfigMap, a Secret, or the generator of one.
+// Source is an object in the input that decides what a pod reads. It is a ConfigMap, a Secret, or a generator. A
+// generator is an object, such as a SealedSecret, from which a controller makes a ConfigMap or Secret.
 type Source struct {
 	Use    *kinds.ConfigUse
 	Object *manifest.Object
@@ -23,7 +24,7 @@ type Source struct {
 	Generated *kinds.Generated
 }
 
-// Entry returns the source as a workload lists it.
+// Entry returns the source as an item of [SourcesAnnotation].
 func (s Source) Entry() Entry { return Entry{Kind: s.Object.GroupKind().Kind, Name: s.Use.Name} }
 
 // AsksToBeIgnored reports whether the source has [IgnoreAnnotation].
@@ -32,7 +33,7 @@ func (s Source) AsksToBeIgnored() bool {
 	return value.IsTrue() || strings.EqualFold(value.Text(), "true")
 }
 
-// Resolver says what names mean. A [krm.Run] is one.
+// Resolver finds the objects that references point to. [krm.Run] implements it.
 type Resolver interface {
 	// Referents returns the objects that a reference in from may mean.
 	Referents(from *manifest.Object, id manifest.ID) []*manifest.Object
@@ -46,7 +47,8 @@ type Index struct {
 	// local holds the ConfigMaps and Secrets that are generated in one namespace. everywhere holds those that are
 	// generated in every namespace, and its keys have no namespace.
 	local, everywhere map[manifest.ID][]*kinds.Generated
-	// Unnamed has the generators whose results cannot be matched, as SOPS has encrypted their names.
+	// Unnamed holds the generators that cannot be matched to a pod, because SOPS has encrypted the names of the Secrets
+	// that they make.
 	Unnamed []*manifest.Object
 }
 
@@ -71,7 +73,8 @@ func NewIndex(objects []*manifest.Object, table kinds.Table, resolver Resolver) 
 func (x *Index) add(generated *kinds.Generated) {
 	names := []string{generated.ID.Name}
 	if generated.HasOwnName {
-		// While a function runs, a pod still has the name from before kustomize's renames.
+		// kustomize updates references only after functions have run, so a pod may still use an earlier name of the
+		// generator.
 		names = slices.Compact(slices.Sorted(slices.Values(generated.From.Names())))
 	}
 	index, id := x.everywhere, generated.ID
@@ -83,8 +86,8 @@ func (x *Index) add(generated *kinds.Generated) {
 	}
 }
 
-// Sources returns what decides the data behind one of a workload's references: the object of that
-// name, and then its generators. There can be several, as a controller may merge keys into a Secret.
+// Sources returns the sources for one of a workload's references to config. The ConfigMap or Secret of that name comes
+// first, and then its generators. There can be several sources, as a controller may merge keys into a Secret.
 func (x *Index) Sources(workload *manifest.Object, use *kinds.ConfigUse) []Source {
 	id := kinds.Resolve(manifest.ID{GroupKind: use.Kind, Namespace: workload.ID().Namespace, Name: use.Name}, x.resolver.DefaultNamespace())
 	var sources []Source
@@ -106,7 +109,8 @@ func (x *Index) Sources(workload *manifest.Object, use *kinds.ConfigUse) []Sourc
 	return sources
 }
 
-// withoutHooks drops the hooks if there is an ordinary generator, which outlasts them.
+// withoutHooks drops the generators that are Helm or Argo CD hooks, unless all of them are. An ordinary generator stays
+// in the cluster longer than a hook.
 func withoutHooks(generators []*kinds.Generated) []*kinds.Generated {
 	isHook := func(g *kinds.Generated) bool { return syncpolicy.HookEvents(g.From) != "" }
 	if ordinary := slices.DeleteFunc(slices.Clone(generators), isHook); len(ordinary) > 0 {
@@ -115,7 +119,8 @@ func withoutHooks(generators []*kinds.Generated) []*kinds.Generated {
 	return generators
 }
 
-// inStableOrder sorts by content, since hosts differ in the order and names of objects.
+// inStableOrder sorts generators by kind and content. Their order and names in the input differ between kpt and
+// kustomize, and must not affect the checksum.
 func inStableOrder(generators []*kinds.Generated, use *kinds.ConfigUse) []*kinds.Generated {
 	slices.SortFunc(generators, func(a, b *kinds.Generated) int {
 		return cmp.Or(cmp.Compare(a.From.GroupKind().Kind, b.From.GroupKind().Kind),

@@ -13,10 +13,11 @@ import (
 // Remedy says how to mend a stale checksum.
 const Remedy = "run restart-annotator last: under kustomize, list it in the transformers of the outermost overlay"
 
-// Stale is a checksum that does not follow the config that its pods read.
+// Stale is a checksum that no longer matches the config that its pods read.
 type Stale struct {
 	Checksum manifest.Field
-	// Suspects are the sources that the checksum lacks. If it lacks none, they are all its sources, of which one or more has changed.
+	// Suspects lists the sources that the pods use and the checksum does not cover. If there are no such sources, it
+	// lists all the covered ones, at least one of which has changed.
 	Suspects []*manifest.Object
 }
 
@@ -86,7 +87,8 @@ func (c *staleCheck) suspects(pods kinds.Template) []*manifest.Object {
 	if len(lacking) > 0 || !isComplete {
 		return objectsOf(lacking)
 	}
-	// A patch may reorder containers, variables and volumes, which does no harm.
+	// A patch may reorder containers, variables and volumes, which does no harm. So the sum is also tried with the
+	// sources in the order that the annotation lists.
 	asListed := slices.SortedStableFunc(slices.Values(covered), func(a, b Source) int { return cmp.Compare(places[a.Entry()], places[b.Entry()]) })
 	if c.givesUnderSomeName(Of(pods), covered) || c.givesUnderSomeName(Of(pods), asListed) {
 		return nil
@@ -94,7 +96,8 @@ func (c *staleCheck) suspects(pods kinds.Template) []*manifest.Object {
 	return objectsOf(covered)
 }
 
-// isNamedAfterItsData is true of what kustomize generates. Such a source needs no checksum, as a new name restarts the pods.
+// isNamedAfterItsData reports whether a source's name ends in the hash that kustomize's generators add. Such a source
+// needs no checksum, since new data gives it a new name, which restarts the pods.
 func isNamedAfterItsData(source Source) bool {
 	return manifest.WithoutGeneratorHash(source.Use.Name) != source.Use.Name
 }
@@ -130,10 +133,10 @@ func placeSources(entries []Entry, sources []Source) (places map[Entry]int, isCo
 	return places, isComplete
 }
 
-// givesUnderSomeName reports whether the sources still give the stored checksum. After that was computed, kustomize may
-// have renamed the objects that a generator refers to, which changes the generator's spec. So the sum is also tried
-// with a prefix and a suffix taken off those references. kustomize gave the workload the same prefix and suffix, so the
-// candidates come from the workload's name.
+// givesUnderSomeName reports whether the sources still give the stored checksum. After the checksum was computed,
+// kustomize may have renamed the objects that a generator refers to, which changes the generator's spec. So the sum is
+// also tried with a prefix and a suffix taken off those references. kustomize gave the workload the same prefix and
+// suffix, so the candidates come from the workload's name.
 func (c *staleCheck) givesUnderSomeName(checksum manifest.Field, sources []Source) bool {
 	if c.hasher.Sum(sources) == checksum.Text() {
 		return true
@@ -149,7 +152,8 @@ func (c *staleCheck) givesUnderSomeName(checksum manifest.Field, sources []Sourc
 	return false
 }
 
-// sharedAffixes returns the starts and ends, the empty ones included, that a name shares with a generator's reference.
+// sharedAffixes returns the prefixes and suffixes that a name shares with any name that a generator refers to. Both
+// lists include "".
 func sharedAffixes(name string, sources []Source) (prefixes, suffixes []string) {
 	var references []string
 	for _, source := range sources {

@@ -27,7 +27,8 @@ func halves(block netip.Prefix) (lower, upper netip.Prefix) {
 	return netip.PrefixFrom(block.Addr(), bits+1), netip.PrefixFrom(middle, bits+1)
 }
 
-// IsWithin reports whether some ranges of addresses together hold another. Text that is no range is held only by itself.
+// IsWithin is like [Covers], for CIDR blocks or single addresses that are given as text. If narrow is neither, it is
+// within the ranges only if one of them is the same text.
 func IsWithin(narrow string, ranges ...string) bool {
 	prefixes := make([]netip.Prefix, len(ranges))
 	for i, text := range ranges {

@@ -12,8 +12,8 @@ type Index map[versionedKind][]*manifest.Node
 
 type versionedKind struct{ apiVersion, kind string }
 
-// Among returns the schemas of the CustomResourceDefinitions among the objects.
-// One that is local config counts, so a package can name a CRD that it does not install.
+// Among returns the schemas of the CustomResourceDefinitions among the objects. A CRD that is marked as local config
+// counts too, so a package can supply the schema of a CRD that it does not install.
 func Among(objects []*manifest.Object) Index {
 	crds := Index{}
 	for _, object := range objects {
@@ -31,8 +31,8 @@ func Among(objects []*manifest.Object) Index {
 	return crds
 }
 
-// Allows reports whether the API server would store a field, such as one key of a label map, that
-// need not exist yet. It is true where there is no schema for the object's kind and version.
+// Allows reports whether the API server would store a field, and not prune it. The field, such as one key of a label
+// map, need not exist yet. Allows returns true if there is no schema for the object's kind and version.
 func (x Index) Allows(field manifest.Field) bool {
 	for _, schema := range x.schemasOf(field.Object()) {
 		if !hasPlaceFor(schema, field.Path()) {
@@ -46,7 +46,8 @@ func (x Index) schemasOf(object *manifest.Object) []*manifest.Node {
 	return x[versionedKind{object.APIVersion(), object.GroupKind().Kind}]
 }
 
-// hasPlaceFor follows the server's rules for pruning unknown fields.
+// hasPlaceFor reports whether the schema keeps a field at the path. It follows the API server's rules for pruning
+// unknown fields.
 func hasPlaceFor(schema *manifest.Node, path manifest.Path) bool {
 	keepsUnknown := false
 	for i, step := range path {

@@ -64,7 +64,8 @@ func schemaBelow(schema *manifest.Node, step manifest.Segment) *manifest.Node {
 	return cmp.Or(schema.Get("properties", step.Key), schema.Get("additionalProperties"))
 }
 
-// missingSibling returns a required field that a block with only the key would lack, or "".
+// missingSibling returns a field other than key that the schema requires and gives no default, or "". A new block that
+// held only key would be invalid without that field.
 func missingSibling(schema *manifest.Node, key string) string {
 	for _, required := range schema.Get("required").Items() {
 		if name := required.Text(); name != key && schema.Get("properties", name, "default") == nil {
@@ -96,7 +97,7 @@ func fits(schema *manifest.Node, text string) bool {
 	}
 	if pattern := schema.Get("pattern").Text(); pattern != "" {
 		matches, err := regexp.MatchString(pattern, text)
-		return matches || err != nil // the server refuses a CRD with a broken pattern
+		return matches || err != nil // A broken pattern is ignored, since the API server would refuse the CRD itself.
 	}
 	return true
 }

@@ -9,13 +9,16 @@ import (
 	"github.com/kascade/kascade/internal/placeholder"
 )
 
-// RestartDateAnnotation on a parent restarts its control plane whenever its value changes.
+// RestartDateAnnotation goes on a HostedCluster or a HostedControlPlane. The control plane restarts whenever its value
+// changes.
 const RestartDateAnnotation = "hypershift.openshift.io/restart-date"
 
-// previousRestartDateAnnotation is the HostedCluster's date that a HostedControlPlane last took over.
+// previousRestartDateAnnotation goes on a HostedControlPlane. It holds the restart date that was last copied from the
+// HostedCluster.
 const previousRestartDateAnnotation = "hypershift.openshift.io/previous-restart-date"
 
-// Cluster is one hosted cluster. At least one of its two objects is in the input.
+// Cluster is one hosted cluster. Its HostedCluster, its HostedControlPlane or both are in the input. This package calls
+// those two objects the cluster's parents.
 type Cluster struct {
 	// Namespace is the control-plane namespace, or "" if the parent has no namespace itself.
 	Namespace                         string
@@ -30,15 +33,16 @@ func (c *Cluster) fieldFor(gk manifest.GroupKind) **manifest.Object {
 	return &c.HostedControlPlane
 }
 
-// Parent returns the object whose spec counts: the HostedCluster, if it is there.
+// Parent returns the object whose spec is read. That is the HostedCluster if it is in the input, and otherwise the
+// HostedControlPlane.
 func (c *Cluster) Parent() *manifest.Object { return cmp.Or(c.HostedCluster, c.HostedControlPlane) }
 
 // Labels returns the map of labels for the control plane's objects.
 func (c *Cluster) Labels() manifest.Field { return c.Parent().Get("spec", "labels") }
 
-// RestartDate returns the restart-date annotation that applies to the cluster. It may be absent or empty. The
-// HostedCluster's annotation applies unless it is empty, or the HostedControlPlane has already taken that date over, as
-// its previous-restart-date shows. The HostedControlPlane's own annotation applies then.
+// RestartDate returns the restart-date annotation that applies to the cluster. It may be absent or empty. Usually it is
+// the HostedCluster's. The HostedControlPlane's applies instead if the HostedCluster has no date, or if
+// previous-restart-date shows that the HostedCluster's date has already been copied.
 func (c *Cluster) RestartDate() manifest.Field {
 	parent := c.Parent()
 	if plane := c.HostedControlPlane; plane != nil {
@@ -61,7 +65,8 @@ const (
 // Platform returns spec.platform.type.
 func (c *Cluster) Platform() Platform { return ParsePlatform(c.platformSetting(platformType).Text()) }
 
-// UnknownSetting returns a setting that might make the cluster private, and is encrypted or a placeholder.
+// UnknownSetting returns a setting that decides whether the cluster is private, but cannot be read because it is
+// encrypted or a placeholder.
 func (c *Cluster) UnknownSetting() (setting manifest.Field, found bool) {
 	for _, path := range []string{platformType, awsAccess, gcpAccess, azureTopology, azureAuthentication} {
 		if setting := c.platformSetting(path); setting.IsCiphertext() || placeholder.IsVariableIn(setting.Text()) {
@@ -100,7 +105,8 @@ func (c *Cluster) AllowedCIDRBlocks() manifest.Field {
 	return c.Parent().Get("spec", "networking", "apiServer", "allowedCIDRBlocks")
 }
 
-// APIServerRoute returns the hostname, which may be absent, of an API server that is published by Route.
+// APIServerRoute reports whether the API server is published by a Route, and returns the field for the Route's
+// hostname. That field may be absent.
 func (c *Cluster) APIServerRoute() (hostname manifest.Field, byRoute bool) {
 	for _, entry := range c.Parent().Get("spec", "services").Items() {
 		if strategy := entry.Get("servicePublishingStrategy"); entry.Get("service").Text() == "APIServer" {

@@ -1,5 +1,5 @@
-// Package hypershift finds the hosted clusters in a set of objects, and says what their manifests settle.
-// [Index] works on plain objects; [Parents] adds what a function has to report.
+// Package hypershift finds the hosted clusters in a set of objects, and reads their settings. [Index] works on plain
+// objects. [Parents] does the same for a function's run, and also reports problems as results.
 package hypershift
 
 import (
@@ -13,7 +13,8 @@ import (
 type Fleet struct {
 	// Clusters are in input order.
 	Clusters []*Cluster
-	// Clashes are the parents that were left out because their control-plane namespace was taken.
+	// Clashes lists the HostedClusters and HostedControlPlanes that were left out because an earlier one has the same
+	// control-plane namespace.
 	Clashes []Clash
 
 	defaultNamespace string
@@ -78,7 +79,8 @@ func (f *Fleet) add(parent *manifest.Object) {
 	}
 }
 
-// areCopies reports whether two objects are one parent, as when a subpackage keeps it as local config.
+// areCopies reports whether two objects are copies of the same parent, as when a kpt subpackage keeps a copy of the
+// HostedCluster as local config.
 func (f *Fleet) areCopies(a, b *manifest.Object) bool {
 	return f.resolve(a) == f.resolve(b) && manifest.Equal(a.Node().Get("spec"), b.Node().Get("spec")) &&
 		a.Annotation(RestartDateAnnotation) == b.Annotation(RestartDateAnnotation) &&

@@ -7,7 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Reach is a fleet as one run of a function sees it. It notes which clusters have targets.
+// Reach is a [Fleet] for one run of a function. It also notes which clusters have targets, which are the objects that
+// the function changes.
 type Reach struct {
 	*Fleet
 	run   *krm.Run
@@ -41,8 +42,9 @@ func (r *Reach) ReportIfIdle(cluster *Cluster, severity krm.Severity, at manifes
 	r.tally.ReportIfIdle(r.run, cluster, severity, at, target+" in "+cluster.Namespace)
 }
 
-// LacksEarlierParent reports whether this step's work on a target came from a parent of the kind, and
-// the cluster has none of that kind now. The parent that is left may be out of date, so it must not take over.
+// LacksEarlierParent reports whether an earlier run of this step wrote to the target for a parent of the given kind,
+// and the cluster now has no parent of that kind in the input. For example, the HostedCluster may be missing while the
+// HostedControlPlane remains. The remaining parent may be out of date, so its values must not replace the earlier ones.
 func (r *Reach) LacksEarlierParent(target *manifest.Object, gk manifest.GroupKind) bool {
 	return *r.Of(target).fieldFor(gk) == nil &&
 		slices.ContainsFunc(r.run.HiddenParents(target), func(parent krm.Parent) bool { return parent.GroupKind == gk })

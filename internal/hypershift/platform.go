@@ -21,7 +21,7 @@ const (
 	OpenStack Platform = "OpenStack"
 )
 
-// BareMetal is OpenShift's name for the machines that HyperShift serves as Agent or None.
+// BareMetal is OpenShift's name for the platform that HyperShift calls Agent or None.
 const BareMetal Platform = "BareMetal"
 
 var platforms = []Platform{Agent, BareMetal, KubeVirt, None, AWS, Azure, GCP, IBMCloud, PowerVS, OpenStack}
@@ -37,8 +37,8 @@ func KnownPlatforms() string {
 
 var withoutSeparators = strings.NewReplacer("-", "", "_", "", " ", "")
 
-// ParsePlatform reads a name in any letter case, with its words joined or apart, as in bare-metal.
-// An unknown one is kept as it is.
+// ParsePlatform reads a platform's name in any letter case and with any separators, so bare-metal gives BareMetal. An
+// unknown name is returned as it is.
 func ParsePlatform(name string) Platform {
 	joined := withoutSeparators.Replace(name)
 	for _, platform := range platforms {

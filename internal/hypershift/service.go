@@ -16,7 +16,8 @@ var clouds = map[Platform]loadbalancer.Cloud{
 // Cloud returns the provider of the platform's load balancers, or zero.
 func (p Platform) Cloud() loadbalancer.Cloud { return clouds[p] }
 
-// PrivateRouterMark returns the annotation that HyperShift gives a private-router, where it has one.
+// PrivateRouterMark returns the annotation by which HyperShift makes a private-router's load balancer internal. Only
+// AWS, Azure and GCP have one.
 func (p Platform) PrivateRouterMark() (mark loadbalancer.InternalMark, found bool) {
 	if p != AWS && p != Azure && p != GCP {
 		return loadbalancer.InternalMark{}, false

@@ -22,7 +22,8 @@ func (c Catalog) OfKind(kind string) (*Function, error) {
 	return c.find("kind", kind, (*Function).Kind)
 }
 
-// ForConfig returns the function that a config, which may be nil, is for.
+// ForConfig returns the function that a config's kind names. A nil config or a ConfigMap names none, and gives an
+// error.
 func (c Catalog) ForConfig(config *manifest.Object) (*Function, error) {
 	if config == nil || config.GroupKind() == kinds.ConfigMap {
 		return nil, diag.Errorf("nothing says which function to run; give a functionConfig of its kind, or its name with the arguments \"fn NAME\": %s",
@@ -44,7 +45,7 @@ func (c Catalog) Names() []string {
 	return names
 }
 
-// CheckDistinct returns an error unless there are functions, and a name or kind finds exactly one of them.
+// CheckDistinct returns an error if the catalog is empty, holds nil, or has two functions of the same kind.
 func CheckDistinct(c Catalog) error {
 	if len(c) == 0 {
 		return diag.Errorf("there is no function; give at least one")

@@ -6,15 +6,16 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// claims detects two steps that have the same function and id, and reach the same object. They share one record on it,
-// so each would undo the other's work. There is no clash if neither step keeps records, or if the host starts from the
-// sources on every run, since nothing is undone then.
+// claims detects two steps that have the same function and id, and select the same object. Such steps share one undo
+// record on the object, so each would undo the other's work. They do not clash if neither keeps records, or if
+// [Session.FromSources] is set, since nothing is undone then.
 type claims map[stepName]*claimants
 
 type stepName struct{ prefix, function, id string }
 
 type claimants struct {
-	// first is the first step of this name. byObject is filled only once there is a second, which is rare.
+	// first is the first step with this function and id. byObject is filled only once a second such step runs, which is
+	// rare.
 	first    *claim
 	byObject map[*manifest.Object]*claim
 }
@@ -48,7 +49,8 @@ func (c *claims) check(run *Run, spec Config) {
 	}
 }
 
-// add enters a step's claims, and returns the first object on which it clashes with an earlier step.
+// add notes the objects that a step selects. It returns the first object on which the step clashes with an earlier one,
+// or nil.
 func (c *claimants) add(next *claim) (clash *manifest.Object) {
 	for _, object := range next.run.objects {
 		if !next.run.Selects(object) {

@@ -9,8 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/typedconfig"
 )
 
-// Configure reads a function's config: one of its own kind, a ConfigMap, or nil for the defaults.
-// The error is a [*ConfigError] with every problem.
+// Configure reads a function's config, and returns a step. The config is an object of the function's own kind, a
+// ConfigMap, or nil for the defaults. The error is a [*ConfigError] with every problem.
 func Configure(f *Function, config *manifest.Object) (*Step, error) {
 	problems := &Problems{error: &ConfigError{}, function: f.Name()}
 	if config != nil {
@@ -37,8 +37,8 @@ func configOf(f *Function, spec Config) *manifest.Object {
 	return manifest.NewObject(root, "")
 }
 
-// Decode fills a struct from a block, as strictly as a function's spec, and then has it validated.
-// The error is a [*ConfigError] with every problem.
+// Decode fills a struct from a block of YAML, as strictly as a function's spec is read, and then calls validate. The
+// error is a [*ConfigError] with every problem.
 func Decode(block manifest.Field, into any, validate func(*Problems)) error {
 	p := &Problems{error: &ConfigError{}, spec: block}
 	typedconfig.Decode(block, into, p.AddAtf)
@@ -48,14 +48,15 @@ func Decode(block manifest.Field, into any, validate func(*Problems)) error {
 	return p.err()
 }
 
-// Nested reads the spec of another function that stands inside this one's.
+// Nested reads the spec of another function from inside the present spec, as for a step of a pipeline. Its problems are
+// added to p.
 func (p *Problems) Nested(f *Function, spec manifest.Field) *Step {
 	nested := *p
 	nested.function, nested.spec = f.Name(), spec
 	return nested.configure(f)
 }
 
-// findSpec checks the outside of a config, and returns its spec.
+// findSpec checks a config's kind, apiVersion and top-level keys, and returns its spec.
 func (p *Problems) findSpec(f *Function, config *manifest.Object) manifest.Field {
 	if config.GroupKind() == kinds.ConfigMap {
 		typedconfig.CheckKeys(config.Root(), []string{"apiVersion", "kind", "metadata", "data", "immutable"}, p.AddAtf)

@@ -57,8 +57,8 @@ func (s *Step) Reporting(report func(Result)) kio.Filter {
 	})
 }
 
-// readItems turns another library's items into objects. It goes through text, because those libraries'
-// accessors panic on aliases.
+// readItems turns the items of kyaml or the kpt SDK into objects. It prints and parses each item, because the accessors
+// of those libraries panic on YAML aliases.
 func readItems[Item any](items []*Item, format func(*Item) (string, error)) ([]*manifest.Object, error) {
 	objects := make([]*manifest.Object, len(items))
 	for i, item := range items {
@@ -79,7 +79,8 @@ func readItems[Item any](items []*Item, format func(*Item) (string, error)) ([]*
 	return objects, nil
 }
 
-// writeItems overwrites the items that changed, all or none, so that callers' pointers to them stay good.
+// writeItems overwrites the changed items in place, so that the caller's pointers to them stay valid. On an error it
+// overwrites none.
 func writeItems[Item any](items []*Item, before, after []*manifest.Object, parse func(string) (*Item, error)) error {
 	changed := map[*Item]*Item{}
 	for i, object := range after {

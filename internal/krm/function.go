@@ -1,5 +1,6 @@
-// Package krm is the contract between a function and its hosts: a function's definition, its steps and their
-// scope, results, and the ResourceList wire.
+// Package krm is the contract between a function and its hosts, which are the programs that run it: kpt, kustomize and
+// kascade. It defines a function, a step (a function with a config), the objects that a step selects, and its results.
+// It also serves a function over the ResourceList protocol.
 package krm
 
 import (
@@ -17,7 +18,7 @@ type Config interface {
 
 // Spec is a config that has the function's behaviour as its methods.
 type Spec interface {
-	// Validate reports what decoding cannot see.
+	// Validate reports the problems that decoding does not catch, such as two settings that contradict each other.
 	Validate(problems *Problems)
 	// Apply does the function's work. It must not change the spec, which may be applied again.
 	Apply(run *Run)
@@ -32,7 +33,7 @@ type Behaviour struct {
 	Apply    func(Config, *Run)
 }
 
-// BehaviourOf returns the behaviour that a spec's methods have.
+// BehaviourOf returns a Behaviour that calls the spec's own Validate and Apply methods.
 func BehaviourOf(newSpec func() Spec) Behaviour {
 	return Behaviour{
 		NewSpec:  func() Config { return newSpec() },
@@ -48,7 +49,8 @@ type Function struct {
 	behaviour Behaviour
 }
 
-// NewFunction returns a function. Its identity must pass [Identity.Check], and its spec typedconfig.CheckType.
+// NewFunction returns a function. The identity must pass [Identity.Check], and the spec's type must pass
+// [typedconfig.CheckType].
 func NewFunction(identity Identity, manual string, behaviour Behaviour) *Function {
 	return &Function{identity: identity, manual: manual, behaviour: behaviour}
 }
@@ -81,5 +83,5 @@ type Step struct {
 	spec     Config
 }
 
-// NewStep returns a step for a spec that is known to be complete and valid. For any other, use [New].
+// NewStep returns a step for a spec that is known to be complete and valid. For any other spec, use [New].
 func NewStep(f *Function, spec Config) *Step { return &Step{Function: f, spec: spec} }

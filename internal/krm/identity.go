@@ -19,7 +19,8 @@ const Group = "fn.kascade.dev"
 // Identity holds the names by which a function appears in users' files: its config's kind and apiVersion, and its
 // annotations.
 type Identity struct {
-	// Name gives the config's kind, and the name of the record's annotation.
+	// Name is the function's name, such as label-propagator. The config's kind and the key of the undo record's
+	// annotation are derived from it.
 	Name       string
 	APIVersion string
 	// AnnotationPrefix ends in a slash. It starts the record's annotation and the skip annotation.
@@ -63,5 +64,6 @@ func (id Identity) configKind() manifest.GroupKind {
 	return manifest.GroupKind{Group: manifest.GroupOf(id.APIVersion), Kind: id.kind()}
 }
 
-// skipAnnotation lists the functions that must leave an object alone.
+// skipAnnotation returns the key of the annotation, such as kascade.dev/skip, in which an object lists the functions
+// that must leave it alone.
 func (id Identity) skipAnnotation() string { return id.AnnotationPrefix + skipName }

@@ -7,7 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-// disk returns a list item that starts with the field and has a label of its own, which the stamp overwrites.
+// disk returns a list item that starts with the field and has a label of its own, which the test function stamper
+// overwrites.
 func disk(field, label string) string {
 	return "- " + field + "\n  metadata:\n    labels:\n      a: " + label + "\n"
 }

@@ -48,7 +48,8 @@ const (
 // Choices lists the values.
 func (OnEdit) Choices() []string { return []string{string(Restart), string(NextPod), string(Reject)} }
 
-// FieldPath is keys with dots between them, each of which may end in []. A lone dot is the empty path.
+// FieldPath is a dotted path, such as spec.workers[].template. A [] stands for every item of a list. A lone dot is the
+// empty path.
 type FieldPath string
 
 // IsValid reports whether the path is well formed.

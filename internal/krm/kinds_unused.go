@@ -6,8 +6,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// warnOfIdleKinds reports the parts of spec.kinds that fit none of the objects of their kind, as
-// after a typo. A kind with no objects here is fine, since one config may serve many packages.
+// warnOfIdleKinds warns about a group or a path in spec.kinds that fits none of the objects of its kind, which suggests
+// a typo. A kind that has no objects in the input gives no warning, since one config may serve many packages.
 func (r *Run) warnOfIdleKinds(custom []CustomKind, objects []*manifest.Object) {
 	for _, k := range custom {
 		var own, namesakes []*manifest.Object

@@ -5,8 +5,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// IsHidden reports whether the parent is missing from the input while pruneOrphans is off.
-// Its earlier writes are then kept.
+// IsHidden reports whether a parent is missing from the input while pruneOrphans is off. The parent may merely be
+// filtered out, as by a kpt selector, so the values that earlier runs wrote for it are kept.
 func (r *Run) IsHidden(parent Parent) bool {
 	if parent == Literal || r.PrunesOrphans() {
 		return false
@@ -23,9 +23,9 @@ func (r *Run) IsHidden(parent Parent) bool {
 // PrunesOrphans reports whether a parent that is missing from the input counts as deleted.
 func (r *Run) PrunesOrphans() bool { return r.config.PruneOrphans != nil && *r.config.PruneOrphans }
 
-// IsOutOfSight reports whether an undo may be a mistake, because only one of the parent and the child has a namespace.
-// The two may land in the same namespace, and the parent would then still ask for the value. If it returns true it has
-// added a warning, and the caller should refuse the undo.
+// IsOutOfSight reports whether an undo may be a mistake, because exactly one of the parent and the child has a
+// namespace. They may still land in the same namespace, and the parent would then still ask for the value. When
+// IsOutOfSight returns true it has added a warning, and the caller should refuse the undo.
 func (r *Run) IsOutOfSight(undo Undo) bool {
 	child := undo.Field.Object()
 	if undo.Parent == Literal || r.PrunesOrphans() || r.DefaultNamespace() != "" || kinds.IsClusterScoped(child.GroupKind()) {

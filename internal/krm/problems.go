@@ -33,7 +33,7 @@ type Problems struct {
 
 // Addf reports a problem at a path under spec, such as "rules[0].owner.kind".
 func (p *Problems) Addf(path, format string, args ...any) {
-	segments, _ := manifest.ParsePath(path) // The problem is still reported if its path is misspelt, at the spec.
+	segments, _ := manifest.ParsePath(path) // If the path is malformed, the problem is still reported, at the spec as a whole.
 	p.AddAtf(p.spec.Follow(segments), format, args...)
 }
 
@@ -58,8 +58,8 @@ func (p *Problems) AddAtf(field manifest.Field, format string, args ...any) {
 	})
 }
 
-// configMapKey returns the entry that a field of the built spec came from, so that messages
-// point at what the user wrote. A field inside an entry's YAML keeps its own path.
+// configMapKey maps a field of the spec to the ConfigMap entry that it was built from, such as data["labels.team"]. A
+// message then points at what the user wrote. A field inside an entry's YAML keeps its own path.
 func (p *Problems) configMapKey(field manifest.Field) manifest.Field {
 	var keys []string
 	for _, step := range field.Path() {

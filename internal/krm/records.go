@@ -10,7 +10,7 @@ const AnnotationPrefix = record.AnnotationPrefix
 
 // A [Run] has the methods of a [record.Recorder], and these are the types that they use.
 type (
-	// Parent is what asked for a value.
+	// Parent is the object that asked for a value, or [Literal] if the step's config did.
 	Parent = record.Parent
 	// Undo is an earlier write that its parent does not ask for any more.
 	Undo = record.Undo
@@ -38,12 +38,13 @@ func (r *Run) beginRecording() (finish func([]*manifest.Object)) {
 	return finish
 }
 
-// Finally sets a function that is called once the step's undo is done and its records are made.
-// It may report, and must not edit.
+// Finally sets a function to call after the step has undone its stale writes and updated its records. That function may
+// report results, but must not edit objects.
 func (r *Run) Finally(report func()) { r.finally = report }
 
 // HoldRecords keeps records decoded from step to step until release is called. See [record.Store.Hold].
 func (s *Session) HoldRecords() (release func()) { return s.records.Hold() }
 
-// StoreRecords writes the held records to their objects, for something other than a mutator to read or edit.
+// StoreRecords writes the records that [Session.HoldRecords] keeps in memory to their objects' annotations. Call it
+// before anything other than a mutator reads or edits the objects.
 func (s *Session) StoreRecords() { s.records.Flush() }

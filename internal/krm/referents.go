@@ -7,15 +7,17 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// formerID finds renamed objects by the ID that they had before, and by the prefixes and suffixes that kustomize has added.
-// With no affixes, it finds every object that had the ID.
+// formerID is a key for finding renamed objects. It holds an object's earlier ID, and the prefixes and suffixes that
+// kustomize has added since. A key with no affixes finds every object that had the ID.
 type formerID struct {
 	id      manifest.ID
 	affixes manifest.Affixes
 }
 
-// Referents returns the objects that a reference in from may mean: one, unless it dangles or is ambiguous.
-// Unlike [Run.Find] it follows kustomize's renames, which reach references only after functions have run.
+// Referents returns the objects that a reference to id may mean. from is the object that holds the reference. The
+// result has one object, unless the reference dangles or is ambiguous. Unlike [Run.Find], Referents also finds an
+// object by its name from before kustomize renamed it, since kustomize updates references only after functions have
+// run.
 func (r *Run) Referents(from *manifest.Object, id manifest.ID) []*manifest.Object {
 	if r.byFormerID == nil {
 		r.indexFormerNames()

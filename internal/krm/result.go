@@ -22,7 +22,7 @@ type Reason string
 
 // The reasons that all functions share. A function may define more, and most results have none.
 const (
-	// Changed is an edit that a function made, and Undone one that it took back.
+	// Changed marks an edit that a function made. Undone marks an earlier edit that it took back.
 	Changed Reason = "changed"
 	Undone  Reason = "undone"
 	// WrongConfig is an error in a function's config, or a clash between two steps.
@@ -31,8 +31,8 @@ const (
 	Malformed Reason = "malformed"
 )
 
-// Result is a change, a skip or a problem. Its message never holds Secret data.
-// It has a field in place of a position, since most results are never shown and finding a line takes time.
+// Result is a change, a skip or a problem. Its message never holds Secret data. It holds a Field and not a file
+// position, since most results are never shown and finding a line number takes time.
 type Result struct {
 	Function string
 	Severity Severity
@@ -77,8 +77,8 @@ func (r Result) Diagnostic() *diag.Diagnostic {
 // String returns "file:line: Kind namespace/name: field: cause; remedy", with the parts that are known.
 func (r Result) String() string { return r.Diagnostic().Error() }
 
-// Reporter adds results to a run. A format gives the cause and, after a semicolon, the remedy.
-// It need not name its own object or field.
+// Reporter adds results to a run. Each format string gives the cause and, after a semicolon, the remedy. It need not
+// name the object or the field, since those are added when the result is shown.
 type Reporter struct {
 	session  *Session
 	function string
@@ -106,7 +106,7 @@ func (r Reporter) Errorf(at manifest.Field, format string, args ...any) {
 	r.Reportf(Error, at, format, args...)
 }
 
-// Reportf reports a result whose severity the config chooses. The format is its Topic.
+// Reportf reports a result of the given severity. The format string becomes the result's Topic.
 func (r Reporter) Reportf(severity Severity, at manifest.Field, format string, args ...any) {
 	cause, fix := diag.Format(format, args...)
 	r.session.Results = append(r.session.Results, Result{
@@ -115,7 +115,8 @@ func (r Reporter) Reportf(severity Severity, at manifest.Field, format string, a
 	})
 }
 
-// Settle turns earlier steps' warnings about the objects into notes, since this step has dealt with their reason.
+// Settle replaces the earlier results that have the reason, and are about one of the objects, with the note. A step
+// calls it when it has removed their cause, as machine-template-hasher does by renaming a changed template.
 func (r Reporter) Settle(reason Reason, objects map[*manifest.Object]bool, note string) {
 	for i := range r.session.Results {
 		if result := &r.session.Results[i]; result.Reason == reason && objects[result.Field.Object()] {

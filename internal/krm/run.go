@@ -10,8 +10,8 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// Run is what a function sees while it is applied. It has objects, and knows nothing of their text or of the host. If
-// the function reads a malformed field, the run reports an error by itself.
+// Run is what a function sees while it is applied. It holds the objects, and knows nothing about their text or about
+// the program that runs the function. If the function reads a malformed field, the run reports an error by itself.
 type Run struct {
 	Reporter
 	*recorder
@@ -53,8 +53,9 @@ func (r *Run) OfKind(wanted ...manifest.GroupKind) []*manifest.Object {
 	return found
 }
 
-// Find returns the first object with the identity, or nil; a hook or local config counts only if there is no other.
-// An empty namespace is the default one. It goes by the names that objects had when it was first called.
+// Find returns the first object with the ID, or nil. An empty namespace means the default one. A Helm or Argo CD hook,
+// or local config, is returned only if no ordinary object has the ID. The index is built on the first call, so Find
+// does not see later renames.
 func (r *Run) Find(id manifest.ID) *manifest.Object {
 	if r.byID == nil {
 		r.byID = make(map[manifest.ID]*manifest.Object, len(r.objects))
@@ -79,7 +80,7 @@ func (r *Run) Namespace(object *manifest.Object) string { return r.ID(object).Na
 // DefaultNamespace returns the namespace for objects that have none, or "".
 func (r *Run) DefaultNamespace() string { return r.config.DefaultNamespace }
 
-// Mutates reports whether the spec embeds [Mutation], as that of a function that edits must.
+// Mutates reports whether the spec embeds [Mutation]. Only then may the function edit objects.
 func (r *Run) Mutates() bool { return r.mutates }
 
 // FromSources reports whether the host starts from the sources on every run, so that no step sees its own output.
@@ -88,8 +89,8 @@ func (r *Run) FromSources() bool { return r.session.FromSources }
 // Selects reports whether an object is in the step's scope: selected, not skipped and not local config.
 func (r *Run) Selects(object *manifest.Object) bool { return r.inScope(object) && !r.skips(object) }
 
-// MayEdit is [Run.IsEditable] for an object that the function has work for. It also tells the user,
-// once, if a skip annotation or encryption keeps that work from being done.
+// MayEdit is like [Run.IsEditable], but is for an object that the function wants to change. If a skip annotation or
+// encryption prevents the change, MayEdit also tells the user, once for each object.
 func (r *Run) MayEdit(object *manifest.Object) bool {
 	if !r.explained[object] && r.inScope(object) {
 		r.explained[object] = true
@@ -125,8 +126,8 @@ func (r *Run) IsEditable(object *manifest.Object) bool {
 	return r.Selects(object) && !object.IsEncrypted()
 }
 
-// Survey calls read, which looks at an object that may need no work. The malformed fields that it meets are
-// errors only if the step may edit the object, so that a user can get past them by excluding it.
+// Survey calls read, which inspects an object that may need no change. A malformed field that read meets is an error
+// only if the step may edit the object. A user can therefore get past such an error by excluding the object.
 func (r *Run) Survey(object *manifest.Object, read func()) {
 	if r.IsEditable(object) {
 		read()
@@ -135,7 +136,8 @@ func (r *Run) Survey(object *manifest.Object, read func()) {
 	}
 }
 
-// IsApplied reports whether an object is meant for a cluster, which local config and functions' configs are not.
+// IsApplied reports whether an object is meant to be applied to a cluster. It is false for local config, and for the
+// configs of kascade's functions.
 func IsApplied(object *manifest.Object) bool {
 	return !object.IsLocalConfig() && object.GroupKind().Group != Group
 }
@@ -156,8 +158,8 @@ func (r *Run) Nested(step *Step) {
 	r.session.run(step, r.objects, r)
 }
 
-// Edit changes a field for good, with no record, and reports it; a nil value removes the field.
-// Use Write for anything that a parent or config may later stop asking for.
+// Edit changes a field permanently and reports the change. It keeps no record, so the change is never undone. A nil
+// value removes the field. Use Write for any value that a parent or a config may later stop asking for.
 func (r *Run) Edit(field manifest.Field, value *manifest.Node, why string) bool {
 	changed := field.Set(value)
 	if changed && value == nil {

@@ -62,7 +62,7 @@ type Selector struct {
 	Labels map[string]string `json:"labels,omitempty"`
 }
 
-// Matches reports whether an object that lands in the namespace is selected.
+// Matches reports whether the selector matches the object. namespace is the namespace in which the object will land.
 func (s Selector) Matches(object *manifest.Object, namespace string) bool {
 	id := object.ID()
 	if !s.Group.Matches(id.Group) || s.Kind != "" && string(s.Kind) != id.Kind ||
@@ -80,10 +80,10 @@ func (s Selector) Matches(object *manifest.Object, namespace string) bool {
 // APIGroup is a group with no version. The core group is "".
 type APIGroup string
 
-// Matches reports whether the group is this one. A nil one matches any.
+// Matches reports whether g is the given group. A nil g matches every group.
 func (g *APIGroup) Matches(group string) bool { return g == nil || string(*g) == group }
 
-// CheckSyntax refuses an apiVersion.
+// CheckSyntax refuses a group that has a version, such as apps/v1.
 func (g APIGroup) CheckSyntax() error {
 	if g == "v1" || strings.Contains(string(g), "/") {
 		return diag.Errorf("has a version; write only the group, %q", manifest.GroupOf(string(g)))
@@ -91,8 +91,8 @@ func (g APIGroup) CheckSyntax() error {
 	return nil
 }
 
-// isEmpty is the message for an empty value, such as an unset variable leaves. That is refused, since in a selector it
-// would match every object.
+// isEmpty is the message for an empty value, which an unset variable may leave behind. An empty value is refused, since
+// in a selector it would match every object.
 const isEmpty = "is empty; fill it in or remove it"
 
 // KindName is a kind as manifests spell it. Other spellings are refused, since they would silently match nothing.
@@ -116,7 +116,7 @@ type Glob string
 
 // Matches reports whether the whole text fits the pattern.
 func (g Glob) Matches(text string) bool {
-	matched, _ := g.match(text) // the syntax was checked with the config
+	matched, _ := g.match(text) // The pattern's syntax was checked when the config was read.
 	return matched
 }
 
@@ -136,7 +136,8 @@ func (g Glob) CheckSyntax() error {
 }
 
 func (g Glob) match(text string) (bool, error) {
-	// path.Match would stop a star at the slash of a label key.
+	// In path.Match a star does not match a slash, and label keys have slashes. So each slash is swapped for a NUL
+	// first.
 	return path.Match(strings.ReplaceAll(string(g), "/", "\x00"), strings.ReplaceAll(text, "/", "\x00"))
 }
 

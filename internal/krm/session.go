@@ -13,12 +13,12 @@ import (
 type Session struct {
 	// Namespace is where objects without one will land, for steps that set no defaultNamespace.
 	Namespace string
-	// Assumed is set if the steps run only because the user named no pipeline.
+	// Assumed is set if the steps are those of the default pipeline, which runs because the user named no other.
 	Assumed bool
-	// FromSources is set under a host that starts from the sources on every run, such as kustomize.
-	// A record in the input is then another step's work, and is never undone.
+	// FromSources is set if every run starts from the unedited source files, as under kustomize. A step then never sees
+	// its own output. An undo record in the input must be another step's work, and is never undone.
 	FromSources bool
-	// CRDs are definitions that the cluster has, beside those in the input.
+	// CRDs holds the CustomResourceDefinitions that the cluster has, in addition to those in the input.
 	CRDs []*manifest.Object
 
 	Results []Result

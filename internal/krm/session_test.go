@@ -120,7 +120,8 @@ func TestProvenanceOutlivesTheRecords(t *testing.T) {
 		assert.Equal(t, want, record.ProvenanceOf(object.Clone()))
 	}
 
-	// Another process gets the tree and the asides.
+	// An object that is sent to another process travels as its tree and its asides, which hold the records that were
+	// not written out.
 	sent, err := json.Marshal(unrecorded.Asides())
 	require.NoError(t, err)
 	var asides []manifest.Aside

@@ -8,7 +8,8 @@ import (
 // GiveANamespace is the remedy for an object whose namespace is unknown.
 const GiveANamespace = "set metadata.namespace, or defaultNamespace in the config"
 
-// Tally notes which parents have targets, so as to say why the others have none. The zero value is ready to use.
+// Tally notes which parents have targets, which are the objects that the function changes for them. It can then explain
+// why a parent had no effect. The zero value is ready to use.
 type Tally[P comparable] struct {
 	// selected has a key for each parent that reaches a target. The value is true if the step selects any of those targets.
 	selected      map[P]bool
@@ -31,9 +32,9 @@ func (t *Tally[P]) Count(run *Run, target *manifest.Object, parents ...P) {
 	}
 }
 
-// ReportIfIdle reports a parent that reached no selected target. The target describes what it should have reached, as
-// in "workload in shop". The result is a note if the step's selectors are the cause, and a warning if a missing
-// namespace may be. Otherwise it has the given severity.
+// ReportIfIdle reports a parent that has no selected target. The argument target describes what was looked for, as in
+// "workload in shop". The result is a note if the step's selectors are the cause, and a warning if a missing namespace
+// may be the cause. Otherwise it has the given severity.
 func (t *Tally[P]) ReportIfIdle(run *Run, parent P, severity Severity, at manifest.Field, target string) {
 	switch selected, found := t.selected[parent]; {
 	case selected:

@@ -16,8 +16,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// stamper is a small function that uses the record. It labels every Child and its disks, from its
-// config and from every Parent's data, and adds the configured notes to the Child's list.
+// stamper is a small function whose edits are recorded. It copies labels from its config, and from every Parent's data,
+// to every Child and its disks. It also adds the configured notes to the Child's list.
 type stamper struct {
 	krm.Mutation
 	Labels map[string]string `json:"labels"`
@@ -148,7 +148,8 @@ func TestTwoStepsWithOneIDClash(t *testing.T) {
 	}
 }
 
-// Users keep records in Git. Add to testdata/records.txtar for a new format, and change nothing in it.
+// Users keep records in Git, so old records must stay readable. For a new format, add files to testdata/records.txtar,
+// and never change the existing ones.
 func TestStoredRecordsStayReadable(t *testing.T) {
 	archive, err := txtar.ParseFile(filepath.Join("testdata", "records.txtar"))
 	require.NoError(t, err)

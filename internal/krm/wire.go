@@ -12,8 +12,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Evaluate runs a function as a host asks for it, on copies of the items. If the session has
-// failed, the items come back as they were, so that no host sees half an edit.
+// Evaluate configures a function, and runs it on copies of the items. If the run fails, it returns the original items,
+// so that kpt or kustomize never sees half an edit.
 func Evaluate(f *Function, config *manifest.Object, items []*manifest.Object) ([]*manifest.Object, *Session) {
 	step, err := Configure(f, config)
 	if wrong, isWrong := errors.AsType[*ConfigError](err); isWrong {
@@ -23,7 +23,8 @@ func Evaluate(f *Function, config *manifest.Object, items []*manifest.Object) ([
 }
 
 func (s *Step) evaluate(items []*manifest.Object) ([]*manifest.Object, *Session) {
-	// Items that are marked as respelled have come from kustomize, which starts from the sources on every run.
+	// An item is marked as respelled if it has passed through kustomize, which rewrites some numbers. So the mark also
+	// shows that the host is kustomize, which starts from the sources on every run.
 	session := &Session{FromSources: slices.ContainsFunc(items, (*manifest.Object).Respelled)}
 	edited := manifest.CloneAll(items)
 	if session.Run(s, edited); session.Failed() {
@@ -71,7 +72,7 @@ func (r Result) forSDK() *fn.Result {
 	return converted
 }
 
-// resultNode spells a result out by hand, which is many times faster than the YAML library's reflection.
+// resultNode builds the YAML of a result field by field, which is many times faster than the YAML library's reflection.
 func resultNode(r *fn.Result) *manifest.Node {
 	entries := []manifest.Entry{text("message", r.Message), text("severity", string(r.Severity))}
 	block := func(key string, members ...manifest.Entry) {
@@ -90,7 +91,8 @@ func resultNode(r *fn.Result) *manifest.Node {
 	return manifest.NewMap(entries...)
 }
 
-// text returns an entry that is left out if its value is empty.
+// text returns a map entry with a string value. For an empty value it returns the zero Entry, which manifest.NewMap
+// leaves out.
 func text(key, value string) manifest.Entry {
 	if value == "" {
 		return manifest.Entry{}

@@ -1,5 +1,5 @@
-// Package labelvalue checks label values, and makes valid ones from those that Kubernetes would reject.
-// What it makes is stored in users' selectors, so it must never change.
+// Package labelvalue checks label values, and makes valid replacements for those that Kubernetes would reject. The
+// replacements are stored in users' selectors, so the algorithms must never change.
 package labelvalue
 
 import (
@@ -68,7 +68,7 @@ func Readable(value string) string {
 	return prefix + suffix
 }
 
-// LooksReplaced reports whether a value has the shape of what Hash or Readable puts in place of another.
+// LooksReplaced reports whether a value has the shape of a replacement made by [Hash] or [Readable].
 func LooksReplaced(value string) bool {
 	const readableSuffix = len("-00000000")
 	if at := len(value) - readableSuffix; at > 0 && value[at] == '-' && strings.Trim(value[at+1:], "0123456789abcdef") == "" {

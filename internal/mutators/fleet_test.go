@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-// The pools are small, so that labels and selectors collide often.
+// Each generator has only a few values, so that labels and selectors often match.
 var (
 	keys       = rapid.SampledFrom([]string{"app", "team", "example.com/tier"})
 	values     = rapid.SampledFrom([]string{"blue", "red", "0420", "yes", ""})
@@ -26,7 +26,7 @@ type hostedCluster struct {
 	labels                      map[string]string
 }
 
-// fleet is a random input, with the parents apart so that a property can change or hide them.
+// fleet is a random input. The parents are kept apart from the children, so that a test can change or omit them.
 type fleet struct {
 	clusters []hostedCluster
 	children string
@@ -77,7 +77,7 @@ func drawWorkload(t *rapid.T, i int) string {
 	}
 }
 
-// drawClients returns objects that select pods. One of the first batch is a router.
+// drawClients returns objects that select pods. In the batch "first", the first object is named router.
 func drawClients(t *rapid.T, batch string) string {
 	var text strings.Builder
 	for i := range rapid.IntRange(0, 4).Draw(t, "clients") {
@@ -116,6 +116,6 @@ func document(apiVersion, kind, namespace, name, rest string, args ...any) strin
 }
 
 func flow[T string | map[string]string | metav1.LabelSelector](value T) []byte {
-	text, _ := json.Marshal(value) // none of the types can fail
+	text, _ := json.Marshal(value) // Marshalling cannot fail for any of these types.
 	return text
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/kascade/kascade/internal/mutators"
 )
 
-// inPlace runs one pipeline after another, each on what the one before gave.
+// inPlace runs the pipelines in order, each on the output of the one before.
 func inPlace(t *testing.T, text string, pipelines ...string) string {
 	t.Helper()
 	for _, steps := range pipelines {

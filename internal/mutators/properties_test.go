@@ -20,7 +20,7 @@ import (
 	"github.com/kascade/kascade/internal/mutators"
 )
 
-// check tries a property on the same fleets every time. -rapid.seed and -rapid.checks explore others.
+// check tests a property on random fleets, with a fixed seed. Pass -rapid.seed or -rapid.checks to try other fleets.
 func check(t *testing.T, property func(*rapid.T, fleet)) {
 	t.Helper()
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
@@ -132,8 +132,8 @@ func TestALabelIsWithheldOnlyForASelector(t *testing.T) {
 	})
 }
 
-// shiftsASelector reports whether a label, alone or with any of the parent's others, changes what
-// a selector matches.
+// shiftsASelector reports whether a label changes what a selector matches, either alone or together with some of the
+// parent's other labels.
 func shiftsASelector(t *rapid.T, objects []*manifest.Object, labels manifest.Field, key string, parent map[string]string) bool {
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(parent)), func(other string) bool { return other == key })
 	original := labels.Node()
@@ -193,7 +193,8 @@ type selection struct {
 	isOwner          bool
 }
 
-// selections lists who selects whose pods, as apimachinery judges it.
+// selections lists each pair of a selector's object and a workload whose pods it matches. apimachinery does the
+// matching.
 func selections(t *rapid.T, objects []*manifest.Object) []selection {
 	pairs := []selection{}
 	for _, client := range objects {

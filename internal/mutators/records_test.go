@@ -36,7 +36,7 @@ func TestFixturesWithNoRecords(t *testing.T) {
 					var session krm.Session
 					session.Run(step, objects)
 					for _, object := range objects {
-						if hadRecords { // those of other steps stay
+						if hadRecords { // The input's records came from other steps and stay, so they are left out of the comparison.
 							record.Drop(object)
 						}
 					}
@@ -65,7 +65,7 @@ func TestFromSourcesAnEmptyStepUndoesNothing(t *testing.T) {
 	}
 }
 
-// expectedOutputs returns the paths of the files that a function's fixtures give.
+// expectedOutputs returns the paths of the expected.yaml files in a function's fixtures.
 func expectedOutputs(t *testing.T, function *krm.Function) []string {
 	t.Helper()
 	return testfile.Glob(t, testfile.Root("fixtures", function.Name(), "*", "expected.yaml"))

@@ -10,13 +10,15 @@ import (
 	"github.com/kascade/kascade/internal/terminal"
 )
 
-// ExitStatus is an error that ends the program in silence, because the command has already said why.
+// ExitStatus is an error that sets the exit code and prints nothing, because the command has already reported the
+// cause.
 type ExitStatus int
 
 const (
-	// Failed is for a function's error, or a finding, difference or effect at the failing level.
+	// Failed means that a function reported an error, or that a check found something grave enough to fail the command.
 	Failed ExitStatus = 1
-	// Unusable is for wrong usage, wrong config, or input that cannot be read. Any other error gives it.
+	// Unusable means wrong usage, wrong config, or input that cannot be read. It is also the code for every error that
+	// is not an ExitStatus.
 	Unusable ExitStatus = 2
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/kascade/kascade/internal/suggest"
 )
 
-// Topic is something that has a manual.
+// Topic is a function or a lint rule whose manual the explain command can print.
 type Topic struct {
 	Section, Name, Summary, Manual string
 }

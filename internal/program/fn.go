@@ -75,7 +75,7 @@ func (p Program) runFn(cmd *cobra.Command, args []string) error {
 		}
 	}
 	session, err := krm.Serve(function, list, terminal.Verbatim(cmd.OutOrStdout()))
-	// kustomize drops a list's results, and shows only stderr.
+	// The results also go to stderr, because kustomize ignores the results in a ResourceList.
 	messages.Printer{}.WriteResults(cmd.ErrOrStderr(), session.Results)
 	if err != nil {
 		return err
@@ -83,7 +83,8 @@ func (p Program) runFn(cmd *cobra.Command, args []string) error {
 	return StatusOf(session.Results)
 }
 
-// functionFor chooses by the config's kind. Where that says nothing, a function with the program's own name runs.
+// functionFor chooses a function by the config's kind. If the config is missing or is a ConfigMap, it chooses the
+// function that has the program's own name, if there is one.
 func (p Program) functionFor(config *manifest.Object) (*krm.Function, error) {
 	if namesake, err := p.Functions.Named(p.Name); err == nil && (config == nil || config.GroupKind() == kinds.ConfigMap) {
 		return namesake, nil

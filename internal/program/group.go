@@ -8,8 +8,8 @@ import (
 	"github.com/kascade/kascade/internal/suggest"
 )
 
-// NewGroup returns a command that only holds subcommands. By default, cobra answers an unknown subcommand with help on
-// stdout and exit code 0, which a host takes for success.
+// NewGroup returns a command that only holds subcommands, and fails if the subcommand is missing or unknown. By default
+// cobra would print help and exit with code 0, which a calling tool takes for success.
 func NewGroup(name, summary string, commands ...*cobra.Command) *cobra.Command {
 	group := &cobra.Command{Use: name, Short: summary}
 	group.AddCommand(commands...)

@@ -19,8 +19,9 @@ func NameOf(file string) string {
 	return name
 }
 
-// implyCommand returns the arguments for cobra. Hosts start a function with no arguments, so the command is then inferred
-// from the name that the program was started under, from an image's variable, or from piped input.
+// implyCommand returns the arguments for cobra. kpt and kustomize start a function with no arguments. The command is
+// then inferred from the name that the program was started under, from [Program.FunctionVariable], or from the fact
+// that input is piped.
 func (p Program) implyCommand(args []string, stdin io.Reader) []string {
 	name, rest := NameOf(args[0]), args[1:]
 	if _, err := p.Functions.OfKind(name); err == nil {
@@ -39,8 +40,8 @@ func (p Program) implyCommand(args []string, stdin io.Reader) []string {
 	if len(rest) == 0 && isPiped(stdin) {
 		return []string{"fn"}
 	}
-	// cobra needs a template to print the version our way, and text/template makes the linker keep
-	// every exported method, which would add 5 MB to a small program.
+	// --version is turned into the version command, because cobra needs a text/template to print the version in our
+	// format. Using text/template makes the linker keep every exported method, which would add 5 MB to a small program.
 	if len(rest) == 1 && (rest[0] == "--version" || rest[0] == "-v") {
 		return []string{"version"}
 	}
@@ -55,7 +56,8 @@ func (p Program) defaultFunction() string {
 	return os.Getenv(p.FunctionVariable)
 }
 
-// isPiped is false for a terminal, and for the null device that scripts and CI give a command.
+// isPiped reports whether stdin may hold input. It is false for a terminal, and for the null device that scripts and CI
+// give a command.
 func isPiped(stdin io.Reader) bool {
 	file, isFile := stdin.(*os.File)
 	if !isFile {

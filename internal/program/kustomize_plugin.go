@@ -16,7 +16,8 @@ import (
 	"github.com/kascade/kascade/internal/terminal"
 )
 
-// kustomizePluginCommand is implied when the program is started under the name of a kind.
+// kustomizePluginCommand is the command that runs when the program is started under the name of a config's kind, such
+// as LabelPropagator. That is how kustomize starts a legacy plugin.
 const kustomizePluginCommand = "kustomize-plugin"
 
 func (p Program) newKustomizePlugin() *cobra.Command {
@@ -24,7 +25,8 @@ func (p Program) newKustomizePlugin() *cobra.Command {
 		Use:    kustomizePluginCommand + " KIND CONFIG",
 		Hidden: true,
 		Args:   cobra.MinimumNArgs(1),
-		// A config can add arguments such as --help, whose output kustomize would take for the objects.
+		// A plugin's config can add arguments such as --help. They must not be parsed, since kustomize would read the
+		// help text as objects.
 		DisableFlagParsing: true,
 		RunE:               p.runKustomizePlugin,
 	}

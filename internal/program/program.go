@@ -41,10 +41,12 @@ func Main(run func(ctx context.Context, args []string, stdin io.Reader, stdout, 
 	))
 }
 
-// Run runs the program with its arguments, the name that it was started under first, and returns the exit code.
+// Run runs the program and returns the exit code. As in os.Args, args[0] is the name that the program was started
+// under.
 func (p Program) Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	checked := &checkedStdout{ctx: ctx, w: stdout}
-	// A command whose output is data for another program writes it to terminal.Verbatim(stdout).
+	// These streams escape the characters that could control a terminal. A command whose output is data for another
+	// program writes to terminal.Verbatim(stdout) to avoid that.
 	out := terminal.NewStream(checked, terminal.Text, terminal.StyleOf(stdout))
 	messages := terminal.NewStream(stderr, terminal.Text, terminal.StyleOf(stderr))
 	defer func() { _ = messages.Flush() }() // There is nowhere left to report that messages cannot be written.

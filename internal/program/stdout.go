@@ -9,9 +9,9 @@ import (
 	"github.com/kascade/kascade/internal/shutdown"
 )
 
-// checkedStdout remembers the first failed write, so that no command can lose its output and exit 0. After a signal it
-// refuses the first write. Output that has already started is finished, since a reader would take half of the manifests
-// for all of them.
+// checkedStdout remembers the first failed write, so that no command can lose its output and still exit with 0. If a
+// signal arrives before the first write, nothing is written. If output has already started, it is allowed to finish,
+// since a reader could mistake half of the manifests for all of them.
 type checkedStdout struct {
 	ctx     context.Context
 	w       io.Writer

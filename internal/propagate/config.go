@@ -1,5 +1,6 @@
-// Package propagate is what label-propagator and annotation-propagator share: it finds the parents
-// and their targets, and writes the parents' entries wherever that does no harm.
+// Package propagate holds the code that label-propagator and annotation-propagator share. It copies labels or
+// annotations from parents, such as a HostedCluster, to targets, such as its Deployments. It holds back each write that
+// would do harm, such as one that breaks a selector.
 package propagate
 
 import (
@@ -12,7 +13,7 @@ import (
 	"github.com/kascade/kascade/internal/namecheck"
 )
 
-// Map is one of the two maps of a metadata block, by its key.
+// Map names the map of a metadata block that a step fills: labels or annotations.
 type Map string
 
 // The maps that a step can fill.
@@ -26,8 +27,8 @@ func (m Map) noun() string { return strings.TrimSuffix(string(m), "s") }
 
 // Config is what the user asks of a propagator, and the rules that are particular to its map.
 //
-// The two propagators' Specs repeat these settings and do not embed them. A Go literal could not set
-// embedded fields, and each Spec needs comments of its own for its schema.
+// The two propagators' Specs repeat these settings instead of embedding a shared struct. A Go struct literal cannot set
+// the fields of an embedded struct directly, and each Spec needs its own comments for its JSON Schema.
 type Config struct {
 	Map Map
 	// Literal holds the entries that the config itself gives.
@@ -41,7 +42,7 @@ type Config struct {
 
 	// NotInherited lists the keys that are never taken from a parent.
 	NotInherited []Exception
-	// NamespaceOnly lists the keys that are taken from a Namespace only if Keys spells them out.
+	// NamespaceOnly lists the keys that are copied from a Namespace only if Keys names them exactly, with no glob.
 	NamespaceOnly krm.Globs
 	// Reserved lists the keys that belong to controllers, and are never written.
 	Reserved []string
@@ -51,13 +52,14 @@ type Config struct {
 	Repairs bool
 }
 
-// Exception is some keys that are not inherited, and the end of a sentence that says why.
+// Exception lists some keys that are not copied from a parent. Why completes the message "not copied, since ...".
 type Exception struct {
 	Keys krm.Globs
 	Why  string
 }
 
-// Source chooses parents. Each reaches its own namespace; a Namespace reaches the objects in it.
+// Source chooses the parents. By default, a parent's children are the objects in its namespace. A Namespace's children
+// are the objects in it.
 type Source struct {
 	// The API group; "" is the core group. Left out, any group matches.
 	Group *krm.APIGroup `json:"group,omitempty"`
@@ -69,9 +71,9 @@ type Source struct {
 	Namespace krm.Glob `json:"namespace,omitempty"`
 	// The dotted path to the parent's map. The default is metadata.labels for labels, and metadata.annotations for annotations.
 	Path string `json:"path,omitempty"`
-	// Reach only the objects whose label of this key is the parent's name.
+	// The key of a label. If it is set, an object is a child only if that label holds the parent's name.
 	ChildLabel string `json:"childLabel,omitempty"`
-	// Reach only the objects whose field at this dotted path is the parent's name.
+	// The dotted path of a field. If it is set, an object is a child only if that field holds the parent's name.
 	ChildField string `json:"childField,omitempty"`
 }
 
@@ -87,7 +89,7 @@ type Template struct {
 	Create bool `json:"create,omitempty"`
 }
 
-// OnConflict says what becomes of a key that a target has with another value.
+// OnConflict says what to do when a target already has the key, with a different value.
 type OnConflict string
 
 // The values of onConflict.
@@ -115,7 +117,7 @@ func (OnDataLoss) Choices() []string {
 	return []string{string(FailOnDataLoss), string(SkipOnDataLoss), string(AllowDataLoss)}
 }
 
-// wants reports whether keys and excludeKeys let a key through.
+// wants reports whether the settings keys and excludeKeys allow a key to be copied.
 func (s *Config) wants(key string) bool {
 	return (len(s.Keys) == 0 || s.Keys.Match(key)) && !s.ExcludeKeys.Match(key)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// configured is the [parents] of a step whose config gives its own labels or annotations, or names parents in from.
+// configured implements [parents] for a step whose config gives its own labels or annotations, or has the from setting.
 type configured struct {
 	*propagation
 	literal        []Entry
@@ -22,13 +22,14 @@ type configured struct {
 	tally       krm.Tally[*family]
 }
 
-// reach says which children a parent has: all in a namespace or, if name is set, those there that name it.
+// reach says which children a parent has. If name is empty, they are all the objects in the namespace. Otherwise they
+// are the objects in the namespace that give this name as their parent's.
 type reach struct{ namespace, name string }
 
 // family holds the entries of all the parents that have the same reach.
 type family struct {
 	offered []Entry
-	agreed  []Entry // nil until a target needs it
+	agreed  []Entry // agreed is offered with only one entry for each key. It is nil until a target needs it.
 }
 
 type parentObject struct {
@@ -46,7 +47,8 @@ func (p *propagation) findConfigured() *configured {
 	objects := slices.DeleteFunc(slices.Clone(p.run.Objects()), func(object *manifest.Object) bool {
 		return !selector.Matches(object, p.run.Namespace(object))
 	})
-	// The first parent that has a key is recorded as its source, and hosts order objects differently.
+	// If several parents have a key, the record names the first of them. They are sorted so that the record does not
+	// depend on the order of the input, which differs between kpt and kustomize.
 	slices.SortStableFunc(objects, func(a, b *manifest.Object) int { return krm.ParentOf(a).Compare(krm.ParentOf(b)) })
 	c.areClusters = slices.ContainsFunc(objects, func(object *manifest.Object) bool { return object.GroupKind() == kinds.Cluster })
 	for _, object := range objects {
@@ -79,7 +81,8 @@ func (c *configured) reachesOf(parent *manifest.Object) []reach {
 		}
 	}
 	for _, name := range krm.NamesOf(parent) {
-		// A name that is too long for a label appears there as the sanitizer writes it.
+		// A child's label may hold the parent's name as affinity-label-sanitizer replaces it, since a long name is not
+		// a valid label value.
 		for _, value := range []string{name, labelvalue.Hash(name), labelvalue.Readable(name)} {
 			if at := (reach{namespace, value}); value != "" && !slices.Contains(reaches, at) {
 				reaches = append(reaches, at)

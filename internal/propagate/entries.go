@@ -16,12 +16,12 @@ import (
 // Entry is a label or annotation that a parent asks its targets to have.
 type Entry struct {
 	Key, Value string
-	// Source is where the parent has it; the zero Field for a literal.
+	// Source is the parent's field that holds the entry. It is the zero Field for an entry from the step's config.
 	Source manifest.Field
 	parent krm.Parent
 }
 
-// IsToolState reports whether a key is one in which kascade, its hosts or kubectl keep their own state.
+// IsToolState reports whether a key is one in which kascade, kpt, kustomize or kubectl keeps its own state.
 func IsToolState(key string) bool {
 	return manifest.IsBookkeeping(key) || strings.HasPrefix(key, krm.AnnotationPrefix) ||
 		strings.HasPrefix(key, "config.kubernetes.io/") || key == manifest.LastApplied
@@ -47,7 +47,8 @@ func (p *propagation) entriesAt(from manifest.Field) []Entry {
 	for key, field := range from.Entries() {
 		original := field.Node()
 		if hasRecord {
-			// What this step gave a parent is not the parent's to pass on, or a second run would spread it further.
+			// A parent may also be a target. It must not pass on what this step gave it, or a second run would spread
+			// those entries further.
 			original = p.run.Original(field)
 		}
 		if original == nil || IsToolState(key) || record.IsAnnotation(key, original.Text()) {
@@ -83,7 +84,8 @@ func (p *propagation) whyNotInherited(field manifest.Field) string {
 	if parent.GroupKind() != kinds.Namespace || slices.Contains(p.Keys, krm.Glob(key)) {
 		return ""
 	}
-	// Many Namespaces repeat their name under "name", for namespaceSelectors. On a pod that key names the app.
+	// Many Namespaces repeat their own name in the label "name", for namespaceSelectors to match. On a pod that label
+	// names the app, so it is not copied.
 	if p.NamespaceOnly.Match(key) || key == "name" && slices.Contains(parent.Names(), field.Text()) {
 		return "it is meant for the Namespace itself; to copy it anyway, spell it out in keys"
 	}
@@ -104,8 +106,9 @@ func (p *propagation) appendValid(entries []Entry, next Entry) []Entry {
 	return append(entries, next)
 }
 
-// unrepaired returns a parent's value as it was before a sanitizer replaced it, if this step makes its own repairs.
-// Otherwise a sanitizer that comes later in the pipeline would change what the second run writes.
+// unrepaired returns a parent's value from before affinity-label-sanitizer replaced it, if this step replaces invalid
+// values itself. A sanitizer later in the pipeline also edits the parent. Without this, the second run would copy the
+// sanitizer's replacement, and so write a different value than the first run did.
 func (p *propagation) unrepaired(label Entry) string {
 	if p.Repairs && label.Source.Object() != nil && labelvalue.LooksReplaced(label.Value) {
 		if was, _ := p.run.Overwritten(label.Source); was.IsScalar() && !labelvalue.Valid(was.Text()) {
@@ -115,7 +118,8 @@ func (p *propagation) unrepaired(label Entry) string {
 	return label.Value
 }
 
-// agree returns one entry for each key, and reports the parents that differ from the first.
+// agree returns the first entry for each key. It reports an error for each later entry that gives the key a different
+// value.
 func agree(run *krm.Run, offered []Entry) []Entry {
 	agreed, first := []Entry{}, map[string]Entry{}
 	for _, next := range offered {

@@ -10,8 +10,8 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// isLocked reports whether the API server would refuse any update of the map.
-// A path that the config names is written even so, since its author may rename the object too.
+// isLocked reports whether the map must be left alone because the API server would refuse any update of it. A map that
+// the templates setting names is never locked, since the config's author may also give the object a new name.
 func (p *propagation) isLocked(at *place) bool {
 	return !at.isConfigured && (at.isImmutable || p.crds.Freeze(at.field)) && !syncpolicy.IsMadeAnew(at.object)
 }
@@ -93,7 +93,8 @@ func (p *propagation) noteEdit(at *place) {
 	}
 }
 
-// reportInstaller says that the pods of a HelmRelease or the like are out of reach, unless templates leads to them.
+// reportInstaller warns that the step cannot reach the pods that a HelmRelease or a similar object installs. It gives
+// no warning if the templates setting has an entry for the object's kind.
 func (p *propagation) reportInstaller(object *manifest.Object, parents parents) {
 	installer := p.run.Kinds().Of(object.GroupKind()).Installs
 	if installer == nil || p.hasTemplateFor(object.GroupKind()) || !p.run.Selects(object) {

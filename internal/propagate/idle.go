@@ -10,14 +10,14 @@ import (
 	"github.com/kascade/kascade/internal/suggest"
 )
 
-// reportIdleKeys reports the patterns that match none of the keys on offer.
+// reportIdleKeys reports each pattern in keys and excludeKeys that matches no key of a parent or of the config.
 func (p *propagation) reportIdleKeys() {
 	if len(p.offeredKeys) == 0 || len(p.Keys)+len(p.ExcludeKeys) == 0 {
 		return
 	}
 	offered := slices.Sorted(maps.Keys(p.offeredKeys))
 	p.reportIdlePatterns("keys", p.Keys, offered, krm.Warning)
-	// A key is often excluded in case a parent gets it later.
+	// An unused exclusion is only a note, since people often exclude a key in case a parent gets it later.
 	p.reportIdlePatterns("excludeKeys", p.ExcludeKeys, offered, krm.Info)
 }
 
@@ -41,7 +41,8 @@ func mayMean(word, known string) bool {
 	return strings.EqualFold(word, known) || len(known) >= shortest && suggest.IsTypoOf(word, strings.ToLower(known))
 }
 
-// reportIdleTemplates reports an entry of templates that leads to nothing, as a misspelled one does.
+// reportIdleTemplates reports each entry of the templates setting that matches nothing in the input, which suggests a
+// typo.
 func (p *propagation) reportIdleTemplates() {
 	for _, template := range p.Templates {
 		targets := slices.DeleteFunc(slices.Clone(p.targets), func(t *target) bool { return !template.isFor(t.object.GroupKind()) })

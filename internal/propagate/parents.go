@@ -7,7 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// parents says which entries each target is to have. They are all read before anything is written.
+// parents says which entries each target is to have. An implementation reads all the parents before anything is
+// written.
 type parents interface {
 	entriesFor(target *manifest.Object) []Entry
 	// haveEntriesFor reports whether there are entries for the pods that an object, such as a HelmRelease, installs in
@@ -24,12 +25,12 @@ func (p *propagation) findParents() parents {
 	return p.findConfigured()
 }
 
-// clusters are the HyperShift parents.
+// clusters implements [parents] for the HostedClusters and HostedControlPlanes in the input.
 type clusters struct {
 	*propagation
 	fleet   *hypershift.Reach
 	entries map[*hypershift.Cluster][]Entry
-	// installing has the clusters whose control-plane namespace gets pods from an installer.
+	// installing holds the clusters in whose control-plane namespace a HelmRelease or a similar object installs pods.
 	installing map[*hypershift.Cluster]bool
 }
 

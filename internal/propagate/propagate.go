@@ -16,7 +16,7 @@ type propagation struct {
 	*Config
 	run  *krm.Run
 	crds crdschema.Index
-	// replacers are the Applications in the input that replace their objects.
+	// replacers holds the namespaces in which an Argo CD Application replaces its objects instead of patching them.
 	replacers syncpolicy.Replacers
 	// offeredKeys has the keys of the parents and of the config, before they are filtered.
 	offeredKeys map[string]bool
@@ -25,12 +25,12 @@ type propagation struct {
 	index       *selection.Index // nil until a label that a selector could see is about to change
 }
 
-// edit is an entry on its way into one map.
+// edit is the planned write of one entry to one map.
 type edit struct {
 	*Entry
 	field manifest.Field
 	value *manifest.Node
-	// isWithheld is set by the guard that keeps the edit from being made.
+	// isWithheld is set if a check found that the edit would do harm. The edit is then not made.
 	isWithheld bool
 }
 
@@ -89,7 +89,7 @@ func (p *propagation) write(t *target, entries []Entry) {
 	}
 }
 
-// editsFor returns what is asked of a map, with those edits withheld that would do harm.
+// editsFor returns the edits that the entries ask of a map. Those that would do harm are marked as withheld.
 func (p *propagation) editsFor(at *place, entries []Entry) []*edit {
 	if p.isLocked(at) {
 		return p.editsOfLocked(at, entries)
@@ -122,7 +122,8 @@ func withhold(edits []*edit) {
 	}
 }
 
-// yields applies onConflict, and reports whether the target's own value stands.
+// yields applies the onConflict setting. It reports whether the target keeps its own value, so that the edit is
+// dropped.
 func (p *propagation) yields(e *edit, hasRecord bool) bool {
 	if p.OnConflict == Overwrite {
 		return false

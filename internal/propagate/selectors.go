@@ -10,10 +10,10 @@ import (
 	"github.com/kascade/kascade/internal/propagate/selection"
 )
 
-// objection is the object whose selector keeps a label from being written.
+// objection names the object whose selector keeps a label from being written.
 type objection struct {
 	object *manifest.Object
-	// wouldGain is set if the selector would start to match, and not stop.
+	// wouldGain is set if the selector would start to match. Otherwise it would stop matching.
 	wouldGain bool
 }
 
@@ -35,8 +35,8 @@ func (at *place) initialLabels() selection.Labels {
 	return at.labels
 }
 
-// guardSelectors withholds each change after which a selector would lose the pods. It also withholds one that would
-// hand them to another workload, or to a Service that already has pods.
+// guardSelectors withholds each change that would make a selector stop matching the pods. It also withholds each change
+// that would make another workload select them, or a Service that already has pods.
 func (p *propagation) guardSelectors(at *place, asked, changes []*edit) {
 	if at.subject == 0 && len(at.owner) == 0 {
 		return
@@ -64,9 +64,9 @@ func (p *propagation) guardSelectors(at *place, asked, changes []*edit) {
 	}
 }
 
-// objections finds the changes after which a selector would stop matching, or another object's selector would start.
-// The first is judged by held, the labels that the map has now. The second is judged by labels, which are those that it
-// will have once this run's undo is done.
+// objections finds the changes that would make a selector stop matching, or make another object's selector start. held
+// is the map's present labels, and is used to find the selectors that would stop. labels is the map as it will be after
+// this run's undo, and is used to find those that would start.
 func (p *propagation) objections(at *place, held, labels selection.Labels, changes []*edit) map[*edit]objection {
 	found := map[*edit]objection{}
 	for _, e := range changes {
@@ -77,7 +77,8 @@ func (p *propagation) objections(at *place, held, labels selection.Labels, chang
 	if at.subject != selection.Pods && at.subject != selection.VirtualMachines {
 		return found
 	}
-	// Several labels may complete a selector together, and withholding one may complete another.
+	// A selector may start to match only through several changes together. Withholding one change may also make a
+	// different selector match. So the check is repeated until it finds nothing new.
 	for known := -1; known != len(found); {
 		known = len(found)
 		after := with(labels, changes, found)
@@ -104,7 +105,8 @@ func with(labels selection.Labels, changes []*edit, objections map[*edit]objecti
 	return after
 }
 
-// afterUndo returns a map's labels as they will be once those that are not asked for are taken back.
+// afterUndo returns a map's labels as they will be once the earlier writes that are no longer asked for have been
+// undone.
 func (p *propagation) afterUndo(at *place, asked []*edit) selection.Labels {
 	if at.initial.Kind() != manifest.Map || !p.run.HasRecord(at.object) {
 		return at.initialLabels()
@@ -142,7 +144,7 @@ func (p *propagation) brokenBy(at *place, labels selection.Labels, key string, v
 	}
 }
 
-// reportShifts warns of every selector that matches something else after the run, undo included.
+// reportShifts warns about every selector that matches different objects after the run's writes and undos.
 func (p *propagation) reportShifts() {
 	shifts := selection.Shifts{}
 	for _, t := range p.targets {

@@ -14,8 +14,8 @@ const sizeLimit = validation.TotalAnnotationSizeLimitB
 
 const tooLarge = "would hold %d bytes, and the API server takes at most %d; copy fewer or shorter annotations"
 
-// checkSizes reports the annotation maps that this run has taken over the limit. It comes last,
-// since the record is an annotation too.
+// checkSizes reports the annotation maps that this run has taken over the limit. It must run after the undo record is
+// updated, since that record is an annotation too.
 func (p *propagation) checkSizes() {
 	for _, t := range p.targets {
 		if slices.ContainsFunc(t.places, func(at *place) bool { return at.isEdited }) {
@@ -41,7 +41,8 @@ func (p *propagation) checkSize(t *target) {
 	}
 }
 
-// sizeOf leaves out records, and what the host removes before the object is applied.
+// sizeOf returns the bytes in the keys and values of an annotation map. It leaves out undo records, and the annotations
+// that kpt and kustomize remove before the object is applied.
 func sizeOf(annotations *manifest.Node) int {
 	size := 0
 	for key, value := range annotations.Entries() {

@@ -14,7 +14,8 @@ type target struct {
 	object *manifest.Object
 	// before is the object as the step found it.
 	before *manifest.Node
-	// places has the object's own map first.
+	// places lists the target's maps. The first is the one in the object's own metadata, and the rest are in its
+	// templates.
 	places []*place
 	byPath map[string]*place
 	// said has the formats of the results that [propagation.once] has added for the object.
@@ -25,14 +26,14 @@ type target struct {
 type place struct {
 	*target
 	field manifest.Field
-	// initial is the map as the step found it. Selectors are matched against that, so that the
-	// order of the edits makes no difference.
+	// initial is the map as the step found it. Selectors are matched against this state, so that the order of the edits
+	// makes no difference.
 	initial *manifest.Node
-	labels  selection.Labels // initial, made on demand
+	labels  selection.Labels // This is initial as a Go map, built on demand.
 	subject selection.Subject
 	// owner is what the target's own selector requires of the map, by key.
 	owner map[string][]kinds.Requirement
-	// destroys says what an edit would delete.
+	// destroys describes what an edit to the map would delete, for a message. It is "" if an edit is harmless.
 	destroys string
 
 	isImmutable, isReadOnly, isConfigured, isEdited bool
@@ -136,7 +137,7 @@ func byKey(requirements []kinds.Requirement) map[string][]kinds.Requirement {
 	return filed
 }
 
-// configuredMaps returns the maps that templates leads to.
+// configuredMaps returns the object's maps that the templates setting names.
 func (p *propagation) configuredMaps(object *manifest.Object) []manifest.Field {
 	var fields []manifest.Field
 	for _, template := range p.Templates {
@@ -154,10 +155,11 @@ func (t Template) blocksIn(object *manifest.Object) []manifest.Field {
 	return slices.DeleteFunc(object.Root().All(t.Path), func(metadata manifest.Field) bool { return !t.Create && !mayCreate(metadata) })
 }
 
-// adjustsPods matches the keys under which operators take changes to what they make anyway.
+// adjustsPods matches keys such as podTemplate, under which an operator accepts adjustments to pods that it makes
+// anyway.
 var adjustsPods = regexp.MustCompile(`(?i)(template|metadata|^pods?)$`)
 
-// isPatch matches the paths that lead into a patch, of which any part may be left out.
+// isPatch matches the paths that lead into a patch, such as spec.overrides. Every part of a patch is optional.
 var isPatch = regexp.MustCompile(`(?i)overrides?(\.|$)`)
 
 // mayCreate reports whether it is safe to create the missing blocks above a metadata block. It is safe inside a patch,

@@ -1,5 +1,5 @@
-// Package reason names the results of particular functions that lint or another function looks for.
-// The names are kept here since whatever a package under functions exports is public.
+// Package reason holds the [krm.Reason] values by which lint, or another function, recognizes a function's results.
+// They are not in the functions' own packages, since everything that those export is public API.
 package reason
 
 import "github.com/kascade/kascade/internal/krm"
@@ -22,6 +22,6 @@ const (
 	RivalConfigs krm.Reason = "rival-configs"
 )
 
-// TemplateChanged is a propagator's edit to a machine template, which its webhook refuses under the same name.
-// machine-template-hasher settles it by renaming the template.
+// TemplateChanged marks a propagator's edit to a machine template. The template's webhook refuses such an edit unless
+// the name changes too. machine-template-hasher renames the template, and then turns the warning into a note.
 const TemplateChanged krm.Reason = "template-changed"

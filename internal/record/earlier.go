@@ -30,8 +30,8 @@ func (r *Recorder) addition(item manifest.Field) *write {
 	return nil
 }
 
-// Follow moves the record of a value that this step wrote to the field that holds it now, as after
-// a person has reordered a list. Use it only for values that nobody would write by hand,
+// Follow handles a value that this step wrote elsewhere in the object and that is now in field, as after a person has
+// reordered a list. It points the value's record at field. Use it only for values that nobody would write by hand,
 // since it takes any equal value for the one that was written.
 func (r *Recorder) Follow(field manifest.Field) {
 	object := field.Object()
@@ -51,7 +51,7 @@ func (r *Recorder) Follow(field manifest.Field) {
 }
 
 // TakeOver tells the recorder that an object has a new parent. The values that this step wrote for parents which are
-// missing from the input then count as the new parent's. So they are undone, unless the new parent asks for them too.
+// missing from the input then count as the new parent's. They are undone unless the new parent asks for them too.
 func (r *Recorder) TakeOver(parent Parent, object *manifest.Object) {
 	for _, w := range r.ownWrites(object) {
 		if r.step.IsHidden(w.parent) {
@@ -60,14 +60,15 @@ func (r *Recorder) TakeOver(parent Parent, object *manifest.Object) {
 	}
 }
 
-// IsOverruled reports whether another step has given a field its value, over the one that this step wrote.
+// IsOverruled reports whether this step wrote to a field, and another step has since overwritten it with a different
+// value.
 func (r *Recorder) IsOverruled(field manifest.Field) bool {
 	own := r.ownWrite(field)
 	return own != nil && !manifest.Equal(own.value, field.Node()) && r.IsRecorded(field)
 }
 
-// HiddenParents returns the parents that are missing from the input, and whose values this step keeps
-// in the object. With pruneOrphans there are none.
+// HiddenParents returns the parents for which this step wrote to the object, and which are now missing from the input.
+// Their values are kept. With pruneOrphans it returns none.
 func (r *Recorder) HiddenParents(object *manifest.Object) []Parent {
 	var hidden []Parent
 	for _, w := range r.ownWrites(object) {
@@ -78,7 +79,8 @@ func (r *Recorder) HiddenParents(object *manifest.Object) []Parent {
 	return hidden
 }
 
-// Keep leaves what this step wrote earlier at a field as it is, although the step does not ask for it now.
+// Keep prevents the undo of the value that this step wrote earlier to a field, although the step does not ask for that
+// value now.
 func (r *Recorder) Keep(field manifest.Field) {
 	if w := r.ownWrite(field); w != nil {
 		w.askedBy = r

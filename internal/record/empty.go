@@ -7,8 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// noteEmptyContainer remembers an empty container above a field that is about to be made,
-// so that undoing the write leaves it there.
+// noteEmptyContainer is called before a field is created. If the field goes into an empty map or list, as in "labels:
+// {}", it remembers that container, so that undoing the write does not remove the container too.
 func (r *record) noteEmptyContainer(field manifest.Field) {
 	for field.Node() == nil {
 		field = field.Parent()
@@ -17,7 +17,8 @@ func (r *record) noteEmptyContainer(field manifest.Field) {
 	if node.IsScalar() || node.Len() > 0 {
 		return
 	}
-	// Hosts fill and drop an object's own annotations, so a record of them would differ by host.
+	// kpt and kustomize add to an object's own annotations, and drop the map if it is empty. Noting that map would make
+	// the record depend on which tool ran the function.
 	if at := r.pointerTo(field); at != "/metadata/annotations" {
 		if r.empty == nil {
 			r.empty = map[pointer]*manifest.Node{}

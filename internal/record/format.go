@@ -12,8 +12,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// recordVersion is the format of docs/records.md. Users keep records in Git, so every version
-// that was released must stay readable.
+// recordVersion is the version of the record's format, which docs/records.md describes. Users keep records in Git, so
+// every version that was released must stay readable.
 const recordVersion = 1
 
 type storedRecord struct {
@@ -42,7 +42,7 @@ func (s *storedValues) put(at place, value *manifest.Node) {
 	(*s)[at.container][at.key] = value
 }
 
-// get returns nil if nothing is stored for the place, and a null if that is what is stored.
+// get returns the value that is stored for the place, or nil if there is none. A stored null comes back as a null node.
 func (s storedValues) get(at place) *manifest.Node {
 	if value, found := s[at.container][at.key]; found {
 		return cmp.Or(value, manifest.NewNull())
@@ -118,6 +118,6 @@ func (r *record) encode() string {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(stored) // every part is valid JSON by construction
+	_ = encoder.Encode(stored) // Encoding cannot fail, since every part is valid JSON.
 	return strings.TrimSuffix(text.String(), "\n")
 }

@@ -12,8 +12,8 @@ import (
 
 const namePrefix = "name="
 
-// itemName returns a list item's metadata.name or name. Failing those, it takes a key that ends in Name,
-// such as groupName, and of several the first in the alphabet.
+// itemName returns a list item's metadata.name or name. If the item has neither, it returns the value of a key that
+// ends in Name, such as groupName. Among several such keys, the alphabetically first wins.
 func itemName(item *manifest.Node) string {
 	if name := item.Get("metadata", "name").Text(); name != "" {
 		return name
@@ -37,8 +37,8 @@ func itemName(item *manifest.Node) string {
 // part, such as "name=app".
 type itemFinder func(list manifest.Field, old pointer, segment string) manifest.Field
 
-// followItems brings the record's paths up to date with the names that list items have now. Paths whose item still
-// has its name go first, so that such an item is never taken for another one that was renamed.
+// followItems updates the record's paths to the names that list items have now. Items that still have their recorded
+// name are matched first, so that none of them is mistaken for the renamed form of another item.
 func (r *record) followItems(object *manifest.Object) {
 	// All the writes in one container have the same path, so it is enough to follow one of them.
 	var distinct []*write
@@ -75,8 +75,8 @@ func (r *record) sameItem(list manifest.Field, _ pointer, segment string) manife
 	return r.child(list, segment)
 }
 
-// sameOrRenamedItem also finds an item that was renamed. At least half of its name must be the same,
-// since an unrelated item may hold the same values, written by hand.
+// sameOrRenamedItem is like sameItem, and also finds an item that was renamed, as from root-v1 to root-v2. At least
+// half of the name must be unchanged, since an unrelated item may hold the same values, written by hand.
 func (r *record) sameOrRenamedItem(list manifest.Field, old pointer, segment string) manifest.Field {
 	nearest := r.child(list, segment)
 	name, isNamed := strings.CutPrefix(segment, namePrefix)
@@ -94,7 +94,8 @@ func (r *record) sameOrRenamedItem(list manifest.Field, old pointer, segment str
 	return nearest
 }
 
-// mayMove reports whether an item has no record of its own, and holds what was written under the old pointer.
+// mayMove reports whether the writes under the old pointer may belong to the item. The item must have no writes of its
+// own, and must hold at least one of the written values.
 func (r *record) mayMove(old pointer, item manifest.Field) bool {
 	now, holds := r.pointerTo(item), false
 	for _, w := range r.writes {
@@ -110,7 +111,7 @@ func (r *record) mayMove(old pointer, item manifest.Field) bool {
 	return holds
 }
 
-// moveTo moves the writes under the old pointer to an item. It returns false if they cannot be that item's.
+// moveTo moves the writes under the old pointer to an item. It returns false if the writes cannot belong to that item.
 func (r *record) moveTo(item manifest.Field, old pointer) bool {
 	now := r.pointerTo(item)
 	if now == old || !r.mayMove(old, item) {
@@ -120,7 +121,8 @@ func (r *record) moveTo(item manifest.Field, old pointer) bool {
 	return true
 }
 
-// closeGap renumbers the paths of the items that follow one that was removed. A path that names its item stays as it is.
+// closeGap is called after a list item was removed. It lowers by one the index in each recorded path to a later item. A
+// path that identifies its item by name stays as it is.
 func (r *record) closeGap(removed manifest.Field) {
 	if removed.Last().IsKey() {
 		return
@@ -137,7 +139,7 @@ func (r *record) closeGap(removed manifest.Field) {
 	}
 }
 
-// move puts what is recorded under one pointer under another.
+// move rewrites every recorded path that starts with old, so that it starts with now.
 func (r *record) move(old, now pointer) {
 	for _, w := range r.writes {
 		w.place.container = w.place.container.moved(old, now)

@@ -7,9 +7,9 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// locator turns fields into stored paths and back. It remembers the item names of long lists and the
-// keys of the last map, so that a record with many paths through one of them reads it only once.
-// The zero value is ready to use.
+// locator converts between fields and the paths that a record stores. It caches the item names of long lists, and the
+// keys of the map that it read last. A record with many paths through one list or map then reads it only once. The zero
+// value is ready to use.
 type locator struct {
 	lists map[*manifest.Node]map[string]namesakes
 
@@ -18,10 +18,10 @@ type locator struct {
 	lastMap       func(key string) manifest.Field
 }
 
-// namesakes are the items of a list that have one name.
+// namesakes describes the items of a list that share one name: the index of the first, and how many there are.
 type namesakes struct{ first, count int }
 
-// longList is the length above which a table of names beats a scan.
+// longList is the length above which a lookup table of names is faster than scanning the list.
 const longList = 16
 
 func (x *locator) itemsNamed(list *manifest.Node, name string) (found namesakes) {
@@ -39,7 +39,7 @@ func (x *locator) itemsNamed(list *manifest.Node, name string) (found namesakes)
 			name := itemName(item)
 			names[name] = names[name].with(index)
 		}
-		// Each edit makes a new list, so the tables of old ones must not pile up.
+		// Each edit makes a new list node, so the cache is emptied now and then to drop the tables of outdated lists.
 		if x.lists == nil || len(x.lists) > longList {
 			x.lists = map[*manifest.Node]map[string]namesakes{}
 		}
@@ -74,7 +74,8 @@ func (x *locator) pointerTo(field manifest.Field) pointer {
 	return pointer(text.String())
 }
 
-// segment names a list's item by a name that no other has, or else by its index.
+// segment returns one part of a stored path. For a map it is the key. For a list it is "name=NAME" if the item has a
+// unique name, and otherwise the item's index.
 func (x *locator) segment(container *manifest.Node, step manifest.Segment) string {
 	if step.IsKey() {
 		return step.Key

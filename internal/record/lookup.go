@@ -13,7 +13,8 @@ func (r *record) find(at place, id string) *write {
 	return nil
 }
 
-// otherWrite returns a write to the place by a step other than id. Of several it is the first in stored order.
+// otherWrite returns a write to the place by a step other than id, or nil. If there are several, it returns the one
+// whose step id sorts first.
 func (r *record) otherWrite(at place, id string) (first *write) {
 	for _, w := range r.writesAt(at) {
 		if w.id != id && (first == nil || w.id < first.id) {
@@ -23,7 +24,8 @@ func (r *record) otherWrite(at place, id string) (first *write) {
 	return first
 }
 
-// base returns the value that a person gave a place: the present one, unless some step wrote that.
+// base returns the value that a person gave a place. That is the current value, unless a step wrote the current value.
+// In that case it is the value that the step overwrote.
 func (r *record) base(at place, current *manifest.Node) *manifest.Node {
 	if current == nil {
 		return nil

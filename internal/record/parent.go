@@ -6,14 +6,14 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Parent is what asked for a value: an object, by the identity that its manifest gives, or Literal.
+// Parent identifies what asked for a value. It is the ID of an object, as its manifest gives it, or [Literal].
 type Parent manifest.ID
 
-// Literal is the step's own config, which is present whenever the step runs.
+// Literal is the parent of the values that come from the step's own config. It is never missing from the input.
 var Literal Parent
 
-// ParentOf returns the object as a parent. A hashed template goes by its base name, since the steps
-// that record it run before it is renamed.
+// ParentOf returns the object as a parent. A template that machine-template-hasher has renamed is identified by its
+// name without the digest, since the steps that record it as a parent run before the rename.
 func ParentOf(object *manifest.Object) Parent {
 	parent := Parent(object.ID())
 	if base := object.Annotation(BaseNameAnnotation); base != "" && StemOf(parent.Name) != "" {
@@ -22,7 +22,7 @@ func ParentOf(object *manifest.Object) Parent {
 	return parent
 }
 
-// Compare orders parents alike under every host.
+// Compare orders parents by their IDs, so that the order does not depend on the order of the input.
 func (p Parent) Compare(other Parent) int { return manifest.ID(p).Compare(manifest.ID(other)) }
 
 // String names the parent for a message.

@@ -2,8 +2,8 @@ package record
 
 import "strings"
 
-// pointer is a stored path: a JSON Pointer in which a list item that has a name of its own is
-// "name=NAME", so that it is still found after the list is reordered.
+// pointer is a path as a record stores it. It is a JSON Pointer, except that a list item with a unique name is written
+// as "name=NAME", as in /spec/containers/name=app. The item is then still found after the list is reordered.
 type pointer string
 
 var (
@@ -26,13 +26,13 @@ func (p pointer) cut(depth int) (head pointer, last string, found bool) {
 	return pointer(strings.Join(segments[:depth+1], "/")), unescapeSegment.Replace(segments[depth]), true
 }
 
-// isWithin reports whether p is outer, or leads through it.
+// isWithin reports whether p equals outer or is below it.
 func (p pointer) isWithin(outer pointer) bool {
 	rest, found := strings.CutPrefix(string(p), string(outer))
 	return found && (rest == "" || rest[0] == '/')
 }
 
-// moved returns p as it reads once what stood at old stands at now.
+// moved replaces the prefix old of p with now. It returns p unchanged if p is not within old.
 func (p pointer) moved(old, now pointer) pointer {
 	if !p.isWithin(old) {
 		return p

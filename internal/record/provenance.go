@@ -15,15 +15,16 @@ type Provenance struct {
 	Path     manifest.Path
 }
 
-// IsAnnotation reports whether an annotation is a function's record of what it wrote.
-// Other people's functions have any prefix, so their records are known by how the value starts.
+// IsAnnotation reports whether an annotation is a function's record of what it wrote. A third-party function may use
+// any annotation prefix, so its record is recognized by how the value starts.
 func IsAnnotation(key, value string) bool {
 	return strings.HasPrefix(value, `{"v":`) && (strings.HasPrefix(key, AnnotationPrefix) || recordStart.MatchString(value))
 }
 
 var recordStart = regexp.MustCompile(`^\{"v":\d+,"steps":\[\{"id":"[^"]*",("parent":"[^"]*",)?"(set|added)":\{"(/|")`)
 
-// Drop takes every record out of an object's annotations. [ProvenanceOf] still reads them.
+// Drop moves every record from an object's annotations to its asides, which are never written out. [ProvenanceOf] still
+// reads the records there.
 func Drop(object *manifest.Object) {
 	if object.IsEncrypted() {
 		return
@@ -49,7 +50,9 @@ func recordsOn(object *manifest.Object) (records []manifest.Aside) {
 func ProvenanceOf(object *manifest.Object) []Provenance {
 	var found []Provenance
 	for _, stored := range append(recordsOn(object), object.Asides()...) {
-		decoded, _ := decodeRecord(stored.Value) // An aside that is no record gives no writes. A damaged record is reported by its own function.
+		// The error is ignored. An aside that is not a record gives no writes, and a damaged record is reported by its
+		// own function.
+		decoded, _ := decodeRecord(stored.Value)
 		decoded.followItems(object)
 		for _, w := range decoded.writes {
 			field := decoded.holder(w, object)
@@ -82,7 +85,8 @@ func (r *Recorder) Overwritten(field manifest.Field) (was *manifest.Node, record
 	return nil, false
 }
 
-// recordedWrites yields what all of an object's records hold, each write with its record's annotation.
+// recordedWrites yields every write in the object's records, of all functions, with the key of the annotation that
+// holds it.
 func (r *Recorder) recordedWrites(object *manifest.Object) iter.Seq2[string, *write] {
 	return func(yield func(string, *write) bool) {
 		for _, stored := range recordsOn(object) {

@@ -1,5 +1,6 @@
-// Package record keeps, in an annotation of each object, what a function wrote to it and for which parent.
-// A later run reads that to undo what is not asked for any more. docs/records.md has the format.
+// Package record notes what a function wrote to an object, and which parent asked for it. The notes, called a record,
+// are kept in an annotation of the object. A later run reads the record to undo the writes that are no longer asked
+// for. docs/records.md has the format.
 package record
 
 import (
@@ -8,8 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// AnnotationPrefix starts every annotation of kascade's. A function's record is under its name.
-// Other people's functions have prefixes of their own.
+// AnnotationPrefix starts every annotation of kascade's. A function's record is stored under the prefix and the
+// function's name, as in kascade.dev/label-propagator. Third-party functions have prefixes of their own.
 const AnnotationPrefix = "kascade.dev/"
 
 // record is what the steps of one function did to one object.
@@ -19,7 +20,8 @@ type record struct {
 	empty map[pointer]*manifest.Node
 
 	locator
-	// byPlace indexes the writes that set a value. It is made on demand, and dropped when one moves or goes.
+	// byPlace indexes the writes that set a value. It is built on demand, and dropped whenever a write is moved or
+	// removed.
 	byPlace map[place][]*write
 }
 
@@ -38,10 +40,10 @@ func (r *record) remove(match func(*write) bool) {
 type write struct {
 	id     string
 	parent Parent
-	place  place // for an added item, the list and no key
+	place  place // For an added item, the container is the list and the key is empty.
 	added  bool
 	value  *manifest.Node
 	was    *manifest.Node // nil if there was no value
-	// askedBy is the last run that asked for it, or nil if it was only read from a record.
+	// askedBy is the last run that asked for the write. It is nil if the write was only read from a stored record.
 	askedBy *Recorder
 }

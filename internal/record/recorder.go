@@ -4,16 +4,17 @@ import "github.com/kascade/kascade/internal/manifest"
 
 // Step is what a [Recorder] must know of the step whose writes it records.
 type Step struct {
-	// Annotation is the key of the function's record. ID tells the step from others of that function.
+	// Annotation is the key of the annotation that holds the function's record. ID distinguishes the step from other
+	// steps of the same function.
 	Annotation, ID string
 	// FromSources is set if no step sees its own earlier output, so that nothing is ever undone.
 	FromSources bool
-	// Assumed is set if the step runs only because the user named no pipeline.
+	// Assumed is set if the step is part of the default pipeline, which runs because the user named no other.
 	Assumed bool
 	// NoRecord keeps the step's writes out of the annotation.
 	NoRecord bool
 
-	// IsHidden reports whether a parent's earlier writes stay although it is missing from the input.
+	// IsHidden reports whether a parent is missing from the input, and the earlier writes for it must be kept.
 	IsHidden   func(Parent) bool
 	IsEditable func(*manifest.Object) bool
 	// These report a write, an undo, a warning and an error.
@@ -32,8 +33,8 @@ type Recorder struct {
 	usualParents []manifest.GroupKind
 }
 
-// Begin starts a run of a step. Call finish once the step has asked for all its writes.
-// It undoes the step's other writes to the objects, and stores the records.
+// Begin starts a run of a step. Call finish once the step has asked for all its writes. finish undoes the step's
+// earlier writes that it did not ask for again, and stores the records.
 func (s *Store) Begin(step Step) (recorder *Recorder, finish func([]*manifest.Object)) {
 	recorder = &Recorder{
 		step: step, store: s,

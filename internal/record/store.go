@@ -9,7 +9,8 @@ type openRecord struct {
 	damage error
 	// pending is set while the record has changes that are not yet written to its annotation.
 	pending bool
-	// tree is the last state of the object that the record's paths are known to fit.
+	// tree is the object's content when the record's paths were last checked against it. If the object has changed
+	// since, load checks the paths again.
 	tree *manifest.Node
 }
 
@@ -25,9 +26,9 @@ type Store struct {
 	holds int
 }
 
-// Hold keeps records decoded from step to step until release is called. Without it each step
-// would read and write the records of all the steps before it. Meanwhile an object has the right
-// annotations, but a record's text may be out of date. [Store.Flush] brings it up to date.
+// Hold keeps records decoded from step to step until release is called. Without it, each step would decode and encode
+// the writes of all the steps before it. While records are held, each object has the right annotation keys, but the
+// text of a record may be out of date. [Store.Flush] brings the text up to date.
 func (s *Store) Hold() (release func()) {
 	s.holds++
 	return func() {
@@ -94,23 +95,25 @@ func (r *Recorder) save(object *manifest.Object, rec *openRecord) {
 	case len(rec.writes) == 0:
 		object.DropAnnotations(func(key string) bool { return key == r.step.Annotation })
 	case object.Annotation(r.step.Annotation) == "":
-		// A new annotation is written at once, so that its place among the others is the same under every host.
+		// A new annotation is written at once, so that the order of the annotations is the same whether the steps run
+		// in one process or in several.
 		recordName{object, r.step.Annotation}.field().SetString(rec.encode())
 	default:
 		rec.pending = true
 	}
 }
 
-// setAside takes the step's writes out of the record, and keeps them beside the object for [ProvenanceOf].
-// From then on every step takes their values for hand-written ones, as it would in another process.
+// setAside implements "record: false". It moves the step's writes from the record to the object's asides, which exist
+// only in memory, for [ProvenanceOf] to read. Later steps then treat the values as hand-written, just as they would if
+// they ran in another process.
 func (r *Recorder) setAside(object *manifest.Object, rec *openRecord) {
 	own := r.ownWrites(object)
 	if len(own) == 0 {
 		return
 	}
 	object.AddAside(manifest.Aside{Key: r.step.Annotation, Value: (&record{writes: own}).encode()})
-	// The writes of other steps that this one overwrote are removed too. Otherwise the next run would take this step's
-	// value for the original, which an undo brings back.
+	// If this step overwrote another step's value, that step's write is removed from the record too. Otherwise the next
+	// run would take this step's value for the original, and an undo would bring it back.
 	overwritten := map[*write]bool{}
 	for _, over := range own {
 		for _, w := range rec.writesAt(over.place) {
@@ -122,7 +125,7 @@ func (r *Recorder) setAside(object *manifest.Object, rec *openRecord) {
 	rec.remove(func(w *write) bool { return r.owns(w) || overwritten[w] })
 }
 
-// RecordsSize returns the bytes that the records of all functions take of an object's annotations.
+// RecordsSize returns how many bytes of an object's annotations are taken up by the records of all functions.
 func (r *Recorder) RecordsSize(object *manifest.Object) (size int) {
 	for _, stored := range recordsOn(object) {
 		if rec := r.store.open[recordName{object, stored.Key}]; rec != nil && rec.pending {

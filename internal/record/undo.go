@@ -11,16 +11,16 @@ type Undo struct {
 	Parent Parent
 	// Field still holds the written value.
 	Field manifest.Field
-	// Restored is the value that comes back, or nil if the field goes.
+	// Restored is the value that comes back, or nil if the field is removed.
 	Restored *manifest.Node
 }
 
-// OnUndo sets a function that sees each undo before it happens, after Apply has returned.
-// It may report, and returns false to keep the value and its record.
+// OnUndo sets a function that is called before each undo, after Apply has returned. That function may report results.
+// If it returns false, the value and its record stay.
 func (r *Recorder) OnUndo(allow func(Undo) bool) { r.onUndo = allow }
 
-// UsualParents names the kinds that are the function's parents when it has no config. If the default pipeline undoes a
-// write for any other parent, it warns, since a configured step must have made that write.
+// UsualParents names the kinds that the function takes as parents when it has no config. A write for any other parent
+// must have come from a configured step, so the default pipeline warns when it undoes such a write.
 func (r *Recorder) UsualParents(kinds ...manifest.GroupKind) { r.usualParents = kinds }
 
 // needsConfig reports whether only a step with a config can have written for the parent.
@@ -64,8 +64,8 @@ func (r *Recorder) undoStale(object *manifest.Object, rec *openRecord) {
 	}
 }
 
-// undoAll takes the stale writes back. Scalars in maps are restored in batches, so that each map is copied once.
-// Any other undo is made by itself, since it may move the fields of those that follow.
+// undoAll takes the stale writes back. Scalars in maps are restored in batches, so that each map is copied only once.
+// Every other undo is made on its own, since it may shift the fields that the later undos refer to.
 func (r *Recorder) undoAll(object *manifest.Object, rec *openRecord, stale []*write) {
 	var together []manifest.FieldValue
 	done := map[*write]bool{}
@@ -89,13 +89,14 @@ func (r *Recorder) undoAll(object *manifest.Object, rec *openRecord, stale []*wr
 	rec.remove(func(w *write) bool { return done[w] })
 }
 
-// undo returns the edit, if any, that takes one write back, and whether its record can go.
+// undo returns the edit that takes one write back, or nil if no edit is to be made. isDone is true if the write can be
+// removed from the record.
 func (r *Recorder) undo(object *manifest.Object, rec *openRecord, w *write) (restore *manifest.FieldValue, isDone bool) {
 	field, restored := rec.holder(w, object), w.was
 	if otherWrite := rec.otherWrite(w.place, w.id); otherWrite != nil {
 		restored = otherWrite.value
 	}
-	// A value that was since edited by hand stays, and so does one that another step asks for.
+	// The value stays if a person has since edited it, or if another step asks for it too.
 	if !field.Exists() || manifest.Equal(restored, w.value) {
 		return nil, !r.isCovered(object, w)
 	}
@@ -114,7 +115,8 @@ func (r *Recorder) undo(object *manifest.Object, rec *openRecord, w *write) (res
 	return &manifest.FieldValue{Field: field, Value: restored}, true
 }
 
-// isCovered reports whether another function has written over a value, and so may bring it back.
+// isCovered reports whether another function has overwritten the value of w. That function's undo may bring the value
+// back later.
 func (r *Recorder) isCovered(object *manifest.Object, w *write) bool {
 	for annotation, over := range r.recordedWrites(object) {
 		if annotation != r.step.Annotation && !w.added && over.sets(w.place) && manifest.Equal(over.was, w.value) && new(locator).holder(over, object).Exists() {
@@ -124,7 +126,8 @@ func (r *Recorder) isCovered(object *manifest.Object, w *write) bool {
 	return false
 }
 
-// restore makes the edits, each to a key of a map.
+// restore makes the edits, each of which sets or removes a key of a map. It then prunes the maps that have become
+// empty.
 func (rec *openRecord) restore(edits []manifest.FieldValue) {
 	manifest.SetAll(edits)
 	var containers []manifest.Field
@@ -136,7 +139,8 @@ func (rec *openRecord) restore(edits []manifest.FieldValue) {
 	rec.prune(containers)
 }
 
-// prune removes the containers that were made only to hold an undone value, and then those above them.
+// prune removes the maps and lists that an undo has left empty, and then any above them that become empty. A container
+// that was already there, empty, before the write gets its old form back.
 func (rec *openRecord) prune(containers []manifest.Field) {
 	var edits []manifest.FieldValue
 	for _, container := range containers {

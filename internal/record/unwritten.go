@@ -25,8 +25,9 @@ func (r *Recorder) Unwritten(object *manifest.Object) *manifest.Object {
 	return unwritten
 }
 
-// Locate takes a path in an object's [Recorder.Unwritten] copy, and returns the same field in the object.
-// Its path differs where a person has put an item after one that this step added.
+// Locate takes a path in an object's [Recorder.Unwritten] copy, and returns the same field in the object itself. The
+// copy lacks the list items that this step added, so an item that comes after one of them has a higher index in the
+// object.
 func (r *Recorder) Locate(object *manifest.Object, path manifest.Path) manifest.Field {
 	field := object.Root()
 	for _, segment := range path {
@@ -45,7 +46,7 @@ func (r *Recorder) Locate(object *manifest.Object, path manifest.Path) manifest.
 	return field
 }
 
-// addedIndexes returns, in order, where a list has the items that this step added.
+// addedIndexes returns the indexes of the items that this step added to a list, in ascending order.
 func (r *Recorder) addedIndexes(list manifest.Field) (indexes []int) {
 	for _, w := range r.ownWrites(list.Object()) {
 		if !w.added || w.place.container != r.load(list.Object()).pointerTo(list) {

@@ -6,16 +6,15 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Write says that a parent asks for a field to have a value. A function states all that is asked
-// for on every run; what an earlier run wrote and this one does not ask for is undone at the end.
-// A value that a person already wrote is not recorded, and so never undone.
-// It reports whether the object changed.
+// Write sets a field to a value that a parent asks for, and reports whether the object changed. A function must ask for
+// all its values on every run, because an earlier write that is not asked for again is undone at the end. If a person
+// has already written the same value, it is not recorded, and so is never undone.
 func (r *Recorder) Write(parent Parent, field manifest.Field, value *manifest.Node) bool {
 	return r.write(Assignment{parent, field, value}, asStored)
 }
 
-// WriteTyped is Write for a field that need not hold a string. A number or boolean that it
-// overwrites comes back as one, where Write brings it back as a string.
+// WriteTyped is like Write, for a field that need not hold a string. If it overwrites a number or a boolean, an undo
+// restores that type. After Write, an undo restores the value as a string.
 func (r *Recorder) WriteTyped(parent Parent, field manifest.Field, value *manifest.Node) bool {
 	return r.write(Assignment{parent, field, value}, func(was *manifest.Node) *manifest.Node { return was })
 }
@@ -36,7 +35,7 @@ type Assignment struct {
 	Value  *manifest.Node
 }
 
-// WriteAll is [Recorder.Write] for many distinct keys of one object's maps, in a time that is linear in their number.
+// WriteAll is like [Recorder.Write] for many distinct map keys of one object. Its time is linear in the number of keys.
 func (r *Recorder) WriteAll(assignments []Assignment) {
 	edits := make([]manifest.FieldValue, len(assignments))
 	for i, a := range assignments {
@@ -57,7 +56,8 @@ func (r *Recorder) note(a Assignment, stored func(was *manifest.Node) *manifest.
 	r.asked[a.Field.Object()] = true
 	next := &write{id: r.step.ID, parent: a.Parent, place: at, value: a.Value, was: stored(rec.base(at, a.Field.Node())), askedBy: r}
 	earlier := rec.find(at, next.id)
-	// If another function has overwritten this step's value, an undo must still bring back the person's, and not that function's.
+	// If another function has overwritten this step's value, an undo must still restore the person's original value,
+	// and not that function's.
 	if earlier != nil && !manifest.Equal(earlier.value, a.Field.Node()) && r.isCovered(a.Field.Object(), earlier) {
 		next.was = earlier.was
 	}

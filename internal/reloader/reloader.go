@@ -1,8 +1,8 @@
 // Package reloader tells which changes to config make stakater/Reloader restart a workload.
 //
-// The rules are those of its v1.4.21: ShouldReload in pkg/common/common.go, and doRollingUpgrade and
-// getContainerUsingResource in internal/pkg/handler/upgrade.go. Its flags are taken to have their defaults,
-// except that support for Rollouts is taken to be on.
+// The rules are those of Reloader v1.4.21: ShouldReload in pkg/common/common.go, and doRollingUpgrade and
+// getContainerUsingResource in internal/pkg/handler/upgrade.go. This package assumes that Reloader runs with its
+// default flags, except that support for Argo Rollouts is on.
 package reloader
 
 import (
@@ -19,7 +19,8 @@ const domain = "reloader.stakater.com/"
 
 var reloadedKinds = []manifest.GroupKind{kinds.Deployment, kinds.DaemonSet, kinds.StatefulSet, kinds.Rollout, kinds.Job, kinds.CronJob}
 
-// ListKey returns the annotation in which a workload lists the ConfigMaps, or the Secrets, that it restarts for.
+// ListKey returns the key of the annotation in which a workload lists the ConfigMaps or Secrets whose changes should
+// restart it, such as configmap.reloader.stakater.com/reload.
 func ListKey(config manifest.GroupKind) string {
 	return strings.ToLower(config.Kind) + "." + domain + "reload"
 }
@@ -31,7 +32,7 @@ func IsAskedBy(pods kinds.Template) bool {
 		(kinds.HasKeyWith(workload.Node().Get("metadata", "annotations"), domain) || kinds.HasKeyWith(pods.Annotations().Node(), domain))
 }
 
-// Rule says for which objects of one kind, ConfigMap or Secret, Reloader acts on a workload.
+// Rule says which ConfigMaps, or which Secrets, make Reloader restart a workload when they change.
 type Rule struct {
 	excluded []string
 	patterns []*regexp.Regexp
@@ -40,7 +41,8 @@ type Rule struct {
 	auto, search bool
 }
 
-// RuleOf reads the rule from a workload's annotations. If none of those asks for a reload, it reads the pod template's.
+// RuleOf reads the rule from a workload's annotations. If the workload has no reload, auto or search annotation for
+// this kind of config, RuleOf reads the pod template's annotations instead.
 func RuleOf(pods kinds.Template, config manifest.GroupKind) Rule {
 	kind := strings.ToLower(config.Kind)
 	listed, typedAuto, auto, search := ListKey(config), kind+"."+domain+"auto", domain+"auto", domain+"search"
@@ -62,7 +64,8 @@ func RuleOf(pods kinds.Template, config manifest.GroupKind) Rule {
 	return rule
 }
 
-// HasList reports whether the rule can cover an object that the pods do not use.
+// HasList reports whether the workload lists ConfigMaps or Secrets by name. Only such a list can cover an object that
+// the pods do not use.
 func (r Rule) HasList() bool { return len(r.patterns) > 0 }
 
 // Covers reports whether Reloader acts when the named ConfigMap or Secret changes. source is that object or its generator.

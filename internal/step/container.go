@@ -25,7 +25,7 @@ type Mount struct {
 	Writable             bool
 }
 
-// imageName admits no leading dash, which an engine would read as a flag.
+// imageName matches a valid image name. It allows no leading dash, which docker or podman would read as a flag.
 var imageName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._:/@-]*$`)
 
 // containerProcess returns the engine's command for a step.
@@ -93,7 +93,7 @@ func (m Mount) option(dir string) (string, error) {
 	if _, err := os.Stat(source); err != nil {
 		return "", diag.Errorf("it cannot be found; correct the path, which starts at the folder that declares the function")
 	}
-	// These would end the value, and start another of the mount's options.
+	// These characters would end the path within --mount, and let the rest be read as another mount option.
 	if strings.ContainsAny(source+m.Target, ",\"\n") {
 		return "", diag.Errorf("a path has a comma, a quote or a line break; rename it")
 	}
@@ -104,12 +104,14 @@ func (m Mount) option(dir string) (string, error) {
 	return option, nil
 }
 
-// removeContainer ends a container, which outlives the engine's client when that is killed.
+// removeContainer kills and removes a container. Killing the docker or podman client is not enough, since the container
+// would keep running.
 func removeContainer(engine, name string) {
 	const limit = 30 * time.Second
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
-	// Either fails if the container is already gone. Podman's rm alone would wait ten seconds for it.
+	// The errors are ignored, since both commands fail if the container is already gone. kill comes first because
+	// Podman's rm would wait ten seconds for the container to stop.
 	_ = exec.CommandContext(ctx, engine, "kill", name).Run()
 	_ = exec.CommandContext(ctx, engine, "rm", "--force", name).Run()
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/kascade/kascade/internal/subprocess"
 )
 
-// A function's output may be this much larger than its input.
+// A function's output may be at most outputFactor times the size of its input, plus outputSlack bytes.
 const (
 	outputFactor = 4
 	outputSlack  = 128 << 20
@@ -84,7 +84,7 @@ func processOf(d Declaration) (subprocess.Program, error) {
 func execProcess(d Declaration) subprocess.Program {
 	p := subprocess.Program{Path: commandPath(d), Arguments: d.Exec[1:], Dir: d.Dir}
 	for _, variable := range d.Env {
-		if strings.Contains(variable, "=") { // a bare name is inherited like the rest
+		if strings.Contains(variable, "=") { // A bare NAME needs no entry, since the program inherits the whole environment.
 			p.Env = append(p.Env, variable)
 		}
 	}
@@ -114,7 +114,7 @@ func parseAnswer(output []byte) (answer, error) {
 	}
 	list, err := manifest.ParseResourceList("its output", output)
 	if list == nil {
-		cause, _ := diag.Parts(err) // The remedy is meant for someone who wrote the text by hand.
+		cause, _ := diag.Parts(err) // The parser's remedy is dropped, since it is meant for someone who wrote the text by hand.
 		return answer{}, fmt.Errorf("make it write a ResourceList, and send messages to standard error (%s)", cause)
 	}
 	if err == nil && !list.HasItems() {

@@ -10,7 +10,7 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// shipment is the objects that one step is given.
+// shipment holds the objects that are sent to an external function. Their path annotations are relative to folder.
 type shipment struct {
 	folder  string
 	objects []*manifest.Object
@@ -44,7 +44,8 @@ func defaultPath(object *manifest.Object) string {
 	return strings.TrimPrefix(id.Namespace+"/"+strings.ToLower(id.Kind)+"_"+id.Name+".yaml", "/")
 }
 
-// takeBack returns the objects that the function's items stand for. Nothing is edited on an error.
+// takeBack turns the items that the function returned into objects. An item that is still in the same file updates its
+// original object in place. On an error, no object is changed.
 func (s shipment) takeBack(d Declaration, items []*manifest.Object) ([]*manifest.Object, error) {
 	origins := s.originsOf(items)
 	files := make([]string, len(items))
@@ -75,8 +76,8 @@ func (s shipment) takeBack(d Declaration, items []*manifest.Object) ([]*manifest
 	return objects, nil
 }
 
-// movedTo returns the path that a function gave an item in place of the one that was sent, or "".
-// A function may change only one of the annotation's two keys.
+// movedTo returns the new path that a function gave an item, or "" if the path is still the one that was sent. The path
+// annotation has a current key and a legacy key. Both are checked, since a function might change just one of them.
 func movedTo(item *manifest.Object, sent string) string {
 	for _, key := range []string{manifest.PathAnnotation.Key, manifest.PathAnnotation.LegacyKey} {
 		if path := item.Annotation(key); path != "" && path != sent {
@@ -128,8 +129,8 @@ func (s shipment) withIDOf(item *manifest.Object) *manifest.Object {
 	return s.objects[at]
 }
 
-// withoutHostAnnotations returns an item's tree without the annotations that were added on its way to the function.
-// Those that its origin had by itself are put back.
+// withoutHostAnnotations returns an item's tree without the path, index and id annotations that were added for the
+// function. If the original object already had any of those annotations, their original values are put back.
 func withoutHostAnnotations(item, origin *manifest.Object) *manifest.Node {
 	var before *manifest.Node
 	if origin != nil {

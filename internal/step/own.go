@@ -17,9 +17,10 @@ import (
 )
 
 const (
-	// fullProgram has every command. Its name is also that of the folder that holds our images in a registry.
+	// fullProgram is the name of the program that has every command. It is also the folder that holds our images in a
+	// registry.
 	fullProgram = "kascade"
-	// smallProgram has the mutators alone.
+	// smallProgram is the name of the program that has only the mutators.
 	smallProgram = "kascade-fn"
 )
 
@@ -31,7 +32,8 @@ func (r *Runner) pick(name string, config *manifest.Object) (*krm.Function, erro
 	return r.Catalog.ForConfig(config)
 }
 
-// functionOfImage reads REGISTRY/kascade/FUNCTION:TAG@DIGEST. The whole program's image names no function.
+// functionOfImage returns the function that an image of the form REGISTRY/kascade/FUNCTION:TAG@DIGEST names. For the
+// image of the whole program, REGISTRY/kascade/kascade, the name is "" and isOurs is true.
 func functionOfImage(image string) (name string, isOurs bool) {
 	image, _, _ = strings.Cut(image, "@")
 	folder, last := path.Split(image)
@@ -45,8 +47,8 @@ func functionOfImage(image string) (name string, isOurs bool) {
 	return name, true
 }
 
-// isNeighbour reports whether an image that lies beside ours in a registry is somebody else's function,
-// and not a misspelt one of ours: both its name and its config's group are unknown to us.
+// isNeighbour reports whether an image under REGISTRY/kascade/ is a third-party function, and not a misspelt one of
+// ours. That is so if no function of ours has its name, and its config is in a third party's API group.
 func (r *Runner) isNeighbour(name string, config *manifest.Object) bool {
 	_, err := r.Catalog.Named(name)
 	return name != "" && err != nil && config != nil && !slices.Contains([]string{"", krm.Group}, config.GroupKind().Group)
@@ -71,9 +73,9 @@ func (r *Runner) functionOfCommand(d Declaration) (name string, rest []string, i
 	return name, rest, true
 }
 
-// isAnotherProgram tells somebody's own ./pipeline from a link to kascade, or a copy of it, under
-// that name. A command that is not installed counts as ours, since our functions run in this process
-// and need no file.
+// isAnotherProgram is called for a command that has the name of one of our functions, such as ./pipeline. It reports
+// whether the file is a different program, and not a link to kascade or a copy of it. A command that is not installed
+// counts as ours, since our functions run in this process and need no file.
 func isAnotherProgram(d Declaration) bool {
 	file, err := exec.LookPath(commandPath(d))
 	if err != nil {

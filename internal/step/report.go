@@ -10,7 +10,7 @@ import (
 	"github.com/kascade/kascade/internal/redact"
 )
 
-// report brings what a function said into the session.
+// report adds an external function's results and messages to the session, with Secret values masked.
 type report struct {
 	session  *krm.Session
 	function string
@@ -34,7 +34,8 @@ func (r *report) clean(text string) string {
 		}
 		return c
 	}, r.secrets.Mask(text))
-	// Dropping characters can put a value together, as it does when a program writes UTF-16.
+	// The text is masked again, because dropping characters can reveal a Secret value. For example, UTF-16 output has a
+	// NUL after each letter.
 	return r.secrets.Mask(printable)
 }
 
@@ -58,7 +59,8 @@ func (r *report) addChanges(sent []*manifest.Object, was map[*manifest.Object]*m
 		switch tree, stays := now[object]; {
 		case stays && tree != was[object]:
 			add(object, "edited")
-		case !stays && !object.IsLocalConfig(): // a generator is sent its config, and drops it
+		// A generator is sent its own config as an item and drops it, which is not worth reporting.
+		case !stays && !object.IsLocalConfig():
 			add(object, "removed")
 		}
 	}
@@ -70,7 +72,7 @@ func (r *report) addChanges(sent []*manifest.Object, was map[*manifest.Object]*m
 }
 
 func (r *report) addResults(results *manifest.Node, objects []*manifest.Object) {
-	if results.Kind() == manifest.Map { // the form before v1
+	if results.Kind() == manifest.Map { // Before v1 of the ResourceList, results was a map with the list under items.
 		results = results.Get("items")
 	}
 	byID := make(map[manifest.ID]*manifest.Object, len(objects))

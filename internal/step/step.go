@@ -13,16 +13,16 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// DefaultTimeout is how long another program may take over one step.
+// DefaultTimeout is how long an external program may run for one step.
 const DefaultTimeout = 5 * time.Minute
 
-// Declaration is a step as a Kptfile or a kustomization states it. With neither Image nor Exec,
-// it is the function of kascade's that its config's kind names.
+// Declaration is a step as a Kptfile or a kustomization declares it. If it has neither Image nor Exec, the kind of its
+// config chooses one of kascade's functions.
 type Declaration struct {
 	Image string
 	// Exec is a command and its arguments.
 	Exec []string
-	// Dir is the command's working directory, where a relative command or mount starts.
+	// Dir is the command's working directory. A relative path of a command or a mount is resolved against it.
 	Dir string
 	// Package is the folder that path annotations are relative to. The default is Dir.
 	Package string
@@ -66,15 +66,15 @@ type Runner struct {
 	Session *krm.Session
 	// AllowExec lets other people's functions run.
 	AllowExec bool
-	// Timeout limits each of those. The default is DefaultTimeout.
+	// Timeout limits each run of a third-party function. The default is DefaultTimeout.
 	Timeout time.Duration
-	// RanPrograms is set once one of those has been started.
+	// RanPrograms is set once a third-party function has been started.
 	RanPrograms bool
 }
 
-// Run applies a step. An object that survives it is edited in place, so it is the same pointer in
-// the returned list. An error means wrong usage, config or input; what the function itself
-// reports, a failure included, is among the session's results.
+// Run applies a step. An object that the step keeps is edited in place, so the returned list has the same pointer. An
+// error means wrong usage, config or input. Whatever the function itself reports, including its failure, is added to
+// the session's results instead.
 func (r *Runner) Run(ctx context.Context, d Declaration, objects []*manifest.Object) ([]*manifest.Object, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -98,7 +98,8 @@ func (r *Runner) Check(d Declaration) error {
 	return err
 }
 
-// prepare configures one of kascade's functions. For somebody else's it returns nil, and an error unless that may run.
+// prepare configures one of kascade's functions. For a third-party function it returns a nil step, with an error if
+// that function may not run.
 func (r *Runner) prepare(d Declaration) (*krm.Step, error) {
 	function, err := r.Function(d)
 	switch {

@@ -1,6 +1,6 @@
-// Package typedconfig reads a config into a Go struct, strictly, and writes such a struct back as a config.
-// It uses no library for that, since those stop at the first error, have no positions, and would turn a
-// label such as 0420 into a number.
+// Package typedconfig reads a config into a Go struct, strictly, and writes such a struct back as a config. It does not
+// use a decoding library. Those libraries stop at the first error, give no line numbers, and would turn a label such as
+// 0420 into a number.
 package typedconfig
 
 import (
@@ -18,16 +18,16 @@ type Choice interface {
 	Choices() []string
 }
 
-// SyntaxChecker is a string type that not every text fits.
+// SyntaxChecker is a string type whose values must follow a syntax, such as a glob.
 type SyntaxChecker interface {
 	// CheckSyntax returns nil, or an error whose text follows the quoted value in a message: "is not a glob; ...".
 	CheckSyntax() error
 }
 
-// Report takes one problem with a config. The format gives the cause and, after a semicolon, the remedy.
+// Report is called with each problem in a config. The format gives the cause and, after a semicolon, the remedy.
 type Report func(at manifest.Field, format string, args ...any)
 
-// Decode fills the struct that into points to from a block, and reports every problem.
+// Decode reads a block of YAML into a struct, and reports every problem. into must be a pointer to the struct.
 // [CheckType] says which types the struct may use.
 func Decode(block manifest.Field, into any, report Report) {
 	decoder{report}.decode(block, reflect.ValueOf(into).Elem())

@@ -2,9 +2,9 @@ package typedconfig
 
 import "reflect"
 
-// CopyOfDefaults returns a spec whose config fields share no slice, map or pointer with the defaults,
-// so that a function which edits one spec does not change the next. Its other fields are copied as by an assignment.
-// The libraries for deep copies would drop those that are unexported, such as the value of a resource.Quantity.
+// CopyOfDefaults returns a spec whose config fields share no slice, map or pointer with the defaults. A function that
+// edits one spec then cannot change the next. Fields that are not part of the config are copied as by an assignment. A
+// deep-copy library would not do, since it would drop unexported fields, such as the value of a resource.Quantity.
 func CopyOfDefaults[S any](defaults S) *S {
 	unshare(reflect.ValueOf(&defaults).Elem())
 	return &defaults

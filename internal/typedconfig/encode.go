@@ -8,8 +8,9 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Encode is the reverse of [Decode]. A field with its zero value is left out, and so gets its default.
-// encoding/json would also leave out an empty list or map, which in a spec differs from none.
+// Encode is the reverse of [Decode]. A field with its zero value is left out, and so gets its default. An empty list or
+// map is kept, because in a spec it means something different from a missing one. encoding/json's omitempty would drop
+// it.
 func Encode(config any) *manifest.Node { return encode(reflect.ValueOf(config)) }
 
 func encode(value reflect.Value) *manifest.Node {
@@ -47,7 +48,8 @@ func encode(value reflect.Value) *manifest.Node {
 	}
 }
 
-// encodeJSON turns a value that has no JSON, such as NaN, into the text of the error, which decoding then refuses.
+// encodeJSON encodes a value through its JSON form. A value that has none, such as NaN, becomes a string with the
+// error's text, which decoding then refuses.
 func encodeJSON(value reflect.Value) *manifest.Node {
 	addressable := reflect.New(value.Type())
 	addressable.Elem().Set(value)

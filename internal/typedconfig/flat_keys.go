@@ -10,13 +10,14 @@ import (
 	"github.com/kascade/kascade/internal/suggest"
 )
 
-// Unflatten fills block with what the flat keys of a ConfigMap's data stand for in a struct of the given type.
+// Unflatten turns the flat keys of a ConfigMap's data into nested fields under block. For example, "labels.team: blue"
+// becomes labels: {team: blue}. structType says which fields exist, and what types they have.
 func Unflatten(data, block manifest.Field, structType reflect.Type, report Report) {
 	d := decoder{report}
 	if !data.Exists() || !d.expect(data, manifest.Map) {
 		return
 	}
-	// Sorted, "labels" comes before "labels.team", so the second adds to the first.
+	// The keys are sorted so that "labels" is set before "labels.team", which then adds to that map.
 	entries := maps.Collect(data.Entries())
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
 		if target, valueType, ok := d.findTarget(entries[key], block, structType); ok {
@@ -25,7 +26,8 @@ func Unflatten(data, block manifest.Field, structType reflect.Type, report Repor
 	}
 }
 
-// findTarget follows a dotted key through the spec's type. What follows a map's name is one key, dots and all.
+// findTarget follows a dotted key through the spec's type, and returns the field to set and its type. Once it reaches a
+// map, the rest is a single key: "labels.example.com/team" means the label example.com/team.
 func (d decoder) findTarget(entry, target manifest.Field, valueType reflect.Type) (manifest.Field, reflect.Type, bool) {
 	for rest, more := entry.Last().Key, true; more; {
 		if valueType.Kind() == reflect.Pointer {

@@ -12,8 +12,8 @@ import (
 )
 
 // CheckType returns an error unless every field of a struct can be read from a config. A spec may use strings,
-// booleans, numbers, pointers, slices, maps with string keys, structs, types that read their own JSON and,
-// for a value that it reads itself, manifest.Field.
+// booleans, numbers, pointers, slices, maps with string keys, structs, and types with an UnmarshalJSON method. It may
+// also use manifest.Field, which receives the YAML undecoded.
 func CheckType(t reflect.Type) error {
 	if t.Kind() != reflect.Struct {
 		return diag.Errorf("the spec is a %s; make it a struct", t.Kind())

@@ -8,14 +8,16 @@ import (
 	"github.com/kascade/kascade/internal/redact"
 )
 
-// Set asks for a field of a copy to have a value.
+// Set asks for a field to have a value. shown is that field in the copy that [View.Copy] returned. The edit goes to the
+// real object.
 func (v *View) Set(parent krm.Parent, shown manifest.Field, value *manifest.Node) {
 	if field, allowed := v.allow(shown, value, shown.Node()); allowed {
 		v.run.WriteTyped(parent, field, value)
 	}
 }
 
-// Append asks for a list of a copy to hold an item.
+// Append asks for a list to hold an item. shown is that list in the copy that [View.Copy] returned. The edit goes to
+// the real object.
 func (v *View) Append(parent krm.Parent, shown manifest.Field, item *manifest.Node) {
 	list, allowed := v.allow(shown, item, nil)
 	if !allowed {
@@ -28,15 +30,16 @@ func (v *View) Append(parent krm.Parent, shown manifest.Field, item *manifest.No
 	v.run.Append(parent, list, item)
 }
 
-// listKeys has the field that identifies an item in each list of a pod spec. Given two items with one key,
-// Kubernetes refuses the object, or lets the later one win.
+// listKeys maps each list of a pod spec to the field that identifies its items. If two items have the same key,
+// Kubernetes either refuses the object or lets the later item win.
 var listKeys = map[string]string{
 	"containers": "name", "initContainers": "name", "env": "name", "volumes": "name", "volumeMounts": "mountPath",
 	"volumeDevices": "devicePath", "imagePullSecrets": "name", "resourceClaims": "name", "schedulingGates": "name",
 	"sysctls": "name", "hostAliases": "ip",
 }
 
-// sameKey returns the item of a list that Kubernetes would take for the given one, if any, and the key that they share.
+// sameKey returns the item of the list that has the same identifying field as the given item, if any. key is the name
+// of that field, such as mountPath.
 func sameKey(list manifest.Field, item *manifest.Node) (existing manifest.Field, key string) {
 	key = listKeys[list.Last().Key]
 	if key == "" || item.Get(key).Text() == "" {
@@ -53,8 +56,8 @@ func sameKey(list manifest.Field, item *manifest.Node) (existing manifest.Field,
 // holdsRecords lists the fields that must not be replaced whole, since the records and the hosts' annotations are inside them.
 var holdsRecords = []string{"", "metadata", "metadata.annotations"}
 
-// allow returns the field of the real object that an edit goes to, or reports why the edit is refused. The record would
-// hold both the new value and the replaced one, which may be nil, so neither may be Secret data.
+// allow returns the field of the real object that an edit goes to, or reports why the edit is refused. replaced is the
+// value that the edit overwrites, or nil. The undo record holds both value and replaced, so neither may be Secret data.
 func (v *View) allow(shown manifest.Field, value, replaced *manifest.Node) (field manifest.Field, allowed bool) {
 	if !v.run.MayEdit(v.originals[shown.Object()]) {
 		return field, false

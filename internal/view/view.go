@@ -1,6 +1,7 @@
-// Package view is a run as package sdk shows it to a function: objects are read as they would be without the
-// step's own work, and every edit is checked and recorded. So a function cannot take its earlier output for a
-// person's, edit an object that is out of scope, or make an edit that cannot be undone.
+// Package view stands between a function written with package sdk and the objects of its run. The function reads copies
+// from which the step's own edits have been removed, so it cannot mistake its earlier output for what a person wrote.
+// Every edit is checked and recorded, so the function cannot edit an object that is out of scope, or make an edit that
+// cannot be undone.
 package view
 
 import (
@@ -31,7 +32,8 @@ func Show(run *krm.Run, apply func(*View)) {
 // Run returns the run behind the view.
 func (v *View) Run() *krm.Run { return v.run }
 
-// Copy returns what the function reads in place of an object. It has no records, and no annotations of a host.
+// Copy returns the copy of an object that the function reads. The copy lacks the step's own edits, the undo records,
+// and the annotations that kpt and kustomize add for their own use.
 func (v *View) Copy(object *manifest.Object) *manifest.Object {
 	if v.copies[object] == nil {
 		shown := v.run.Unwritten(object)
@@ -51,8 +53,9 @@ func (v *View) Locate(shown manifest.Field) manifest.Field {
 	return v.run.Locate(v.originals[shown.Object()], shown.Path())
 }
 
-// passOnFaults has the run report the malformed fields that the function read in a copy. It reads each of them again in
-// the original object. That object notes a malformed field only once, so one that an edit has also met gives one error.
+// passOnFaults makes the run report the malformed fields that the function read in a copy. It does so by reading each
+// such field again in the original object. The original notes a malformed field only once, so a field that was both
+// read and edited gives a single error.
 func (v *View) passOnFaults(shown *manifest.Object) {
 	for _, fault := range shown.TakeFaults() {
 		switch field := v.Locate(fault.Field); fault.Want {

@@ -28,8 +28,8 @@ import (
 //   - expected.yaml, the output, unless the function changes nothing or fails;
 //   - results.txt, the results, if there are any.
 //
-// It also runs the function on its own output, which must change nothing. Before it writes a case's files,
-// it checks that many runs give the same.
+// Run also runs the function on its own output, which must change nothing. When it updates a case's files, it first
+// checks that repeated runs on the input all give the same output and results.
 func Run(t *testing.T, function *sdk.Function, dir string) {
 	t.Helper()
 	entries, err := os.ReadDir(dir)
@@ -67,7 +67,8 @@ func runCase(t *testing.T, function *sdk.Function, dir string) {
 	}
 }
 
-// isDeterministic needs many runs, since Go gives a map of two keys the same order seven times in eight.
+// isDeterministic reports whether repeated runs give the same outcome. It needs many runs, since Go iterates over a map
+// of two keys in the same order seven times in eight.
 func isDeterministic(t *testing.T, function *sdk.Function, config, input string) bool {
 	t.Helper()
 	outcome := func() string {
@@ -98,8 +99,8 @@ func Apply(t testing.TB, function *sdk.Function, config, input string) (output s
 	return fixture.Apply(t, function, config, input)
 }
 
-// Schema checks that a file holds the JSON Schema of the function's config, which editors can use.
-// The comments on the spec's fields are its descriptions, and it requires each field that has no omitempty.
+// Schema checks that a file holds the JSON Schema of the function's config, which editors can use. The comments on the
+// spec's fields become the schema's descriptions. A field whose json tag has no omitempty is required.
 func Schema(t *testing.T, function *sdk.Function, path string) {
 	t.Helper()
 	text, err := new(schema.Generator).Of(function)

@@ -1,5 +1,5 @@
-// Package argocd is kascade's side of an Argo CD Config Management Plugin: what Argo CD tells
-// it about an Application, and whether that Application is one of ours.
+// Package argocd is kascade's side of an Argo CD Config Management Plugin. It reads what Argo CD tells the plugin about
+// an Application, and decides whether kascade should render that Application.
 package argocd
 
 import (
@@ -37,7 +37,8 @@ func Current() (*App, error) {
 	return app, nil
 }
 
-// repositoryOf returns the top of the copy that Argo CD has unpacked, which has no .git.
+// repositoryOf returns the top folder of the repository that holds appDir. It cannot look for .git, since the copy that
+// Argo CD unpacks has none.
 func repositoryOf(appDir string) string {
 	// Argo CD unpacks each copy into a folder of its own under _cmp_server, beside the copies of other tenants. The top
 	// cannot be worked out from ARGOCD_APP_SOURCE_PATH, since with manifest-generate-paths the copy is only a part of
@@ -48,7 +49,7 @@ func repositoryOf(appDir string) string {
 			return dir
 		}
 	}
-	// Anywhere else, somebody is trying the plugin out in a checkout.
+	// The folder is not under _cmp_server, so somebody is trying the plugin out in an ordinary checkout.
 	top, _ := strings.CutSuffix(appDir, string(filepath.Separator)+filepath.Clean(os.Getenv("ARGOCD_APP_SOURCE_PATH")))
 	return cmp.Or(top, appDir)
 }
@@ -75,8 +76,8 @@ func (a *App) Options(options source.Options) (source.Options, error) {
 	return options, settings.Directory.RefuseOutsidePlain(a.workspace(), ".")
 }
 
-// staysInside reports whether a link's target is in the repository's copy. With manifest-generate-paths
-// the copy is partial, so a target that is missing outside it may well exist in Git.
+// staysInside reports whether a symbolic link points inside the copy of the repository. With manifest-generate-paths
+// the copy is partial. A link that points outside it may therefore look broken although its target exists in Git.
 func (a *App) staysInside(link workspace.Child) bool {
 	target, err := os.Readlink(link.Path)
 	return err == nil && !filepath.IsAbs(target) &&

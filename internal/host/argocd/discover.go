@@ -18,8 +18,8 @@ import (
 
 // Claim says why the Application is kascade's to render, or gives "" if it is not.
 //
-// It never fails. Argo CD takes a failure for a no, and may then apply the manifests unrendered.
-// So a file that is broken but mentions kascade is claimed, and rendering reports the fault.
+// Claim never fails, because Argo CD treats a failure as "not this plugin's", and may then apply the manifests
+// unrendered. A file that is broken but mentions kascade is therefore claimed, and rendering reports the fault.
 func (a *App) Claim(catalog krm.Catalog) string {
 	if i := slices.IndexFunc(a.parameters, argosource.Parameter.IsKnown); i >= 0 {
 		return "the Application sets " + a.parameters[i].Name
@@ -38,7 +38,8 @@ type search struct {
 	visited map[visit]bool
 }
 
-// visit is a kustomization, and whether its resources are wanted as plugin configs.
+// visit identifies one visit to a kustomization's folder. asPlugins is set if the folder was listed under generators,
+// transformers or validators, so that its resources are plugin configs.
 type visit struct {
 	dir       string
 	asPlugins bool
@@ -88,10 +89,11 @@ type listings struct {
 	Generators, Transformers, Validators []string
 }
 
-// inKustomization is as lenient as kustomize, which minds neither a duplicate key nor a field's
-// letter case. So a file that it passes over is one on which Argo CD's own kustomize fails too.
+// inKustomization searches a kustomization and everything that it lists. It parses as leniently as kustomize, which
+// accepts a duplicate key and any letter case in a field's name. A file that cannot be parsed is skipped, since Argo
+// CD's own kustomize fails on that file too.
 func (s *search) inKustomization(dir string, asPlugins bool) string {
-	// kustomize takes ".." from where a linked folder really is.
+	// Symbolic links are resolved first, because kustomize resolves ".." against a folder's real location.
 	here := visit{workspace.Resolve(dir), asPlugins}
 	path, found := kustomize.FileIn(s.files.Files(), here.dir)
 	if !found || s.visited[here] {
@@ -131,7 +133,7 @@ func (s *search) hasOurConfig(text []byte) bool {
 		return argosource.MentionsKascade(text)
 	}
 	if file, err := manifest.ParseFile("", text); err == nil {
-		configs = file.Objects // with a List's items in its place
+		configs = file.Objects // ParseFile replaces a List with its items.
 	}
 	return slices.ContainsFunc(configs, func(config *manifest.Object) bool {
 		if config.GroupKind().Group == krm.Group {
@@ -149,7 +151,7 @@ func (s *search) isOurs(d step.Declaration) bool {
 	return function != nil || err != nil
 }
 
-// read gives nothing for a file that cannot be read, or lies outside the repository.
+// read returns a file's content. It returns nil if the file cannot be read, or lies outside the repository.
 func (s *search) read(path string) []byte {
 	text, _ := s.files.Read(workspace.Entry{Path: path})
 	return text

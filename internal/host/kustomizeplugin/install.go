@@ -11,19 +11,19 @@ import (
 	"github.com/kascade/kascade/internal/krm"
 )
 
-// publicMode is for kustomize, which may run as another user than the one who installs.
+// publicMode lets everyone read and run the files, since kustomize may run as a different user than the installer.
 const publicMode fs.FileMode = 0o755
 
-// Install copies a program into a plugin home, once for each apiVersion, and links each function's kind to the copy.
-// The links are relative, so the folder can be mounted anywhere. Each file is replaced in one
-// step, which a build that is under way survives. It returns the folders that hold the plugins.
+// Install copies a program into kustomize's plugin home, once for each apiVersion, and links each function's kind to
+// the copy. The links are relative, so the folder can be mounted anywhere. Each file is replaced atomically, so a build
+// that is under way is not disturbed. Install returns the folders that hold the plugins.
 func Install(home, program, name string, catalog krm.Catalog) (dirs []string, err error) {
 	content, err := os.ReadFile(program)
 	if err != nil {
 		return nil, err
 	}
-	// The copy lies beside one folder for each kind, and must not have the name of any. A kind has no dash, so the
-	// longer name is safe.
+	// The copy shares a folder with one subfolder for each kind, so its name must differ from every kind. No kind has a
+	// dash, so adding "-program" is enough.
 	if slices.ContainsFunc(catalog, func(f *krm.Function) bool { return strings.EqualFold(f.Kind(), name) }) {
 		name += "-program"
 	}

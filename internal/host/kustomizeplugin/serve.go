@@ -1,5 +1,5 @@
-// Package kustomizeplugin offers the functions as kustomize's legacy exec plugins, which an
-// administrator installs by kind, and which therefore run without --enable-exec.
+// Package kustomizeplugin offers the functions as kustomize's legacy exec plugins. An administrator installs such a
+// plugin under the name of its kind, so kustomize runs it without --enable-exec.
 package kustomizeplugin
 
 import (
@@ -23,7 +23,8 @@ func Serve(f *krm.Function, config, stream manifest.Input, out io.Writer) (*krm.
 	if len(configs) != 1 {
 		return nil, diag.ErrorAt(diag.Position{File: config.Path}, "the file must hold exactly one %s", f.Kind())
 	}
-	// The lines of kustomize's copies are not those of any file that the user has.
+	// kustomize passes rewritten copies of the objects, whose line numbers match no file of the user's. So their
+	// positions are cleared.
 	nowhere := manifest.NewObject(nil, "")
 	for _, object := range slices.Concat(file.Objects, configs) {
 		object.LocateAt(nowhere)
@@ -31,7 +32,8 @@ func Serve(f *krm.Function, config, stream manifest.Input, out io.Writer) (*krm.
 	}
 	objects, session := krm.Evaluate(f, configs[0], file.Objects)
 	if session.Failed() {
-		// kustomize would copy the output, Secrets and all, into its error.
+		// Nothing is written on a failure, since kustomize would copy the output, including Secrets, into its error
+		// message.
 		return session, nil
 	}
 	return session, manifest.WriteStream(out, objects)

@@ -31,11 +31,11 @@ func (l Labels) meet(requirements []kinds.Requirement) bool {
 	return !slices.ContainsFunc(requirements, func(r kinds.Requirement) bool { return !r.Accepts(l[r.Key]) })
 }
 
-// group is the selectors of one scope that require the same, so that they are matched only once.
+// group holds the selectors of one scope that have the same requirements, so that they need to be matched only once.
 type group struct {
 	scope        Scope
 	requirements []kinds.Requirement
-	// inNamespaces is what a namespaceSelector beside them requires.
+	// inNamespaces holds the requirements of the namespaceSelector that stands next to the selectors, if there is one.
 	inNamespaces []kinds.Requirement
 	selectors    []kinds.Selector
 
@@ -61,7 +61,7 @@ func (g *group) finish() {
 	}
 }
 
-// refuses reports whether the group matches nothing whose key has the value.
+// refuses reports whether the group's requirements rule out every label map in which the key has the value.
 func (g *group) refuses(key string, value *manifest.Node) bool {
 	return slices.ContainsFunc(g.requirements, func(r kinds.Requirement) bool { return r.Key == key && !r.Accepts(value) })
 }

@@ -1,5 +1,5 @@
-// Package selection finds the selectors that an edit to a label map would affect, in a time that
-// does not grow with the number of other selectors.
+// Package selection finds the selectors that an edit to a label map would affect. The time for a lookup does not grow
+// with the number of unaffected selectors.
 package selection
 
 import (
@@ -16,7 +16,7 @@ import (
 // selectors can match those labels.
 type Subject uint8
 
-// The subjects. No known selector sees the zero value.
+// These are the subjects. The zero Subject stands for labels that no known selector looks at.
 const (
 	Pods Subject = iota + 1
 	VirtualMachines
@@ -70,7 +70,8 @@ type Index struct {
 	namespacesUsing map[string][]string
 	// tables are made from byKey on demand, since few keys are ever edited.
 	tables map[scopedKey]table
-	// unedited are the objects as they were when the index was made, and pods is made from them on demand.
+	// unedited holds copies of the objects from when the index was made. The index pods is built from those copies on
+	// demand.
 	unedited []*manifest.Object
 	pods     *podindex.Index
 }
@@ -193,8 +194,8 @@ func (x *Index) relyingIn(namespaces []string, subject Subject, labels Labels, k
 // the value. A nil value means that the key is removed. Workloads' own selectors are left out, since a workload
 // loses nothing when it stops matching another workload's pods.
 //
-// It counts every selector that may see the pods. An object with no namespace may land in any, and a Namespace may get
-// the labels that a namespaceSelector needs from outside the input.
+// BrokenBy counts every selector that may apply to the pods, even where that is uncertain. An object with no namespace
+// may land in any namespace. A Namespace may get the labels that a namespaceSelector needs from outside the input.
 func (x *Index) BrokenBy(namespace string, labels Labels, key string, value *manifest.Node) *manifest.Object {
 	namespaces := []string{namespace, anyNamespace, ""}
 	if namespace == "" {
@@ -209,8 +210,9 @@ func (x *Index) BrokenBy(namespace string, labels Labels, key string, value *man
 	return first(users)
 }
 
-// Claimant returns an object whose selector matches the target's labels, and did not with the key's old value.
-// That is a Service that already has pods or, failing that, another workload.
+// Claimant returns an object whose selector matches the target's labels, but did not while the key had its old value.
+// It looks first for a Service that already has pods, and then for another workload. It returns nil if there is
+// neither.
 func (x *Index) Claimant(target *manifest.Object, scope Scope, labels Labels, key string, old *manifest.Node) *manifest.Object {
 	var services, workloads []*manifest.Object
 	for _, g := range x.relyingOn(scope, labels, key, old) {
@@ -241,7 +243,7 @@ func (x *Index) hasPods(g *group) bool {
 	return !x.pods.SelectsNothing([]string{g.scope.Namespace}, g.requirements)
 }
 
-// first returns the object that sorts first, so that a message names the same one under every host.
+// first returns the object that sorts first, so that a message does not depend on the order of the input.
 func first(objects []*manifest.Object) *manifest.Object {
 	if len(objects) == 0 {
 		return nil

@@ -8,14 +8,14 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Owner is the selector by which a workload finds its own pods or VMs: those of its first template.
+// Owner is the selector by which a workload finds its own pods or VMs. It applies to the workload's first template.
 type Owner struct {
 	Subject      Subject
 	Requirements []kinds.Requirement
 	field        manifest.Field
 }
 
-// OwnerOf returns a workload's own selector, which has no requirements if there is none.
+// OwnerOf returns a workload's own selector. If the workload has none, the result has no requirements.
 func OwnerOf(run *krm.Run, workload *manifest.Object) Owner {
 	var owner Owner
 	for _, place := range run.Kinds().Of(workload.GroupKind()).Templates {
@@ -31,7 +31,8 @@ func OwnerOf(run *krm.Run, workload *manifest.Object) Owner {
 	if gk := workload.GroupKind(); len(owner.Requirements) > 0 || gk != kinds.ReplicationController && gk != kinds.DeploymentConfig {
 		return owner
 	}
-	// For these two kinds the server makes a missing selector from the template's labels.
+	// If a ReplicationController or a DeploymentConfig has no selector, the API server makes one from the template's
+	// labels.
 	owner.field = workload.Get("spec", "template", "metadata", "labels")
 	owner.Requirements = slices.DeleteFunc(kinds.Selector{Field: owner.field, Form: kinds.LabelMap}.Requirements(), func(r kinds.Requirement) bool {
 		return run.Original(r.Values[0]) == nil

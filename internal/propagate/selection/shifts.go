@@ -14,7 +14,7 @@ import (
 // namespaceNameLabel is the label that the API server gives every Namespace.
 const namespaceNameLabel = "kubernetes.io/metadata.name"
 
-// Shifts collects the selectors that match more, or less, after a run than before it.
+// Shifts collects the selectors that start or stop matching some object because of a run's edits.
 type Shifts map[shiftOf]*shift
 
 type shiftOf struct {
@@ -76,7 +76,7 @@ func (s Shifts) note(of shiftOf, target *manifest.Object, key string) {
 	s[of].objects[target], s[of].keys[key] = true, true
 }
 
-// Report warns once at each selector that has shifted.
+// Report warns at each selector that has started or stopped matching some object.
 func (s Shifts) Report(run *krm.Run) {
 	type warning struct {
 		at            manifest.Field

@@ -5,16 +5,17 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// condition is a requirement with at most one of its values.
+// condition is a selector's requirement, split up so that it has at most one value. "team In (a, b)" gives two
+// conditions.
 type condition struct {
 	key      string
 	operator kinds.Operator
 	value    string
 }
 
-// table indexes the selectors that use one key: first by their condition on that key, and
-// then by the rarest label that they need. Of many Services that share team=blue, only the one
-// that also needs this pod's app=cart is looked at.
+// table indexes the selectors that use one key. The outer map goes by their condition on that key, and the inner map by
+// the rarest label that they require. For example, many Services may require team=blue. A lookup for a pod with
+// app=cart visits only those that also require app=cart.
 type table map[condition]map[condition][]*group
 
 // relyingOn returns the groups that match the labels, and would not if the key had the other value.
@@ -30,7 +31,8 @@ func (t table) relyingOn(labels Labels, key string, other *manifest.Node) []*gro
 	return found
 }
 
-// endangered returns the conditions that a key's value meets, and that the other value may fail.
+// endangered returns the conditions that may stop holding when a key changes from value to other. A change from blue to
+// red endangers "In blue" and "NotIn red". A nil value means that the key is absent.
 func endangered(key string, value, other *manifest.Node) [2]condition {
 	byValue, byOther := condition{key, kinds.DoesNotExist, ""}, condition{key, kinds.Exists, ""}
 	if value != nil {
