@@ -15,7 +15,8 @@ const Newest = 37
 // betasOffSince is the first release whose new beta APIs are off by default. Older beta APIs stayed on.
 const betasOffSince = 24
 
-// lateDefaultBeta came in 1.26 and was on by default all the same, since flow control had no stable version yet.
+// lateDefaultBeta is the one exception to betasOffSince. It came in 1.26 and was on by default, since flow control had no
+// stable version yet.
 var lateDefaultBeta = schema.GroupVersion{Group: "flowcontrol.apiserver.k8s.io", Version: "v1beta3"}
 
 // Lifetime is the range of releases that have one version of one kind.

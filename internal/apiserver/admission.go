@@ -13,7 +13,7 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// Admission admits objects one after another, and counts them against quotas. It is for one goroutine.
+// Admission admits objects one after another, and counts them against quotas. It is not safe for concurrent use.
 type Admission struct {
 	server     *Server
 	namespaces map[string]*namespace
@@ -61,7 +61,8 @@ func (a *Admission) in(name string) *namespace {
 	return a.namespaces[name]
 }
 
-// stored returns an object as the server would store it, in its internal type. Both results are nil if the server refuses it.
+// stored returns an object's submission, and the object as the server would store it, in its internal type. Both results are
+// nil if the server refuses the object.
 func (s *Server) stored(object Placed) (*submission, runtime.Object) {
 	if object.Object == nil || s.lookUp(object.Object).refusal != nil {
 		return nil, nil
@@ -88,7 +89,8 @@ func (s *Server) versioned(object Placed) runtime.Object {
 
 // Admitted is what admission says of an object.
 type Admitted struct {
-	// Errors refuse the object itself. Later refuse only the pods or claims that its controller makes.
+	// Errors are the reasons to refuse the object itself. Later are the reasons to refuse the pods or claims that the
+	// object's controller makes afterwards. Warnings may be about either.
 	Errors, Later, Warnings []Problem
 }
 
@@ -127,7 +129,7 @@ type attempt struct {
 	object, old runtime.Object
 	namespace   string
 	count       int
-	// isTransient is set if the objects go away by themselves, and so hold no quota for long.
+	// isTransient is set if the objects go away by themselves, as a Job's pods do. Such objects do not use up quota.
 	isTransient bool
 	// path leads to the template that the object is made from, and is empty for the manifest's own object.
 	path manifest.Path
@@ -163,7 +165,8 @@ func attemptsOf(object runtime.Object, own attempt) (attempts []attempt) {
 	return attempts
 }
 
-// admit runs the plugins in the server's order. An object that one of them refuses is not counted against quotas.
+// admit runs the admission plugins in the same order as the API server. An object that a plugin refuses is not counted
+// against quotas.
 func (a *Admission) admit(t attempt) (errors, warnings []Problem) {
 	n := a.in(t.namespace)
 	errors = n.checkLimits(t)

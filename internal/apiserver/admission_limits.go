@@ -9,11 +9,12 @@ import (
 	"k8s.io/kubernetes/plugin/pkg/admission/limitranger"
 )
 
-// checkLimits returns what the LimitRanges refuse. It first writes their defaults into the pod, so that quotas count those too.
+// checkLimits returns what the LimitRanges refuse. It first writes their default requests and limits into the pod, so that
+// quotas count the defaults too.
 func (n *namespace) checkLimits(t attempt) (problems []Problem) {
 	var actions limitranger.DefaultLimitRangerActions
 	for _, limits := range n.limits {
-		_ = actions.MutateLimit(limits, t.builtInPlural(), t.object) // it only fills in fields
+		_ = actions.MutateLimit(limits, t.builtInPlural(), t.object) // This only fills in defaults, and cannot fail.
 	}
 	for _, limits := range n.limits {
 		reason := ""

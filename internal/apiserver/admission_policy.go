@@ -50,7 +50,8 @@ var (
 	asksNamespace = regexp.MustCompile(`\bnamespaceObject\b`)
 )
 
-// bind adds a ValidatingAdmissionPolicyBinding. It skips one whose policy is not in Git, is invalid, or depends on who applies the object.
+// bind adds a ValidatingAdmissionPolicyBinding. It skips the binding if its policy is not in Git, is invalid, or depends on
+// who applies the object.
 func (a *Admission) bind(object runtime.Object) {
 	binding, _ := object.(*admissionv1.ValidatingAdmissionPolicyBinding)
 	for _, written := range a.server.policies {
@@ -185,15 +186,17 @@ func selectsByLabel(match *admissionv1.MatchResources) bool {
 	return slices.ContainsFunc(requirements, func(r labels.Requirement) bool { return r.Key() != corev1.LabelMetadataName })
 }
 
-// parametersOf returns the objects with which a policy is evaluated, or one nil if it takes none.
+// parametersOf returns the parameter objects that a binding's paramRef selects. For a policy that takes no parameters it
+// returns a single nil, so that the policy is still evaluated once.
 func (a *Admission) parametersOf(bound *boundPolicy, namespace string) (found []runtime.Object) {
 	kind, reference := bound.Spec.ParamKind, bound.binding.Spec.ParamRef
 	if kind == nil || reference == nil {
 		return []runtime.Object{nil}
 	}
-	selector, _ := metav1.LabelSelectorAsSelector(reference.Selector) // the binding has been accepted
+	selector, _ := metav1.LabelSelectorAsSelector(reference.Selector) // The selector was validated with the binding.
 	for _, written := range a.server.policies {
-		// A custom object that names no namespace may be cluster-scoped, so it counts even if it was placed in another namespace.
+		// A custom object that names no namespace may be cluster-scoped. It therefore counts as a parameter in every
+		// namespace, whichever default namespace it was given.
 		mayBeClusterScoped := kinds.IsClusterScoped(written.GroupKind()) || written.ID().Namespace == "" && IsCustom(written.GroupKind())
 		isNear := mayBeClusterScoped || written.Namespace == cmp.Or(reference.Namespace, namespace)
 		if written.APIVersion() != kind.APIVersion || written.GroupKind().Kind != kind.Kind || !isNear {

@@ -40,7 +40,8 @@ func (t attempt) evaluator() quota.Evaluator {
 	}
 }
 
-// attributes describes the request to a plugin. Who makes it is not known.
+// attributes describes the request to an admission plugin. The user is left empty, since Git does not show who applies an
+// object.
 func (t attempt) attributes(operation admission.Operation) admission.Attributes {
 	old := t.old
 	if operation == admission.Create {
@@ -50,7 +51,8 @@ func (t attempt) attributes(operation admission.Operation) admission.Attributes 
 		"", operation, nil, false, &user.DefaultInfo{})
 }
 
-// charge counts objects against the namespace's quotas, until one is refused.
+// charge counts an attempt's copies against the namespace's quotas, one by one. It stops at the first copy that a quota
+// refuses.
 func (n *namespace) charge(t attempt) []Problem {
 	// Counting each replica takes time, so the count stops here. A real quota is full long before that.
 	const mostCounted = 2000
@@ -94,7 +96,8 @@ func quotaProblem(t attempt, made int, err error) Problem {
 	return p
 }
 
-// RoomForOneMore returns why the quotas would refuse one more pod of a workload, or "". It does not charge that pod to the quotas.
+// RoomForOneMore returns why the quotas would refuse one more pod of a workload, or "" if there is room. It does not count
+// that pod against the quotas.
 func (a *Admission) RoomForOneMore(object Placed) string {
 	n := a.in(object.Namespace)
 	if len(n.quotas) == 0 {

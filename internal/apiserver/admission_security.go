@@ -13,7 +13,7 @@ import (
 	"github.com/kascade/kascade/internal/memo"
 )
 
-// privileged is the level of a namespace with no labels, unless the server is configured otherwise.
+// privileged is the Pod Security level that Kubernetes gives by default to a namespace with no Pod Security labels.
 var privileged = security.LevelVersion{Level: security.LevelPrivileged, Version: security.LatestVersion()}
 
 func securityOf(labels map[string]string) (security.Policy, field.ErrorList) {
@@ -40,7 +40,7 @@ func (n *namespace) checkPodSecurity(t attempt, version Version) (errors, warnin
 		return nil, nil
 	}
 	checks := securityChecks.Get(version.minor(), func() policy.Evaluator {
-		evaluator, _ := policy.NewEvaluator(policy.DefaultChecks(), new(security.MajorMinorVersion(1, version.minor()))) // its own checks are valid
+		evaluator, _ := policy.NewEvaluator(policy.DefaultChecks(), new(security.MajorMinorVersion(1, version.minor()))) // The library's default checks are always valid.
 		return evaluator
 	})
 	check := func(level security.LevelVersion, verb string) []Problem {
@@ -53,7 +53,7 @@ func (n *namespace) checkPodSecurity(t attempt, version Version) (errors, warnin
 			Message: fmt.Sprintf("Pod Security %s %s, as the Namespace %s is %s: %s", verb, t.subject(), n.object.Name, level.Level, result.ForbiddenDetail()),
 		}}
 	}
-	levels, _ := securityOf(n.object.Labels) // the Namespace has been accepted
+	levels, _ := securityOf(n.object.Labels) // The labels were validated with the Namespace.
 	if errors = check(levels.Enforce, "refuses"); errors != nil {
 		return errors, nil
 	}

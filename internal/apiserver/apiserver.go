@@ -20,13 +20,15 @@ type Cluster struct {
 	Policies []Placed
 }
 
-// Placed is an object, and the namespace in which it lands. The namespace is "" if the object has none, or it is not known.
+// Placed is an object, with the namespace that it is applied to. Namespace is "" if the object is cluster-scoped, or if its
+// namespace is not known.
 type Placed struct {
 	*manifest.Object
 	Namespace string
 }
 
-// Place pairs objects with their namespaces. An object that names none lands in the given one.
+// Place pairs each object with the namespace that it is applied to. An object that names no namespace gets the given
+// namespace.
 func Place(objects []*manifest.Object, namespace string) []Placed {
 	placed := make([]Placed, len(objects))
 	for i, object := range objects {
@@ -73,7 +75,8 @@ func (c *Cache) Server(cluster Cluster) *Server {
 // Verdict is the server's answer to one manifest. Callers share it, and must not change it.
 type Verdict struct {
 	Errors, Warnings []Problem
-	// Doubtful are the errors that may be caused by a placeholder, which is filled in before a cluster sees it.
+	// Doubtful are the errors that a placeholder such as ${APP} may have caused. Another tool fills the placeholder in
+	// before a cluster sees the manifest, so these errors may be false.
 	Doubtful []Problem
 	// Later are the errors in the pods that a controller makes from an accepted object.
 	Later []Problem

@@ -39,7 +39,8 @@ func (s *Server) Create(object *manifest.Object, mode Mode) *Verdict {
 	return verdict
 }
 
-// choose returns the resource that finds the fewest problems in an object. There is a choice only if several CRDs define its kind.
+// choose returns the resource by which to judge an object, and that resource's verdict. If several CRDs define the object's
+// kind, it picks the CRD that finds the fewest problems.
 func (s *Server) choose(found served, object *manifest.Object, mode Mode) (chosen *resource, verdict *Verdict) {
 	sent, resources := asSent(object), found.resources
 	if len(resources) == 0 {
@@ -63,8 +64,10 @@ func (s *Server) choose(found served, object *manifest.Object, mode Mode) (chose
 	return chosen, verdict
 }
 
-// asSent returns a manifest without the fields that tools remove before they apply it. It also drops a valid namespace,
-// so that the same workload in a hundred namespaces is judged once. Only an Event's verdict depends on its namespace.
+// asSent returns a manifest without the fields that tools remove before they apply it.
+//
+// It also drops a valid namespace, so that the same workload in a hundred namespaces shares one cached verdict. An Event
+// keeps its namespace, since Event is the only kind whose verdict depends on it.
 func asSent(object *manifest.Object) *manifest.Node {
 	root := object.Typed()
 	if object.IsEncrypted() {
@@ -97,7 +100,7 @@ func (s *Server) judge(sub *submission) *Verdict {
 	return v
 }
 
-// create returns no object if the manifest cannot be decoded at all.
+// create decodes the manifest, and validates it as a new object. The object is nil if the manifest cannot be decoded at all.
 func (s *submission) create() (object runtime.Object, a answer) {
 	a.errors = guarded(func() field.ErrorList {
 		decoded, err := s.decode()
@@ -140,7 +143,8 @@ func (s *Server) verdictOn(sub *submission, a answer) *Verdict {
 	return v
 }
 
-// isLooseName reports whether an error is for a name, such as system:admin, that OpenShift's own API servers accept.
+// isLooseName reports whether an error refuses a name that OpenShift would accept, such as system:admin. OpenShift's own API
+// servers have looser rules for names than custom resources do.
 func (s *submission) isLooseName(e *field.Error) bool {
 	name, _ := textOf(e)
 	groups := []string{"authorization", "build", "image", "oauth", "user"}

@@ -22,7 +22,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// customKey names one version of one CRD. With no digest, it names a kind that has no CRD.
+// customKey identifies one version of one CRD in the cache. crd is zero for a kind that has no CRD.
 type customKey struct {
 	crd  digest
 	kind schema.GroupVersionKind
@@ -65,7 +65,8 @@ func deprecationOf(kind schema.GroupVersionKind, version *manifest.Node) *Proble
 	}
 }
 
-// refuseOtherCase refuses a kind that differs from a CRD's only in letter case. Any other unknown kind may have a CRD outside Git.
+// refuseOtherCase refuses a kind that differs from a CRD's kind only in letter case. It returns nil for any other unknown
+// kind, since that kind may have a CRD outside Git.
 func (s *Server) refuseOtherCase(kind schema.GroupVersionKind) *Problem {
 	for defined, crds := range s.crds {
 		if defined.Kind != kind.Kind && kinds.DefinesInAnyCase(crds[0], manifest.GroupKind{Group: kind.Group, Kind: kind.Kind}) {
@@ -75,7 +76,8 @@ func (s *Server) refuseOtherCase(kind schema.GroupVersionKind) *Problem {
 	return nil
 }
 
-// compile returns nil for a CRD whose schema cannot be used. That error is reported on the CRD, and not on its objects.
+// compile builds the resource for one version of a CRD. It returns nil if the version's schema cannot be used. That error is
+// reported on the CRD, and not on the CRD's objects.
 func compile(kind schema.GroupVersionKind, spec, written *manifest.Node) *resource {
 	var version apiextensionsv1.CustomResourceDefinitionVersion
 	var props apiextensions.JSONSchemaProps
@@ -108,7 +110,7 @@ func newCustom(kind schema.GroupVersionKind, isNamespaced bool, props *apiextens
 	}
 }
 
-// schemaless returns a resource for a kind that has no CRD here. It takes any field, and checks only metadata.
+// schemaless returns a resource for a kind whose CRD is not known. The resource accepts any field, and checks only metadata.
 func (s *Server) schemaless(object *manifest.Object) *resource {
 	kind := schema.FromAPIVersionAndKind(object.APIVersion(), object.GroupKind().Kind)
 	return s.cache.customs.Get(customKey{kind: kind}, func() *resource {

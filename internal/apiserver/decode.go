@@ -21,11 +21,13 @@ import (
 type submission struct {
 	*resource
 	mode Mode
-	// written is the manifest. sent is the same, with each value that cannot be decoded replaced or removed.
+	// written is the manifest as it was submitted. sent is a copy in which each value that cannot be decoded has been
+	// replaced or removed.
 	written, sent *manifest.Node
 	// text caches the JSON of written.
 	text []byte
-	// problems are those of decoding. replaced has the paths at which sent differs from written.
+	// problems are the faults found while decoding. replaced has the paths of the values that were removed from sent, or
+	// swapped for a made-up valid value.
 	problems []Problem
 	replaced []manifest.Path
 	// filled has the paths at which [Server.errorsBehind] has replaced a placeholder with a plain word.
@@ -37,8 +39,10 @@ func (r *resource) submit(written *manifest.Node, mode Mode) *submission {
 	return &submission{resource: r, mode: mode, written: written, sent: written, locator: &locator{root: written}}
 }
 
-// decode returns the object with its defaults. The server stops at the first value of a wrong type, and does not
-// say which list item holds it. So if decoding fails, mend reports and replaces each bad value, and the result is decoded.
+// decode returns the object with its defaults filled in.
+//
+// The server's decoder stops at the first value of a wrong type, and does not say which list item holds the value. So if
+// decoding fails, [submission.mend] reports and replaces each bad value, and the mended manifest is decoded.
 func (s *submission) decode() (runtime.Object, error) {
 	if s.schema != nil {
 		s.sent = s.written.With("metadata", s.mend(keys("metadata"), s.written.Get("metadata"), reflect.TypeFor[metav1.ObjectMeta]()))

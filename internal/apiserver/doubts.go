@@ -8,9 +8,10 @@ import (
 	"github.com/kascade/kascade/internal/placeholder"
 )
 
-// unknowns are the fields whose real values the server did not see: placeholders, or values that mend replaced.
+// unknowns are the fields whose real values the server did not see. Such a field holds a placeholder such as ${APP}, or held
+// a value that [submission.mend] replaced.
 type unknowns struct {
-	// at has the paths of those places. above has the paths of the blocks that hold them.
+	// at has the paths of the unknown fields. above has the paths of all the blocks that contain an unknown field.
 	at, above map[string]bool
 	// keysNear gives, for a block, the keys of the unknown values that are at most two steps below it.
 	keysNear map[string][]string
@@ -61,13 +62,13 @@ func (u unknowns) explain(p Problem, l *locator) bool {
 		return u.hasName
 	case len(p.Path) == 0 || slices.Contains(p.Path, manifest.Key("metadata")):
 		return false
-	case len(p.Path) > 2 && p.Path[len(p.Path)-2].Key == "requests": // it is compared with its limit
+	case len(p.Path) > 2 && p.Path[len(p.Path)-2].Key == "requests": // The server compares a request with its limit.
 		return u.at[slices.Concat(p.Path[:len(p.Path)-2], keys("limits", p.Path[len(p.Path)-1].Key)).String()]
 	}
 	isDefault := l.at(p.Path) == nil && p.Cause != Missing
 	return slices.ContainsFunc(u.keysNear[p.Path[:len(p.Path)-1].String()], func(key string) bool {
-		// A rule that spans two fields usually names the other field in its message, or depends on a type.
-		// Short and common keys are left out, since a message may hold those by chance.
+		// If a rule involves two fields, its message usually names the other field, or else the other field is called
+		// "type". Short and common keys such as "cpu" and "name" do not count, since a message may contain them by chance.
 		return isDefault || key == "type" || len(key) > len("cpu") && key != "name" && key != "value" && strings.Contains(p.Message, key)
 	})
 }
@@ -96,8 +97,9 @@ func (s *submission) sort(decoding, validation []Problem) (errors, doubtful []Pr
 	return s.locator.mask(errors), s.locator.mask(doubtful)
 }
 
-// errorsBehind returns the errors that placeholders hide. The server does not look at the
-// template of a workload whose selector is ${APP}, so it is asked again with a word in that place.
+// errorsBehind returns the errors that placeholders hide. For example, the server does not validate the template of a
+// workload whose selector holds ${APP}. So errorsBehind replaces each placeholder with a plain word, and validates the
+// manifest again.
 func (s *Server) errorsBehind(sub *submission, v *Verdict) []Problem {
 	if !slices.ContainsFunc(v.Doubtful, func(p Problem) bool { return p.Path.Within(keys("spec", "selector")) }) {
 		return nil

@@ -19,11 +19,11 @@ type placedError struct {
 	*field.Error
 	at    place
 	value string
-	// isAtText is set if the place holds the very text that the error names.
+	// isAtText is set if the key or value at this place is exactly the text that the error quotes.
 	isAtText bool
 }
 
-// problemsOf puts the server's errors in our words, one for each field.
+// problemsOf turns the server's errors into problems with kascade's wording. A key or a scalar gets at most one problem.
 func (l *locator) problemsOf(errors field.ErrorList) (problems []Problem) {
 	type key struct {
 		path, message string
@@ -65,8 +65,8 @@ func (l *locator) placeAll(errors field.ErrorList) (placed []placedError) {
 // defaultedFrom maps a field to the sibling from which the server takes its default.
 var defaultedFrom = map[string]string{"targetPort": "port", "clusterIPs": "clusterIP", "name": "generateName"}
 
-// sourceOfDefault returns the path of the field that gave a default its value: port, for a targetPort that the manifest lacks.
-// It returns any other path as it is.
+// sourceOfDefault returns the path of the field from which a missing field took its default. For example, if the manifest
+// has no targetPort, the path of targetPort becomes the path of port. Any other path is returned as it is.
 func (l *locator) sourceOfDefault(path manifest.Path) manifest.Path {
 	for depth := max(len(path)-2, 0); depth < len(path); depth++ {
 		block := l.at(path[:depth])
@@ -77,8 +77,8 @@ func (l *locator) sourceOfDefault(path manifest.Path) manifest.Path {
 	return path
 }
 
-// withoutEchoes drops the errors that only follow from others. The server copies some values, such as
-// a Job's labels to the Job, and then finds fault with the copy too.
+// withoutEchoes drops the errors that only follow from other errors. For example, the server copies the labels of a Job's
+// template to the Job itself, and then reports a bad label in both places.
 func withoutEchoes(errors []placedError) []placedError {
 	found, hasNoSelector := map[string]bool{}, false
 	for _, e := range errors {
@@ -96,7 +96,8 @@ func withoutEchoes(errors []placedError) []placedError {
 	return kept
 }
 
-// isOfAbsentSelector reports whether an error says that a workload has no selector, or that a Job's is not the generated one.
+// isOfAbsentSelector reports whether an error says that a workload has no selector, or that a Job's selector is not the one
+// that Kubernetes generates.
 func isOfAbsentSelector(e *field.Error) bool {
 	return e.Type == field.ErrorTypeRequired && e.Field == "spec.selector" ||
 		strings.HasPrefix(e.Detail, "must be '"+fixedUID) || strings.HasPrefix(e.Detail, "`selector` not auto-generated")
@@ -118,7 +119,8 @@ func likeliest(places []place, e *field.Error) []place {
 	return places
 }
 
-// fieldErrorsOf takes apart the error that the server would send. The values at fault are no longer in it, except as text.
+// fieldErrorsOf splits an API status error into field errors. They have no BadValue, since a status error holds the bad
+// values only as part of its messages.
 func fieldErrorsOf(err error) (found field.ErrorList) {
 	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && apierrors.IsInvalid(err) {
 		for _, cause := range status.ErrStatus.Details.Causes {

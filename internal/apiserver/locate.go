@@ -9,8 +9,9 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// locator finds in a manifest the fields that the server's errors name. Those paths come from the server's
-// internal types. They leave steps out, do not quote keys with dots, and often stop above the value at fault.
+// locator finds the place in a manifest that one of the server's errors is about. The paths in those errors come from the
+// server's internal types, so they do not always fit the manifest. They may skip steps, leave keys with dots unquoted, or
+// stop at a block above the value at fault.
 type locator struct {
 	root *manifest.Node
 	// These caches are filled on first use, so that a large map is searched once, and not once for each error in it.
@@ -69,7 +70,8 @@ func (l *locator) resolve(text, value string) (path manifest.Path) {
 // itemSelector matches the first part of [name="app",port=80], which is how server-side apply names an item.
 var itemSelector = regexp.MustCompile(`^\[(\w+)="?([^",\]]*)[^\]]*\]`)
 
-// readItem drops the rest of the text if it cannot tell which item is meant.
+// readItem reads the step of a server's path that picks an item of a list, and returns the rest of the path's text. It
+// returns no step and no rest if it cannot tell which item is meant.
 func (l *locator) readItem(list *manifest.Node, text, value string) (steps manifest.Path, rest string) {
 	inside, after, _ := strings.Cut(strings.TrimPrefix(text, "["), "]")
 	if index, err := strconv.Atoi(inside); err == nil && index >= 0 {
@@ -123,8 +125,8 @@ func (l *locator) readKey(node *manifest.Node, text string) (steps manifest.Path
 	return keys(key), rest
 }
 
-// places returns where in the manifest an error is. The server may name only a block, such as metadata.labels,
-// so it looks in the block for keys and values that equal the value at fault. With none, it returns the block.
+// places returns where in the manifest an error is. The server may name only a block, such as metadata.labels. places then
+// searches the block for keys and values that equal the value at fault. If it finds none, it returns the block.
 func (l *locator) places(pathText, value string, hasValue bool) []place {
 	path := l.resolve(pathText, value)
 	above := path
@@ -173,7 +175,7 @@ func (l *locator) textsIn(top *manifest.Node) map[string][]place {
 	return texts
 }
 
-// walk visits a value and all that is in it. The path is reused from one call to the next.
+// walk visits a value and everything inside it. The path's memory is reused, so visit must clone the path to keep it.
 func walk(path manifest.Path, node *manifest.Node, visit func(manifest.Path, *manifest.Node)) {
 	visit(path, node)
 	for key, value := range node.Entries() {

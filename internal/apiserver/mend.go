@@ -20,15 +20,16 @@ import (
 	"github.com/kascade/kascade/internal/suggest"
 )
 
-// needsMending reports whether a value must not go straight to the strict decoder. The decoder would miss
-// that kubectl sends the key "on" as "true", and it would take minutes to read a quantity such as 1e999999999.
+// needsMending reports whether a value must go through [submission.mend] before the strict decoder reads it. There are two
+// such cases. The decoder would miss that kubectl sends a key such as "on" as "true". It would also take minutes to read a
+// quantity such as 1e999999999.
 func needsMending(node *manifest.Node) bool {
 	text := node.Text()
 	return node.RespelledKeys() != nil || len(text) > 3 && (text[0] <= '9' || text[0] == 'e' || text[0] == 'E') && hugeAmount.MatchString(text)
 }
 
-// mend returns a copy of a value that can be decoded into a Go type. It replaces or removes each part that cannot,
-// and records a problem for it.
+// mend returns a copy of a value that can be decoded into the Go type t. It replaces or removes each part that does not fit
+// the type, and records a problem for that part.
 func (s *submission) mend(path manifest.Path, node *manifest.Node, t reflect.Type) *manifest.Node {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -41,7 +42,7 @@ func (s *submission) mend(path manifest.Path, node *manifest.Node, t reflect.Typ
 	case isList && node.Kind() == manifest.List:
 		items := make([]*manifest.Node, node.Len())
 		for i, item := range node.Items() {
-			// A null keeps the later items at their indexes.
+			// A removed item becomes null, so that the items after it keep their indexes.
 			if items[i] = s.mend(append(path, manifest.Index(i)), item, t.Elem()); items[i] == nil {
 				items[i] = manifest.NewNull()
 			}
@@ -90,7 +91,8 @@ func (s *submission) mendLeaf(path manifest.Path, node *manifest.Node, t reflect
 		sent = manifest.NewInt(int(number)) // kubectl sends 1.0 as 1
 	}
 	isHuge := t == reflect.TypeFor[apiresource.Quantity]() && hugeAmount.MatchString(node.Text())
-	// A node encodes the number .inf as a JSON string, which a text field would accept. So the node's kind is checked too.
+	// The number .inf is encoded as a JSON string, which a string field would wrongly accept. So the YAML node must itself
+	// be a string.
 	isText := t.Kind() == reflect.String
 	if !isHuge && (!isText || node.Kind() == manifest.String) && strictjson.UnmarshalCaseSensitivePreserveInts(sent.JSON(), reflect.New(t).Interface()) == nil {
 		return sent
@@ -148,7 +150,7 @@ func needsQuotes(path manifest.Path, node *manifest.Node) Problem {
 	}
 }
 
-// Misshapen returns the problem of a map, list or scalar where another of those is needed.
+// Misshapen returns the problem of a value that has the wrong shape, such as a list where a map is needed.
 func Misshapen(path manifest.Path, got, want manifest.Kind) Problem {
 	return Problem{
 		Cause: WrongShape, Path: path,

@@ -21,7 +21,8 @@ import (
 // builtInTypes tells server-side apply which lists are keyed, and by what.
 var builtInTypes = sync.OnceValue(func() managedfields.TypeConverter { return applyconfigurations.NewTypeConverter(scheme) })
 
-// checkMergeable finds the lists that server-side apply refuses. A CRD's own validation finds those of a custom resource.
+// checkMergeable records a problem for each list that server-side apply refuses, such as a list with two items of one key.
+// It skips custom resources, since validation against their CRD finds such lists.
 func (s *submission) checkMergeable() {
 	if s.mode != ServerSide || s.schema != nil {
 		return
@@ -56,7 +57,8 @@ func (r *resource) mergeClientSide(live runtime.Object, last, next *manifest.Nod
 	return r.decodeJSON(merged)
 }
 
-// withAnnotations gives an object an annotation map. kubectl always adds an annotation, so its patches never remove that map as a whole.
+// withAnnotations adds an empty annotation map to an object that has none. kubectl always adds its last-applied annotation,
+// so a real patch never removes the whole map.
 func withAnnotations(object *manifest.Node) *manifest.Node {
 	if object.Get("metadata", "annotations").Kind() == manifest.Map {
 		return object
@@ -83,7 +85,7 @@ func (r *resource) patch(example runtime.Object, last, next, current []byte) ([]
 	return strategicpatch.StrategicMergePatchUsingLookupPatchMeta(current, patch, strategy)
 }
 
-// mergeServerSide applies a manifest as the one manager of its fields. live is nil for a new object.
+// mergeServerSide applies a manifest server-side, as the object's only field manager. live is nil for a new object.
 func (r *resource) mergeServerSide(live runtime.Object, next *manifest.Node) (runtime.Object, error) {
 	hub := schema.GroupVersion{Group: r.kind.Group, Version: runtime.APIVersionInternal}
 	manager, err := managedfields.NewDefaultFieldManager(builtInTypes(), scheme, scheme, scheme, r.kind, hub, "", nil)

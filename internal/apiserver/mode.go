@@ -18,7 +18,8 @@ const (
 	ServerSide
 )
 
-// ModeOf returns how a deployer sends an object. A policy with no Tool stands for kubectl, run by hand.
+// ModeOf returns how a deployer such as Argo CD or Flux sends an object. A policy with no Tool stands for kubectl, run by
+// hand.
 func ModeOf(policy syncpolicy.Policy, object *manifest.Object) Mode {
 	isServerSide := policy.ServerSide
 	if policy.Tool == syncpolicy.ArgoCD || policy.Tool == "" {

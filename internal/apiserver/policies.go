@@ -7,7 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// PolicyKinds returns the kinds that admission reads. It also reads a policy's parameters, which may be of any kind.
+// PolicyKinds returns the kinds that admission reads. The list leaves out the parameters of a ValidatingAdmissionPolicy,
+// which may be of any kind.
 func PolicyKinds() []manifest.GroupKind {
 	return []manifest.GroupKind{kinds.Namespace, kinds.ResourceQuota, kinds.LimitRange, kinds.ValidatingAdmissionPolicy, kinds.ValidatingAdmissionPolicyBinding}
 }
@@ -27,7 +28,8 @@ func IsAdmissionPolicy(kind manifest.GroupKind) bool {
 	return kind == kinds.ValidatingAdmissionPolicy || kind == kinds.ValidatingAdmissionPolicyBinding
 }
 
-// PoliciesAmong returns the objects that admission reads: the policies, and the objects of a kind that one of them takes as parameters.
+// PoliciesAmong returns the objects that admission reads. Those are the objects of [PolicyKinds], and the objects of any
+// kind that a ValidatingAdmissionPolicy names as its paramKind.
 func PoliciesAmong(objects []*manifest.Object) (policies []*manifest.Object) {
 	parameters := map[manifest.GroupKind]bool{}
 	for _, object := range objects {
@@ -58,10 +60,11 @@ func GovernedNamespace(policy manifest.ID) string {
 	}
 }
 
-// ReachOf returns the namespace in which a policy can refuse objects, or "" if it can in all of them.
-// It reports false for an object that refuses nothing, or whose namespace is not known.
-// hasAdmissionPolicy says whether the cluster has a ValidatingAdmissionPolicy. Such a policy may select Namespaces by
-// any label, or read any of their fields, so every Namespace then counts.
+// ReachOf returns the namespace in which a policy can refuse objects, or "" for every namespace. reaches is false if the
+// object refuses nothing, or if its namespace is not known.
+//
+// hasAdmissionPolicy says whether the cluster has a ValidatingAdmissionPolicy. Such a policy may read any label or field of
+// a Namespace, so reaches is then true for every Namespace.
 func ReachOf(object Placed, hasAdmissionPolicy bool) (namespace string, reaches bool) {
 	kind := object.GroupKind()
 	namespace = GovernedNamespace(manifest.ID{GroupKind: kind, Namespace: object.Namespace, Name: object.Name()})

@@ -36,10 +36,11 @@ const (
 
 	NotServed
 	UnknownField
-	// NeedsQuotes is a number or boolean where a string is needed, and WrongType any other scalar of a wrong type.
+	// NeedsQuotes is a number or boolean where a string is needed. WrongType is any other value that does not fit a scalar
+	// field, such as a word where a number is needed.
 	NeedsQuotes
 	WrongType
-	// WrongShape is a map, list or scalar where another of those is needed.
+	// WrongShape is a value of the wrong shape, such as a list where a map is needed.
 	WrongShape
 	// NotMergeable is a list whose items server-side apply cannot tell apart.
 	NotMergeable
@@ -64,7 +65,7 @@ var generalAdvice = map[Cause]string{
 	TooLong:   "shorten it",
 }
 
-// Advice returns the remedy, or else the general one for the cause.
+// Advice returns the problem's Remedy. If that is empty, it returns general advice for the problem's cause.
 func (p Problem) Advice() string {
 	return cmp.Or(p.Remedy, generalAdvice[p.Cause], "change it to meet that rule")
 }

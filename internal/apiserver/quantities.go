@@ -27,7 +27,8 @@ func Quantity(value *manifest.Node) (amount apiresource.Quantity, ok bool) {
 	return amount, ok
 }
 
-// respellAmounts gives equal quantities the same text: the shorter of their two usual spellings.
+// respellAmounts rewrites every quantity inside a Go value, so that equal quantities have the same text. It picks the
+// decimal or the binary spelling, whichever is shorter.
 func respellAmounts(value reflect.Value) {
 	switch value.Kind() {
 	case reflect.Pointer:

@@ -11,7 +11,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// read returns a stored object as a client would get it. With no object, it returns the manifest.
+// read returns a stored object as a client would get it. If the object is nil or cannot be converted, read returns the
+// submitted manifest.
 func (s *submission) read(object runtime.Object, keepsUnits bool) *manifest.Node {
 	if object == nil {
 		return s.written
@@ -40,7 +41,8 @@ func (s *submission) read(object runtime.Object, keepsUnits bool) *manifest.Node
 	return stored
 }
 
-// restore puts the values that could not be decoded back into a stored object, so that a plan shows an edit to one.
+// restore puts the values that could not be decoded back into a stored object, so that a plan shows edits to those values
+// too.
 func (s *submission) restore(stored *manifest.Node, keepsUnknown bool) *manifest.Node {
 	object := manifest.NewObject(stored, "")
 	for _, p := range s.problems {
@@ -51,8 +53,8 @@ func (s *submission) restore(stored *manifest.Node, keepsUnknown bool) *manifest
 	return object.Node()
 }
 
-// DefaultPodTemplate returns a pod template as it is stored in a built-in workload, for the custom kinds
-// whose controllers compare templates in that form. Fields that a pod does not have stay as they are.
+// DefaultPodTemplate returns a pod template with the defaults that a built-in workload's template gets. The controllers of
+// some custom kinds compare templates in that form. Fields that a pod does not have stay as they are.
 func (s *Server) DefaultPodTemplate(template *manifest.Node, keepsUnits bool) *manifest.Node {
 	defer s.version.holdGates()()
 	holder := manifest.NewObject(manifest.NewMap(

@@ -34,7 +34,7 @@ type resource struct {
 const (
 	fixedUID    = "00000000-0000-4000-8000-000000000000"
 	fixedSuffix = "xxxxx"
-	// anyNamespace is for an object that names none.
+	// anyNamespace is given to an object that names no namespace.
 	anyNamespace = metav1.NamespaceDefault
 )
 
@@ -82,7 +82,7 @@ func (r *resource) create(object runtime.Object, family core.IPFamily) (a answer
 	return a
 }
 
-// update turns an object into what the server would store in place of another.
+// update validates an object as an update of old, and turns the object into what the server would store.
 func (r *resource) update(object, old runtime.Object, family core.IPFamily) (errors field.ErrorList) {
 	ctx, metadata := r.begin(object, "update")
 	oldMetadata, _ := meta.Accessor(old)
@@ -104,7 +104,8 @@ func (r *resource) update(object, old runtime.Object, family core.IPFamily) (err
 	return errors
 }
 
-// bounded skips declarative validation once there are many errors, since its time grows with the square of their number.
+// bounded is a strategy that skips declarative validation once an object has many errors. The time of that validation grows
+// with the square of the number of errors.
 type bounded struct{ rest.RESTCreateUpdateStrategy }
 
 func (b bounded) DeclarativeValidationConfig(ctx context.Context, object, old runtime.Object) rest.DeclarativeValidationConfig {
@@ -124,7 +125,7 @@ func (b bounded) ValidateDeclaratively(
 	return errors
 }
 
-// toInternal gives a built-in object its defaults, and converts it.
+// toInternal fills in a built-in object's defaults, and converts the object to the server's internal type.
 func toInternal(versioned runtime.Object) (runtime.Object, error) {
 	scheme.Default(versioned)
 	return scheme.UnsafeConvertToVersion(versioned, runtime.InternalGroupVersioner)
@@ -137,12 +138,13 @@ func (r *resource) versioned(object runtime.Object) (runtime.Object, error) {
 	}
 	converted, err := scheme.ConvertToVersion(object, r.kind.GroupVersion())
 	if err == nil {
-		scheme.Default(converted) // as the server does whenever it reads from storage
+		scheme.Default(converted) // The server also fills in defaults whenever it reads from storage.
 	}
 	return converted, err
 }
 
-// builtInPlural is "" for a custom kind, whose plural may be that of a built-in one.
+// builtInPlural returns the plural of a built-in kind, such as "pods". It returns "" for a custom kind, so that a CRD with
+// the plural "services" is not mistaken for the built-in Service.
 func (r *resource) builtInPlural() string {
 	if r.schema != nil {
 		return ""

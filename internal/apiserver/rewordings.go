@@ -12,7 +12,8 @@ type rewording struct {
 	// starts is how the server's message begins.
 	starts string
 	Problem
-	// sibling is set if the server names the wrong field. It is the key of the right one, in the same block.
+	// sibling is set if the server blames the wrong field. It is the key of the field that is really at fault, in the same
+	// block.
 	sibling string
 }
 

@@ -13,7 +13,7 @@ func (l *locator) isSecret(text string) bool {
 	return l.isSecretValue(text)
 }
 
-// show spells the value at a path for a message.
+// show returns the text by which a message shows the value at a path. It never returns Secret data.
 func (l *locator) show(path manifest.Path) string {
 	switch node := l.at(path); {
 	case !node.IsScalar():
@@ -27,7 +27,8 @@ func (l *locator) show(path manifest.Path) string {
 	}
 }
 
-// mask removes Secret data from what the server's code wrote, and from paths whose keys may be such data.
+// mask removes Secret data from the problems' messages and remedies. It also cuts a path short before any key that may be
+// Secret data.
 func (l *locator) mask(problems []Problem) []Problem {
 	if len(problems) == 0 {
 		return nil

@@ -22,7 +22,7 @@ import (
 
 // served is what a server has for an apiVersion and a kind.
 type served struct {
-	// resources is empty if there is no schema to go by. It has several if several CRDs define the kind.
+	// resources is empty if the kind's schema is not known. It has several items if several CRDs define the kind.
 	resources []*resource
 	// refusal says why the server does not serve the type. warning is set for a type that is deprecated or off by default.
 	refusal, warning *Problem
@@ -42,7 +42,7 @@ func (s *Server) lookUp(object *manifest.Object) served {
 	return s.cache.builtIns.Get(builtInKey{s.version, kind}, func() served { return s.version.lookUpBuiltIn(kind) })
 }
 
-// HasSchema reports whether the server can judge all of an object. If it cannot, it judges only the metadata.
+// HasSchema reports whether the server can judge all of an object. Without a schema, the server judges only the metadata.
 func (s *Server) HasSchema(object *manifest.Object) bool {
 	defer s.version.holdGates()()
 	found := s.lookUp(object)
@@ -55,7 +55,8 @@ func IsCustom(kind manifest.GroupKind) bool {
 	return strings.Contains(kind.Group, ".") && !scheme.IsGroupRegistered(kind.Group)
 }
 
-// openShiftKinds may be written with the bare apiVersion v1, to which the program oc adds the group.
+// openShiftKinds may be written with the bare apiVersion v1, since OpenShift's oc command adds the API group before it sends
+// them.
 var openShiftKinds = []string{
 	"BuildConfig", "DeploymentConfig", "Group", "ImageStream", "OAuthClient", "Project", "ProjectRequest", "Route", "SecurityContextConstraints", "Template", "User",
 }
@@ -88,8 +89,8 @@ func (v Version) refuseRemoved(kind schema.GroupVersionKind, until int) *Problem
 	return v.typeProblem(kind, "%s %s was removed in Kubernetes 1.%d", kind.GroupVersion(), kind.Kind, until)
 }
 
-// refuseUnknown refuses a type that the scheme lacks. It returns nil if the cluster may have the type all the same,
-// as through a CRD that is not in Git.
+// refuseUnknown refuses a type that the compiled Kubernetes code does not have. It returns nil if the cluster may still have
+// the type, for example from a CRD that is not in Git.
 func (v Version) refuseUnknown(kind schema.GroupVersionKind) *Problem {
 	if lifetime, wasServed := apilifecycle.Deleted[kind]; wasServed {
 		if !lifetime.IsRemovedIn(v.minor()) {
@@ -113,7 +114,8 @@ func (v Version) refuseUnknown(kind schema.GroupVersionKind) *Problem {
 	}
 }
 
-// refuseMisspelling refuses a kind that differs from one in the table of kinds only in letter case or punctuation.
+// refuseMisspelling refuses a kind that differs from a kind in [kinds.BuiltIn] only in letter case, or in punctuation at
+// either end.
 func refuseMisspelling(kind schema.GroupVersionKind) *Problem {
 	letters := strings.TrimFunc(kind.Kind, unicode.IsPunct)
 	for _, row := range kinds.BuiltIn() {
@@ -141,7 +143,7 @@ func (v Version) typeProblem(kind schema.GroupVersionKind, format string, args .
 	return p
 }
 
-// servedAs returns the best apiVersion under which the release serves a kind of the same name, or "".
+// servedAs returns the newest and most stable apiVersion under which the release serves a kind of the same name, or "".
 func (v Version) servedAs(kind schema.GroupVersionKind) string {
 	var found []schema.GroupVersion
 	for other := range scheme.AllKnownTypes() {

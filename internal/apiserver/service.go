@@ -25,8 +25,9 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// A Service gets its addresses and node ports from the storage layer, before its strategy sees it. Git does not
-// show a cluster's ranges, so these allocators grant any address or port. If the Service names none, they give a stand-in.
+// The server's storage layer gives a Service its addresses and node ports before the Service is validated. Git does not show
+// a cluster's ranges, so the allocators in this file grant any address or port that a Service asks for. If the Service asks
+// for none, they make one up, which is called a stand-in.
 const (
 	standInIPv4, standInIPv6 = "240.0.0.1", "100::1"
 	// Stand-in node ports count up from firstCreatedPort in a new Service, and from firstUpdatedPort in an update.
@@ -57,7 +58,8 @@ func (a *anyPort) AllocateNext() (int, error) {
 	return a.last, nil
 }
 
-// services has the server's store for Services, by the primary IP family of a dual-stack cluster.
+// services holds the server's stores for Services. Each store is that of a dual-stack cluster, and its key is the cluster's
+// primary IP family.
 var services struct {
 	sync.Mutex
 	stores map[core.IPFamily]*servicestorage.REST
@@ -85,7 +87,8 @@ func noStorage(*storagebackend.ConfigForResource, string, func(runtime.Object) (
 	return nil, nil, nil
 }
 
-// familyOf takes the cluster's primary IP family to be the one that a Service asks for first.
+// familyOf guesses the cluster's primary IP family from a Service: it is the family that the Service asks for first, or else
+// IPv4.
 func familyOf(service *manifest.Node) core.IPFamily {
 	if spec := service.Get("spec"); spec.Get("ipFamilies").Item(0).Text() == string(core.IPv6Protocol) || strings.Contains(spec.Get("clusterIP").Text(), ":") {
 		return core.IPv6Protocol

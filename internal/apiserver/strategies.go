@@ -201,7 +201,8 @@ var strategies = sync.OnceValue(func() map[string]map[string]rest.RESTCreateUpda
 	}
 })
 
-// adminNamespaces lets a claim ask for admin access to a device, since its Namespace may not be in Git.
+// adminNamespaces is a client that says that every Namespace allows admin access to devices. A ResourceClaim's real
+// Namespace may not be in Git, so its label cannot be checked.
 type adminNamespaces struct {
 	clientcorev1.NamespaceInterface
 }
@@ -210,5 +211,6 @@ func (adminNamespaces) Get(context.Context, string, metav1.GetOptions) (*corev1.
 	return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{resourcev1.DRAAdminNamespaceLabelKey: "true"}}}, nil
 }
 
-// unresolved is required by the strategies of admission policies, which call it only to check a user's rights.
+// unresolved is a nil resolver. The strategies of admission policies need a resolver as an argument, but call it only to
+// check a user's rights, which is never done here.
 var unresolved resolver.ResourceResolverFunc

@@ -21,23 +21,25 @@ import (
 // Edit is two manifests of one object, which are applied one after the other.
 type Edit struct {
 	Before, After *manifest.Object
-	// LastApplied is what kubectl has recorded as applied, if that is not Before, as when Before was read from a cluster.
+	// LastApplied is the manifest in kubectl's last-applied annotation. It is set only if that is not Before, as when Before
+	// was read from a cluster.
 	LastApplied *manifest.Object
-	// EarlierCRDs are those that Before was stored under. With none, it was stored under the server's own.
+	// EarlierCRDs are the CRDs that the cluster had when Before was stored. If they do not define Before's kind, the
+	// server's own CRDs are used.
 	EarlierCRDs []*manifest.Object
 	Mode        Mode
 	// KeepsUnits leaves each quantity in the units that it was given in. Otherwise equal amounts get the same text.
 	KeepsUnits bool
 }
 
-// Outcome is the result of an edit. It leaves out the problems that the earlier manifest has too, since the
-// real cluster may well have accepted that one. Callers share it, and must not change it.
+// Outcome is the result of an edit. It leaves out the problems that the earlier manifest has too, since the real cluster may
+// well have accepted the earlier manifest. Callers share an Outcome, and must not change it.
 type Outcome struct {
 	// Before and After are the object as the server holds it. If the edit is refused, After is what it would have held.
 	// A value that the server cannot decode, such as a placeholder for a number, stays as it is written.
 	Before, After *manifest.Node
-	// Invalid are the problems that a new object would have too. Refused are those that only an update has, such as an
-	// edit to an immutable field. A placeholder may be the cause of one of the Refused.
+	// Invalid are the problems that the later manifest would also have as a new object. Refused are the problems that only
+	// an update has, such as an edit to an immutable field. Refused may include problems that a placeholder causes.
 	Invalid, Refused []Problem
 	// Dropped are the unknown fields that the server takes out, and Later is as in [Verdict].
 	Dropped, Later []Problem
@@ -68,7 +70,7 @@ func (s *Server) Update(edit Edit) *Outcome {
 		key.last = sha256.Sum256(edit.LastApplied.Node().JSON())
 	}
 	outcome := *s.cache.outcomes.Get(key, u.outcome)
-	// The key does not tell whether a type is served, so that is checked outside the cache.
+	// The cache key does not cover whether the apiVersion is served, so that check is made outside the cache.
 	if unserved := slices.DeleteFunc(newIn(u.is.Errors, u.was.Errors), func(p Problem) bool { return p.Cause != NotServed }); len(unserved) > 0 {
 		outcome.Invalid, outcome.Refused = unserved, nil
 	}
@@ -84,12 +86,14 @@ func (s *Server) prepare(object *manifest.Object, mode Mode) *submission {
 type update struct {
 	Edit
 	server *Server
-	// was and is are the verdicts on each manifest as a new object.
+	// was and is are the verdicts on Before and on After, each judged as a new object.
 	was, is        *Verdict
 	earlier, later *submission
-	// live and merged are nil for a manifest that cannot be decoded.
+	// live is the stored object before the edit, and merged is the object after it. Each is nil if its manifest cannot be
+	// decoded.
 	live, merged runtime.Object
-	// old is the live object as the server reads it now. It is nil unless the strategy has judged the update.
+	// old is the live object as the server reads it back, with the current defaults and CRD. It is nil if the edit could not
+	// be validated as an update.
 	old runtime.Object
 	// unmergeable says why kubectl cannot make a patch.
 	unmergeable error
@@ -124,7 +128,8 @@ func (u *update) outcome() *Outcome {
 	return o
 }
 
-// newIn returns the later problems that are not among the earlier ones. The indexes in their paths do not count.
+// newIn returns the later problems that are not among the earlier problems. It ignores list indexes in paths, so a problem
+// that only moves to another item is not new.
 func newIn(later, earlier []Problem) []Problem {
 	return without(later, earlier, func(p Problem) [2]string { return [2]string{p.Path.String(), p.Message} })
 }
@@ -142,8 +147,8 @@ func without[T any](all, others []T, describe func(T) [2]string) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return known[keyOf(item)] })
 }
 
-// ofTransition returns the errors that the edit itself causes. It leaves out those that the later manifest has
-// as a new object, and those that an update would have even if it changed nothing.
+// ofTransition returns the errors that the edit itself causes. It leaves out the errors that the later manifest has as a new
+// object. It also leaves out the errors that the server would give for an update that changes nothing.
 func (u *update) ofTransition(refused field.ErrorList) field.ErrorList {
 	if len(refused) == 0 || len(u.wrapped) > 0 {
 		return nil
@@ -181,7 +186,7 @@ func (u *update) family() core.IPFamily {
 
 func (u *update) run() field.ErrorList {
 	isSameType, isServerSide := u.earlier.kind == u.later.kind, u.Mode == ServerSide && u.LastApplied == nil
-	u.merged, _ = u.later.decode() // what is wrong with either manifest by itself is known from its verdict
+	u.merged, _ = u.later.decode() // Create has already reported any decoding error.
 	u.later.checkMergeable()
 	old := u.store(isServerSide)
 	// Only a webhook can convert between the versions of a custom resource.
@@ -191,7 +196,8 @@ func (u *update) run() field.ErrorList {
 		}
 		return nil
 	}
-	// A custom resource that is applied server-side needs no merge: with one manager, the later manifest replaces it.
+	// A custom resource that is applied server-side needs no merge. There is only one field manager, so the later manifest
+	// replaces the whole object.
 	if isSameType && (!isServerSide || u.later.schema == nil) {
 		if u.later.schema == nil {
 			u.wrapNumbers()
@@ -221,7 +227,8 @@ func (u *update) wrapNumbers() {
 	u.later.sent = sent.Node()
 }
 
-// store creates the earlier object, and returns it as the server reads it back, which is with today's defaults and CRD.
+// store creates the earlier object, and returns it as the server reads it back, with the current defaults and CRD. It
+// returns nil if the object cannot be decoded.
 func (u *update) store(isServerSide bool) runtime.Object {
 	if u.live, _ = u.earlier.decode(); u.live == nil {
 		return nil

@@ -50,8 +50,9 @@ var gates = struct {
 	minor int
 }{minor: apilifecycle.Newest}
 
-// holdGates sets the feature gates to the version's defaults, and keeps them so until release is called.
-// Callers with the same version run side by side. A caller must not hold them twice.
+// holdGates sets the feature gates to the version's defaults, and keeps them that way until release is called. Callers with
+// the same version run concurrently, and callers with another version wait. A caller that calls holdGates again before
+// release may deadlock.
 func (v Version) holdGates() (release func()) {
 	setUp()
 	for {
@@ -60,7 +61,7 @@ func (v Version) holdGates() (release func()) {
 		}
 		gates.RUnlock()
 		gates.Lock()
-		// This fails only if a gate has been set by hand, and none is.
+		// SetEmulationVersion fails only if a gate has been set explicitly, and kascade sets none.
 		_ = feature.DefaultMutableFeatureGate.SetEmulationVersion(version.MajorMinor(1, uint(v.emulated())))
 		gates.minor = v.emulated()
 		gates.Unlock()

@@ -23,8 +23,8 @@ func (l *locator) warningsOf(warnings []string) (problems []Problem) {
 
 func isPathMark(r rune) bool { return r == '.' || r == '[' }
 
-// isNoise reports whether a warning is one that a manifest's author need not or cannot act on. A controller chooses its
-// finalizer's name, a generator writes the formats in a CRD, and rounding 1.2Gi to whole bytes does no harm.
+// isNoise reports whether a warning is one that a manifest's author cannot or need not act on. A finalizer's name is chosen
+// by its controller. The formats in a CRD are written by a generator. Rounding 1.2Gi to whole bytes does no harm.
 func (l *locator) isNoise(p Problem) bool {
 	return strings.Contains(p.Message, "prefer a domain-qualified finalizer name") || strings.HasPrefix(p.Message, "unrecognized format") ||
 		strings.HasPrefix(p.Message, "fractional byte value") && !strings.HasSuffix(l.at(p.Path).Text(), "m")

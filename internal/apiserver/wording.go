@@ -16,7 +16,8 @@ import (
 	"github.com/kascade/kascade/internal/suggest"
 )
 
-// format is a syntax for names. The server's message for each quotes a regular expression; ours says it in words.
+// format is a syntax for names, such as a DNS label. The server's message describes the syntax with a regular expression,
+// and the field needs describes it in words.
 type format struct {
 	// starts is how the server's message begins.
 	starts, needs string
@@ -41,7 +42,8 @@ var formats = []format{
 }
 
 var (
-	// aside matches the examples and the regular expression in a message, and the path that a schema's message repeats.
+	// aside matches the parts of a server's message that are not shown to the user: the examples, the regular expression,
+	// the field path at the start of a schema error, and every line after the first.
 	aside       = regexp.MustCompile(`(?s) \(e\.g\. .*regex used for validation is .*\)| \(regex used for validation is .*\)|^\S* in body |\n.*`)
 	lengthLimit = regexp.MustCompile(`^must be no more than (\d+) `)
 	quotedWord  = regexp.MustCompile(`"([^"]*)"`)
@@ -142,7 +144,7 @@ func wordChoice(p Problem, name, subject string, hasText bool, detail string) Pr
 	return p
 }
 
-// wordType is for a value that does not have the type that a CRD gives it.
+// wordType returns the problem of a value that does not have the type that its CRD asks for.
 func (l *locator) wordType(path manifest.Path, wanted string) Problem {
 	switch node := l.at(path); {
 	case wanted == "object":
@@ -160,7 +162,8 @@ func (l *locator) wordType(path manifest.Path, wanted string) Problem {
 	}
 }
 
-// plainly returns the server's reason in plain words, where we have them.
+// plainly rewrites the server's reason in plain words if it is about a length or a known syntax. Any other reason is
+// returned as it is.
 func plainly(detail, value string) string {
 	switch limit, needs := lengthLimit.FindStringSubmatch(detail), formatOf(detail).needs; {
 	case limit != nil && value != "":

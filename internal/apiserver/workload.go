@@ -23,7 +23,7 @@ type workload struct {
 	path     manifest.Path
 	replicas int
 	claims   []core.PersistentVolumeClaim
-	// isTransient is set if the pods end by themselves, and so hold no quota for long.
+	// isTransient is set if the pods end by themselves, as a Job's do. Such pods do not use up quota.
 	isTransient bool
 }
 
@@ -78,7 +78,8 @@ type templateKey struct {
 	spec digest
 }
 
-// checkPods returns the errors in the pods of an accepted workload. A pod is held to more rules than a template is.
+// checkPods returns the errors in the pods of an accepted workload. The server checks a pod against more rules than a pod
+// template.
 func (s *Server) checkPods(sub *submission, object runtime.Object) []Problem {
 	w := workloadOf(object)
 	if w == nil {

@@ -7,7 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/unfinished"
 )
 
-// SyncPolicyOf returns how a unit is applied: as its deployer says, or else as the config file does.
+// SyncPolicyOf returns how a unit is applied. The Argo CD or Flux object that deploys the unit decides. If there is none,
+// the config file decides.
 func (x *Index) SyncPolicyOf(n *graph.Node) syncpolicy.Policy {
 	var declared *syncpolicy.Policy
 	if n.Deployment != nil {

@@ -1,6 +1,9 @@
-// Package cluster gathers what an API server's verdict on a unit depends on, apart from the unit's objects: the
-// cluster's version, CRDs and policies, and how the unit is applied. It builds another unit only if a
-// survey shows that it may hold a CRD or a policy.
+// Package cluster describes the cluster that a unit is applied to. A unit is a set of objects that are built and applied
+// together. An API server's verdict on those objects also depends on the cluster's version, CRDs and policies, and on how
+// the unit is applied.
+//
+// The CRDs and policies may come from other units. Such a unit is built only if its survey, which predicts a build without
+// running it, shows that it may hold a CRD or a policy.
 package cluster
 
 import (
@@ -24,7 +27,7 @@ type Index struct {
 	nodes      []*graph.Node
 	supplies   memo.Map[*graph.Work, *Supply]
 	identities memo.Map[*graph.Work, []manifest.ID]
-	// definers has the units that may define a kind of a group.
+	// definers maps an API group to the units that may hold a CRD of that group.
 	definers memo.Map[string, []*graph.Node]
 	holders  func() policyHolders
 }
@@ -36,7 +39,7 @@ func NewIndex(builder *source.Builder, nodes []*graph.Node) *Index {
 	return x
 }
 
-// Of returns the cluster in which some of a unit's objects land, with only the CRDs and policies that apply to them.
+// Of returns the cluster that a unit is applied to, with only the CRDs and policies that matter to the given objects.
 func (x *Index) Of(n *graph.Node, objects []*manifest.Object) apiserver.Cluster {
 	cluster := apiserver.Cluster{Version: VersionOf(x.builder, n), Policies: x.policiesFor(n, objects)}
 	seen := map[manifest.GroupKind]bool{}
@@ -54,11 +57,12 @@ func VersionOf(builder *source.Builder, n *graph.Node) apiserver.Version {
 	return version
 }
 
-// NamespaceOf returns where a unit's objects land if they name no namespace, or "".
+// NamespaceOf returns the namespace for those of a unit's objects that name none, or "" if it is not known.
 func (x *Index) NamespaceOf(n *graph.Node) string { return cmp.Or(n.Namespace, x.builder.Namespace) }
 
-// crdsOf returns the nearest definitions of a kind. The unit's own come first, and then those of its cluster. Failing
-// both, it returns those from --crds and the config file, and those in the units that have no named cluster.
+// crdsOf returns the CRDs of a kind from the first of three places that has any. The first is the unit itself. The second is
+// the other units of the same named cluster. The third is --crds, the config file and the units that have no named cluster,
+// taken together.
 func (x *Index) crdsOf(n *graph.Node, kind manifest.GroupKind) []*manifest.Object {
 	if own := defining(x.SupplyOf(n).CRDs, kind); own != nil {
 		return own
@@ -103,13 +107,14 @@ func (x *Index) mayDefine(n *graph.Node, group string) bool {
 	})
 }
 
-// identitiesIn returns the IDs of the CRDs and policies that a unit may give, apart from its charts.
+// identitiesIn returns the IDs of the CRDs and policies that a unit's build may contain. It leaves out those from the unit's
+// Helm charts.
 func (x *Index) identitiesIn(n *graph.Node) []manifest.ID {
 	return x.identities.Get(n.Work, func() []manifest.ID { return x.findIdentities(n) })
 }
 
 func (x *Index) findIdentities(n *graph.Node) (ids []manifest.ID) {
-	if n.Kind == source.Plain || n.Kind == source.Package { // a survey tells nothing of these
+	if n.Kind == source.Plain || n.Kind == source.Package { // A survey does not list the objects of these units.
 		supply := x.SupplyOf(n)
 		for _, object := range slices.Concat(supply.CRDs, supply.Policies) {
 			ids = append(ids, kinds.Resolve(object.ID(), x.NamespaceOf(n)))

@@ -29,7 +29,8 @@ func (x *Index) findHolders() policyHolders {
 				add(apiserver.GovernedNamespace(id), n)
 			}
 		}
-		// Only a build shows which namespace a chart's policy is for, so it is taken to be the release's own.
+		// Only a build would show the namespace of a policy in a chart, so the policy is assumed to be in the release's
+		// namespace.
 		for _, kind := range apiserver.PolicyKinds() {
 			switch {
 			case !n.Survey().ChartsMayHold(kind):
@@ -71,7 +72,8 @@ func (x *Index) policiesFor(n *graph.Node, objects []*manifest.Object) []apiserv
 	return policies
 }
 
-// shareCluster reports whether two units are known to go to one cluster. If that has no name, they must have one entry point.
+// shareCluster reports whether two units are known to go to the same cluster. Units with no named cluster share one only if
+// the same root unit deploys them both.
 func shareCluster(a, b *graph.Node) bool {
 	return a.Cluster == b.Cluster && (a.Cluster != "" || a.Root == b.Root)
 }

@@ -12,14 +12,14 @@ import (
 
 // Supply is the CRDs and policies of one unit. They can change the verdict on other units' objects.
 type Supply struct {
-	// CRDs include local config, by which a package names a CRD that it does not install.
+	// CRDs include those marked as local config, which a package uses to describe a kind without installing its CRD.
 	CRDs []*manifest.Object
 	// Policies are the objects that admission reads.
 	Policies []*manifest.Object
 }
 
-// SupplyOf returns a unit's supply, and builds the unit the first time. Call it before [graph.Work.Forget]
-// drops the build, or the unit is built again.
+// SupplyOf returns a unit's CRDs and policies. The first call builds the unit if it is not built. Call SupplyOf before
+// [graph.Work.Forget] drops the build, to avoid a second build.
 func (x *Index) SupplyOf(n *graph.Node) *Supply {
 	return x.supplies.Get(n.Work, func() *Supply {
 		built, supply := n.Build(), &Supply{}

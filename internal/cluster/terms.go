@@ -11,8 +11,8 @@ import (
 	"github.com/kascade/kascade/internal/source/graph"
 )
 
-// Terms has a digest of each thing that can change the verdict on any unit: each CRD, policy and
-// Kubernetes version, and the way of applying.
+// Terms is a set of digests, one for each thing that can change the verdict on any unit. Those things are the CRDs, the
+// policies, the Kubernetes versions, and the choice of server-side apply.
 type Terms map[[sha256.Size]byte]bool
 
 // Terms returns the terms that the flags, the config file and the given units set. If the units that a change
@@ -36,14 +36,14 @@ func (x *Index) Terms(nodes []*graph.Node) Terms {
 	for _, n := range nodes {
 		if x.maySupply(n) {
 			add(n.Cluster, x.SupplyOf(n).CRDs)
-			add(n.Cluster+" "+x.NamespaceOf(n), x.policiesThatMatter(n)) // A policy that names no namespace moves with its unit.
+			add(n.Cluster+" "+x.NamespaceOf(n), x.policiesThatMatter(n)) // A policy that names no namespace gets the unit's.
 		}
 	}
 	return terms
 }
 
-// policiesThatMatter returns the policies of a unit that can change the verdict on other objects. A Namespace with no
-// labels can do so only through a ValidatingAdmissionPolicy, which may read any of its fields.
+// policiesThatMatter returns the policies of a unit that can change the verdict on other objects. A Namespace with no labels
+// matters only if the cluster may have a ValidatingAdmissionPolicy, which can read any field of the Namespace.
 func (x *Index) policiesThatMatter(n *graph.Node) []*manifest.Object {
 	isUnlabelled := func(o *manifest.Object) bool {
 		return o.GroupKind() == kinds.Namespace && o.Node().Get("metadata", "labels").Len() == 0

@@ -1,5 +1,5 @@
-// Package config reads .kascade.yaml, in which a repository says what its files do not show, and
-// what its checks allow. No key allows a program or the network, or names a file outside the repository.
+// Package config reads .kascade.yaml. That file gives the facts that a repository's manifests do not show, and the settings
+// of its checks. No key in it can allow running a program or using the network, or name a file outside the repository.
 package config
 
 import (
@@ -25,29 +25,33 @@ type Config struct {
 	World
 	Gate
 
-	// File is the file's name in messages, and Dir its resolved folder.
+	// File is the name by which messages call the config file. Dir is the file's folder, with symbolic links resolved.
 	File string `json:"-"`
 	Dir  string `json:"-"`
 }
 
-// World is what the files of a repository do not show. Each side of a plan has its own.
+// World holds the facts that a repository's manifests do not show, such as its clusters. In a plan, the earlier and the
+// later revision each use their own World.
 type World struct {
 	ClusterSettings
-	// Apply is how objects are applied where no Application or Kustomization says.
+	// Apply says how objects are applied if no Application or Flux Kustomization deploys them.
 	Apply ApplyMode `json:"apply,omitempty"`
-	// Repositories are the URLs that mean this repository. If there are any, no other URL does.
+	// Repositories are the URLs by which Applications and Flux sources refer to this repository. If the list is not empty,
+	// every other URL is taken to be another repository.
 	Repositories []string `json:"repositories,omitempty"`
-	// Clusters are those that the repository deploys to.
+	// Clusters are the clusters that the repository deploys to.
 	Clusters []Cluster `json:"clusters,omitempty"`
 	// Roots are the folders and charts that something outside Git installs.
 	Roots []Root `json:"roots,omitempty"`
 }
 
-// ClusterSettings hold for every cluster at the top of the file, and for one in its own entry.
+// ClusterSettings can stand in two places. At the top of the file they apply to every cluster. In an entry of clusters they
+// apply to that cluster only.
 type ClusterSettings struct {
 	// KubernetesVersion is the version of the API server, such as "1.36".
 	KubernetesVersion string `json:"kubernetesVersion,omitempty"`
-	// CRDs are files and folders that hold schemas only, and no objects to apply.
+	// CRDs are files and folders of CustomResourceDefinitions. They are read only as schemas, and are not taken to be
+	// applied.
 	CRDs []string `json:"crds,omitempty"`
 	// Variables are the Flux variables whose source is not in Git.
 	Variables map[string]string `json:"variables,omitempty"`
@@ -65,11 +69,11 @@ func (ApplyMode) Choices() []string { return []string{"client-side", serverSide}
 type Cluster struct {
 	// Name is the cluster's name in Argo CD, or that of its folder for Flux.
 	Name string `json:"name"`
-	// Server is the address by which Applications name the cluster. It is never connected to.
+	// Server is the address by which Applications name the cluster. kascade never connects to it.
 	Server string `json:"server,omitempty"`
-	// Labels are those that an ApplicationSet's clusters generator sees.
+	// Labels are the cluster's labels, as an ApplicationSet's clusters generator sees them.
 	Labels map[string]string `json:"labels,omitempty"`
-	// Annotations are those that an ApplicationSet's clusters generator sees.
+	// Annotations are the cluster's annotations, as an ApplicationSet's clusters generator sees them.
 	Annotations map[string]string `json:"annotations,omitempty"`
 	ClusterSettings
 }
@@ -78,9 +82,9 @@ type Cluster struct {
 type Root struct {
 	// Path is the folder, from the top of the repository.
 	Path string `json:"path"`
-	// Cluster is the name of the cluster that it is installed in.
+	// Cluster is the name of the cluster that the folder or chart is installed in.
 	Cluster string `json:"cluster,omitempty"`
-	// Namespace is for the objects that name none.
+	// Namespace is the namespace for the objects that name none.
 	Namespace string `json:"namespace,omitempty"`
 	// Helm says how a chart is installed.
 	Helm Helm `json:"helm,omitempty"`
@@ -88,9 +92,9 @@ type Root struct {
 
 // Helm says how a chart is installed.
 type Helm struct {
-	// ReleaseName is by default the name of the chart's folder.
+	// ReleaseName is the name of the Helm release. The default is the name of the chart's folder.
 	ReleaseName string `json:"releaseName,omitempty"`
-	// ValueFiles are paths from the chart's folder. A later file outranks an earlier one.
+	// ValueFiles are the paths of values files, from the chart's folder. A later file overrides an earlier file.
 	ValueFiles []string `json:"valueFiles,omitempty"`
 }
 

@@ -8,11 +8,12 @@ import (
 	"github.com/kascade/kascade/internal/lint"
 )
 
-// Gate is what decides whether a change passes. It is read from before the change, so that the change cannot switch it off.
+// Gate holds the settings that decide whether a change passes its checks. They are read from the revision before the change,
+// so that a change cannot switch off its own checks.
 type Gate struct {
-	// Exclude has patterns, as in .gitignore, of the paths that discovery leaves out.
+	// Exclude has patterns, as in .gitignore, of the paths to skip when looking for manifests.
 	Exclude []string `json:"exclude,omitempty"`
-	// Partial leaves out what needs a program or the network that no flag allows.
+	// Partial skips the input that needs a program or the network, unless a flag allows that program or the network.
 	Partial bool `json:"partial,omitempty"`
 	// Lint has the defaults of the flags of kascade lint.
 	Lint Lint `json:"lint,omitempty"`
@@ -26,7 +27,7 @@ type Lint struct {
 	Enable []string `json:"enable,omitempty"`
 	// Disable has the IDs of rules to turn off, or "all".
 	Disable []string `json:"disable,omitempty"`
-	// FailOn is the least level of finding that fails the run.
+	// FailOn is the lowest severity of finding that fails the run.
 	FailOn lint.Threshold `json:"failOn,omitempty"`
 }
 
@@ -38,7 +39,8 @@ type Plan struct {
 	MaxRestarts *int `json:"maxRestarts,omitempty" jsonschema:"minimum=0"`
 }
 
-// Under combines the file's settings with the policy of the flags. A rule that a flag names follows the flag.
+// Under combines the config file's lint settings with those of the flags. If a flag enables or disables a rule, the file's
+// entry for that rule is dropped.
 func (l Lint) Under(flags lint.Policy) lint.Policy {
 	named := slices.Concat(flags.Enable, flags.Disable)
 	isNamed := func(id string) bool { return slices.Contains(named, id) || slices.Contains(named, lint.AllRules) }
@@ -47,7 +49,8 @@ func (l Lint) Under(flags lint.Policy) lint.Policy {
 	return flags
 }
 
-// Edit is a key whose value differs between two files. A key that is not set has the value "".
+// Edit is a key of the gate whose value differs between two revisions of the config file. A key that is not set has the
+// value "", or "false" if it is a boolean.
 type Edit struct{ Key, From, To string }
 
 // EditsTo returns the keys in which a later gate differs.

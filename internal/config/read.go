@@ -11,8 +11,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Find returns the folder of the nearest config file at or above a resolved path.
-// It goes up to the top of the repository or, if that is "", to a folder that has a .git.
+// Find returns the folder of the nearest config file at or above start, which must have its symbolic links resolved. The
+// search ends at top, the top of the repository. If top is "", it ends at the first folder that has a .git.
 func Find(files *workspace.Workspace, start, top string) (dir string, found bool) {
 	for dir = start; ; dir = filepath.Dir(dir) {
 		if _, err := files.Files().Stat(filepath.Join(dir, source.ConfigFile)); err == nil || errors.Is(err, workspace.ErrBrokenLink) {

@@ -30,19 +30,20 @@ func CheckPattern(pattern string) error {
 type Patterns []exclusion
 
 type exclusion struct {
-	// dir is the resolved folder at which the pattern starts.
+	// dir is the folder that the pattern is relative to, with symbolic links resolved.
 	dir     string
 	pattern gitignore.Pattern
 }
 
-// New parses patterns. Each is tried from every one of dirs, which are resolved folders.
+// New parses patterns. Each pattern is tried relative to every one of dirs, which must have their symbolic links resolved.
 func New(patterns []string, dirs ...string) (all Patterns) {
 	hasException := slices.ContainsFunc(patterns, func(pattern string) bool { return strings.HasPrefix(pattern, "!") })
 	for _, pattern := range patterns {
-		if strings.HasPrefix(pattern, "./") || strings.HasPrefix(pattern, "!./") { // The library knows only /a as a path from the top.
+		if strings.HasPrefix(pattern, "./") || strings.HasPrefix(pattern, "!./") { // The gitignore library understands /a, but not ./a.
 			pattern = strings.Replace(pattern, "./", "/", 1)
 		}
-		// The library lets a/** match the folder a itself. A walk would then never enter a, and would miss an exception such as !a/b.
+		// The gitignore library lets a/** match the folder a itself. A walk would then never enter the folder, and would
+		// miss an exception such as !a/b. So the pattern becomes a/*.
 		if hasException && strings.HasSuffix(pattern, "/**") {
 			pattern = strings.TrimSuffix(pattern, "*")
 		}
@@ -65,7 +66,8 @@ func (all Patterns) Match(path string, isFolder bool) bool {
 	return false
 }
 
-// Sparing drops each pattern that excludes every one of the resolved paths, since it would leave nothing to read.
+// Sparing returns the patterns, without any that excludes all of the given paths. Such a pattern would leave nothing to
+// read.
 func (all Patterns) Sparing(paths []string) Patterns {
 	return slices.DeleteFunc(slices.Clone(all), func(e exclusion) bool {
 		return !slices.ContainsFunc(paths, func(path string) bool { return !Patterns{e}.Match(path, true) })

@@ -13,13 +13,14 @@ import (
 
 // Inventory is what was found under some paths.
 type Inventory struct {
-	// Units are those that no other deploys, entry points first.
+	// Units are the units that no other unit deploys. Those known to reach a cluster come first.
 	Units []*Unit
 	// Skipped tells of the files and folders that are in no unit.
 	Skipped []diag.Diagnostic
 }
 
-// Unit is one unit, and those that it deploys.
+// Unit is a set of objects that are built and applied together, such as a kustomization's output. Its field Units has the
+// units that it deploys.
 type Unit struct {
 	Name string
 	// Kind says what builds the unit, such as a kustomization, or names the tool that deploys it.
@@ -61,7 +62,8 @@ func Take(ctx context.Context, paths []string, options source.Options, build boo
 		if n.Kind == source.Plain {
 			inventory.Skipped = append(inventory.Skipped, n.Build().Notes...)
 		}
-		// An entry point that deploys itself is not among the nodes.
+		// A parent may be missing from nodes, as a Flux Kustomization that deploys itself is. Its children are then listed
+		// at the top level.
 		if parent := n.Parent; parent != nil && byNode[key{parent.Root.Key, parent.Key}] != nil {
 			holder := byNode[key{parent.Root.Key, parent.Key}]
 			holder.Units = append(holder.Units, units[i])

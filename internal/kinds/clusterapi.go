@@ -29,7 +29,7 @@ const (
 	MachineInfrastructure ProviderRole = iota + 1
 	// MachineBootstrap is what a machine runs to become a node.
 	MachineBootstrap
-	// ControlPlaneMachines is a ClusterClass's control plane. It may refer to templates of the other roles.
+	// ControlPlaneMachines is the template of a ClusterClass's control plane. It may refer to templates of the other roles.
 	ControlPlaneMachines
 )
 

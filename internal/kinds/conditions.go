@@ -6,9 +6,9 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// This file has the conditions on an object's fields that the rows use.
+// This file has helpers that build conditions on an object's fields, for the tables in this package.
 
-// fieldIs tests whether a field has one of the values. An absent field has the value "".
+// fieldIs returns a test for whether a field has one of the values. An absent field has the value "".
 func fieldIs(path string, values ...string) func(*manifest.Node) bool {
 	return func(object *manifest.Node) bool { return slices.Contains(values, object.At(path).Text()) }
 }

@@ -20,7 +20,7 @@ type ConfigUse struct {
 
 func (u *ConfigUse) String() string { return u.Kind.Kind + "/" + u.Name }
 
-// uses has one entry for each object, in the order in which a pod first names them.
+// uses has one entry for each ConfigMap, Secret or SecretProviderClass, in the order in which a pod first names them.
 type uses struct {
 	inOrder []*ConfigUse
 	byID    map[manifest.ID]*ConfigUse

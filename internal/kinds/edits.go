@@ -13,13 +13,14 @@ const (
 	ByStoredText
 )
 
-// Hold is an exception to a row's OnEdit. For example, the pods of a paused workload do not restart when its template is edited.
+// Hold is an exception to [Row.OnEdit]. For example, the pods of a paused workload do not restart when its template is
+// edited.
 type Hold struct {
-	// When tells from the object whether the hold applies. Without it, it always does.
+	// When reports whether the hold applies to an object. If When is nil, the hold always applies.
 	When func(object *manifest.Node) bool
 	// MetadataOnly limits the hold to edits of labels and annotations.
 	MetadataOnly bool
-	// Reason says what happens instead.
+	// Reason tells the user what happens instead of the row's OnEdit.
 	Reason string
 }
 

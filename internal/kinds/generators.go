@@ -13,22 +13,25 @@ import (
 // Omit, Entries and Templates decide which parts of the spec go into users' stored checksums, so they must never change.
 type Generator struct {
 	Kind manifest.GroupKind
-	// Name is the path of the field that names the result. With [] in it, each item of the list gives one.
+	// Name is the path of the field that names the ConfigMap or Secret. If the path has [] in it, each item of that list
+	// names a separate ConfigMap or Secret.
 	Name string
-	// Fallbacks are tried in order where that field is empty.
+	// Fallbacks are the paths that are tried, in order, if the field at Name is empty.
 	Fallbacks []string
-	// NamespaceKey is the key, beside the name, that can send the result to another namespace.
+	// NamespaceKey is the key of a field next to the name, which can put the ConfigMap or Secret in another namespace.
 	NamespaceKey string
 	// Everywhere is set for a cluster-scoped kind, which makes a copy in each namespace that it selects.
 	Everywhere bool
-	// If, where set, reports whether the object asks for this result.
+	// If reports whether the object asks for this ConfigMap or Secret. A nil If means that it always does.
 	If func(object *manifest.Node) bool
 
 	// Omit has the fields that have no bearing on the data, such as labels and refresh intervals.
 	Omit []string
-	// Entries is the path of a map, or of a list with EntryKey in each item, that has one entry for each data key.
+	// Entries is the path of a map or list that has one entry for each data key. If it is a list, EntryKey is the field of
+	// each item that names the data key.
 	Entries, EntryKey string
-	// Templates are the fields that, where present, can put any entry into any data key.
+	// Templates are the paths of fields that can copy any entry into any data key. If an object sets one of them, every
+	// entry counts for every pod.
 	Templates []string
 	// References are the fields that name other objects, and that a kustomization may therefore rewrite.
 	References []string
@@ -41,7 +44,8 @@ type Generated struct {
 	// ID has no namespace if the manifest gives none, or if Everywhere is set.
 	ID         manifest.ID
 	Everywhere bool
-	// From is the object that it is made from, and HasOwnName is set if it takes that object's name.
+	// From is the object that the controller reads, such as an ExternalSecret. HasOwnName is set if the ConfigMap or Secret
+	// is named after From.
 	From       *manifest.Object
 	HasOwnName bool
 
@@ -68,8 +72,11 @@ func (t Table) Generated(object *manifest.Object) []Generated {
 	return all
 }
 
-// split returns one copy of the object for each result. If the object lists several, each copy keeps only one item.
-// Reading a malformed field marks its object and fails the step, so even a single result is read from a copy.
+// split returns one copy of the object for each ConfigMap or Secret that it asks for. If the object lists several, each copy
+// keeps only one item of the list.
+//
+// An object that asks for only one is copied too. Reading a malformed field records a fault on the object, and a fault on
+// the original would fail the function that is running.
 func (g *Generator) split(object *manifest.Object) []*manifest.Object {
 	list, _, isList := strings.Cut(g.Name, "[]")
 	if !isList {
@@ -108,8 +115,8 @@ func (g *Generator) describe(object, recipe *manifest.Object) Generated {
 	return generated
 }
 
-// remove deletes a field, and then each map above it that has become empty, so the result is the same as if the field had never been set.
-// It stops before the top of the object, since the top is its own parent.
+// remove deletes a field, and then each map above it that has become empty. The object then looks as if the field had never
+// been set. The loop checks for the top of the object, since Parent returns the top itself there.
 func remove(field manifest.Field) {
 	field.Delete()
 	for field = field.Parent(); field.Node().Len() == 0 && field.Last().IsKey() && len(field.Path()) > 0; field = field.Parent() {

@@ -9,7 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// A plan holds only the ID of an object that the change does not concern, so there is no field to read a name from.
+// For an object that a change does not touch, a plan keeps only a stand-in, which has an ID and no fields. There is then no
+// field from which to read a generated name.
 func TestAStandInGeneratesNothing(t *testing.T) {
 	for _, row := range kinds.BuiltIn() {
 		standIn := manifest.NewStandIn(manifest.ID{GroupKind: row.Kind, Namespace: "shop", Name: "db"})

@@ -6,7 +6,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Installer describes a kind that has a controller apply manifests which are not in the input.
+// Installer describes a kind, such as HelmRelease, whose controller applies manifests that are not in the input.
 type Installer struct {
 	// Target is the path of the field that names the namespace of those manifests.
 	Target string
@@ -16,7 +16,8 @@ type Installer struct {
 	Remedy string
 }
 
-// NamespaceOf returns where an object in a namespace installs pods, or "" if that is unknown.
+// NamespaceOf returns the namespace into which an object installs its manifests, or "" if that is unknown. own is the
+// namespace of the object itself.
 func (i *Installer) NamespaceOf(object *manifest.Object, own string) string {
 	switch target := object.Node().At(i.Target).Text(); {
 	case target == "" && i.Local:

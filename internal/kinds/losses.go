@@ -73,7 +73,7 @@ var cloudStores = []struct {
 		[]string{"Instance", "Cluster", "DatabaseInstance", "Database"}, crossplaneDeletes},
 }
 
-// LossOf says what is destroyed with an object, or is "".
+// LossOf says what data is destroyed when an object is deleted. It returns "" if no loss is known.
 func LossOf(object *manifest.Object) string {
 	gk := object.GroupKind()
 	if l, found := losses[gk]; found && (l.when == nil || l.when(object.Node())) {

@@ -43,7 +43,7 @@ const (
 // FluxSourceGroup is the API group of GitRepository and the other sources of Flux.
 const FluxSourceGroup = "source.toolkit.fluxcd.io"
 
-// IsWithin reports whether an API group is a domain, or lies below it.
+// IsWithin reports whether an API group is the given domain or a subdomain of it.
 func IsWithin(group, domain string) bool { return strings.HasSuffix("."+group, "."+domain) }
 
 func kind(group, name string) manifest.GroupKind { return manifest.GroupKind{Group: group, Kind: name} }

@@ -7,19 +7,21 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Offer is an object that a reference can name: one in the input, or one that a controller makes from such an object.
+// Offer is an object that a reference can name. It is either in the input, or made by a controller from an object in the
+// input, as a Secret is made from an ExternalSecret.
 type Offer struct {
 	// ID has no namespace if the manifest gives none, or if Everywhere is set.
 	ID manifest.ID
 	// Everywhere is set if a controller copies the object into the namespaces that it selects.
 	Everywhere bool
-	// Made is set if a controller makes the object. Outlives is set if it stays when the object that it was made for is deleted.
+	// Made is set if a controller makes the object. Outlives is set if the made object stays in the cluster after the object
+	// that asked for it is deleted.
 	Made, Outlives bool
 	// Parts are all of the object's keys, ports or listeners, sorted. They are nil if those are not known.
 	Parts []Part
 }
 
-// Has reports whether the object has a part, or may have it.
+// Has reports whether the object has a part. It also returns true if the object's parts of that kind are not known.
 func (o Offer) Has(part Part) bool {
 	_, found := slices.BinarySearchFunc(o.Parts, part, compareParts)
 	return found || len(o.Parts) == 0 || o.Parts[0].Kind != part.Kind
@@ -50,7 +52,7 @@ func (t Table) Offers(object *manifest.Object) []Offer {
 	return offers
 }
 
-// MayOffer reports whether an object of one kind can offer an object of the target kind.
+// MayOffer reports whether [Table.Offers] can return an object of the target kind for an object of the given kind.
 func (t Table) MayOffer(kind, target manifest.GroupKind) bool {
 	return kind == target || slices.ContainsFunc(t.Of(kind).Generates, func(g Generator) bool { return g.Kind == target }) ||
 		slices.ContainsFunc(operands[kind], func(o Operand) bool { return o.Kind == target })
@@ -82,7 +84,7 @@ func keysOf(data ...*manifest.Node) (keys []Part) {
 	return keys
 }
 
-// A label or annotation whose key contains one of the fillers asks a controller to add data to a ConfigMap or Secret.
+// fillers are parts of label and annotation keys. Such a key asks a controller to add data to a ConfigMap or Secret.
 var fillers = []string{
 	"kubernetes.io/service-account.name", "replicate-from", "emberstack.com/reflects", "secret-generator.v1.mittwald.de/", "secretgen.",
 	"inject-cabundle", "inject-trusted-cabundle", "sealedsecrets.bitnami.com/", "cert-manager.io/", "kustomize.toolkit.fluxcd.io/ssa",
@@ -120,7 +122,8 @@ func HasKeyWith(entries *manifest.Node, texts ...string) bool {
 	return false
 }
 
-// outlivesGenerator reports whether a generated object stays when its generator is deleted, because it has no owner reference.
+// outlivesGenerator reports whether a generated Secret stays when its generator is deleted. A Secret stays if its controller
+// gives it no owner reference.
 func outlivesGenerator(generator *manifest.Object) bool {
 	spec := generator.Node().Get("spec")
 	switch generator.GroupKind() {
@@ -136,7 +139,8 @@ func outlivesGenerator(generator *manifest.Object) bool {
 	}
 }
 
-// generatedKeys returns the keys of a generator's result, if the manifest shows them all.
+// generatedKeys returns the data keys of the Secret that is made from a generator. It returns nil unless the manifest shows
+// them all.
 func generatedKeys(generator *manifest.Object) (keys []Part) {
 	spec := generator.Node().Get("spec")
 	switch generator.GroupKind() {
@@ -162,5 +166,6 @@ func generatedKeys(generator *manifest.Object) (keys []Part) {
 	return keys
 }
 
-// HasNoData reports whether a ConfigMap or Secret has no key, and no mark by which a controller would add any.
+// HasNoData reports whether a ConfigMap or Secret has no data key, and no label or annotation that asks a controller to add
+// one.
 func HasNoData(object *manifest.Object) bool { return len(partsOf(object)) == 0 && !isFilledIn(object) }

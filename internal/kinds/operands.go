@@ -6,12 +6,13 @@ import "github.com/kascade/kascade/internal/manifest"
 // Unlike a [Generator], it says only what they are called, and nothing of their data.
 type Operand struct {
 	Kind manifest.GroupKind
-	// Path leads to their names. If there are Suffixes, each name gives one object for each suffix.
+	// Path leads to the names of the objects that are made. If there are Suffixes, one object is made for each name and
+	// suffix, such as db-rw and db-ro for the name db.
 	Path     string
 	Suffixes []string
-	// Outlives is set if they stay when the object is deleted.
+	// Outlives is set if the objects that are made stay after the object that asked for them is deleted.
 	Outlives bool
-	// If, where set, reports whether the object asks for them.
+	// If reports whether an object asks for these operands. A nil If means that it always does.
 	If func(object *manifest.Object) bool
 }
 
@@ -19,7 +20,7 @@ func (o Operand) names(object *manifest.Object) (names []string) {
 	if o.If != nil && !o.If(object) {
 		return nil
 	}
-	stems := []string{object.Name()} // This works for a stand-in too, which has an ID and no fields.
+	stems := []string{object.Name()} // Name also works for an object from manifest.NewStandIn, which has no fields.
 	if o.Path != ownName {
 		stems = nil
 		for _, field := range object.Clone().Root().All(o.Path) {

@@ -7,9 +7,11 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// podlessDomains are the domains of API groups whose objects get no pods. Such objects are often named after an app, and
-// would otherwise be taken for the source of the pods that a selector asks for. So a missing entry can hide
-// a warning that the selector matches nothing, and a wrong entry can cause a false one.
+// podlessDomains are the domains of the API groups whose operators make no pods for their objects.
+//
+// A selector that mentions a custom object's name is usually taken to select pods that an operator makes for that object.
+// But the objects of these groups, such as routes, are often just named after an app. A missing entry can hide a warning
+// that a selector matches nothing, and a wrong entry can cause a false warning.
 var podlessDomains = []string{
 	// Clouds' load balancers and services.
 	"cloud.google.com", "networking.gke.io", "monitoring.googleapis.com", "elbv2.k8s.aws", "services.k8s.aws",
@@ -25,8 +27,8 @@ var podlessDomains = []string{
 	kedaGroup, monitoringGroup, "gatekeeper.sh", "kyverno.io",
 }
 
-// podlessEndings end the names of kinds that make no pods, in any group. Config and Policy are not
-// among them, as some operators run pods for those.
+// podlessEndings are the endings of the names of kinds that make no pods, in any group. "Config" and "Policy" are not
+// listed, since some operators run pods for such kinds.
 var podlessEndings = []string{"Certificate", "Issuer", "Route", "Secret", "Topic", "User"}
 
 // MayMakePods reports whether an operator may make pods for an object of a kind that has no template in the table.

@@ -6,7 +6,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// The things that references are for.
+// Each of these says what fails when a reference's target is missing.
 var (
 	toStart    = &Need{Failure: "new pods cannot start", Gravity: Grave, OfPods: true}
 	toCreate   = &Need{Failure: "new pods are refused", Gravity: Grave, OfPods: true}
@@ -59,7 +59,7 @@ func hasKind(names ...string) func(manifest.Field) bool {
 	return func(block manifest.Field) bool { return slices.Contains(names, block.Node().Get("kind").Text()) }
 }
 
-// podReferences are relative to a pod spec.
+// podReferences are the references in a pod spec. Their paths start at the pod spec.
 var podReferences = slices.Concat(containerReferences("initContainers[]"), containerReferences("containers[]"), []ReferencePlace{
 	nameAt("volumes[].configMap.name", ConfigMap, toStart).parts(DataKey, "items[].key"),
 	nameAt("volumes[].secret.secretName", Secret, toStart).parts(DataKey, "items[].key"),
@@ -84,7 +84,8 @@ func containerReferences(containers string) []ReferencePlace {
 	}
 }
 
-// isNotOverridden is false for a StatefulSet's volume that has the name of a claim template, since the claim replaces it.
+// isNotOverridden reports whether a pod really uses a volume's source. If a StatefulSet has a claim template with the
+// volume's name, the claim from that template replaces the volume.
 func isNotOverridden(source manifest.Field) bool {
 	for _, template := range source.Object().Node().Get("spec", "volumeClaimTemplates").Items() {
 		if template.Get("metadata", "name").Text() == source.Parent().Node().Get("name").Text() {

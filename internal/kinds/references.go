@@ -8,9 +8,9 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Need is what a reference is for.
+// Need says what goes wrong when the target of a reference is missing.
 type Need struct {
-	// Failure says what happens without the target, as a clause.
+	// Failure is a clause that says what happens without the target, such as "new pods cannot start".
 	Failure string
 	Gravity Gravity
 	// OfPods is set if the object's pods need the target, and not the object itself.
@@ -24,8 +24,8 @@ type Gravity uint8
 const (
 	// Tolerable is for a failure that comes later, or not always.
 	Tolerable Gravity = iota
-	// GraveIfRenamed is for a reference such as an autoscaler's. If the target is renamed, it silently stops
-	// being scaled. If the target is deleted, nothing is lost.
+	// GraveIfRenamed is for a reference such as an autoscaler's. If the target is renamed, it silently stops being scaled.
+	// If the target is deleted, nothing is lost.
 	GraveIfRenamed
 	Grave
 )
@@ -52,7 +52,7 @@ type ReferencePlace struct {
 	// Path leads to the name. "The block" in the comments below is the map that holds the name.
 	Path string
 	Kind manifest.GroupKind
-	// Typed is set if the block may give another kind, and its apiVersion, apiGroup or group.
+	// Typed is set if the block may override Kind, with its fields kind and apiVersion, apiGroup or group.
 	Typed bool
 	// EmptyGroupIsCore is set if group: "" names the core group, as in the Gateway API. Elsewhere, as in a
 	// binding's roleRef, an empty group is the same as none, and the target is in the group of Kind.
@@ -65,28 +65,28 @@ type ReferencePlace struct {
 	// Parts are the paths from the block to the names of the parts that are needed.
 	Parts []string
 	Need  *Need
-	// If, where set, reports whether a block counts as a reference.
+	// If reports whether a block counts as a reference. A nil If means that every block does.
 	If func(block manifest.Field) bool
 }
 
-// Reference is a name by which an object needs another, or one part of another.
+// Reference is a place where an object names another object that it needs, or a key, port or listener of that object.
 type Reference struct {
 	// Target has no namespace if the manifest gives none.
 	Target manifest.ID
 	Part   Part
 	Need   *Need
-	// Field holds the name of the part, if there is one, and else that of the target.
+	// Field is the field that names the part. For a reference to a whole object, it is the field that names the target.
 	Field manifest.Field
 }
 
-// References returns the references by which an object needs other objects. It leaves out those that are marked as optional,
-// and those to objects that every cluster has. A reference to a part comes after one to the whole target.
+// References returns the references by which an object needs other objects. It leaves out optional references, and
+// references to objects that every cluster has. Each reference to a part comes after a reference to the part's whole object.
 func (t Table) References(object *manifest.Object) []Reference {
 	row, places := t.Of(object.GroupKind()), referencePlaces[object.GroupKind()]
 	if !row.Workload && places == nil {
 		return nil
 	}
-	object = object.Clone() // Reading a malformed field leaves a note on the object, which others may be reading.
+	object = object.Clone() // Reading a malformed field records a fault on the object, which other goroutines may share.
 	found := findReferences(nil, object.Root(), places)
 	for _, pods := range t.PodTemplates(object) {
 		found = append(findReferences(found, pods.Spec, podReferences), mountedKeys(pods.Spec)...)
@@ -122,7 +122,8 @@ func findReferences(found []Reference, from manifest.Field, places []ReferencePl
 	return found
 }
 
-// mountedKeys returns the keys that containers mount by a subPath. For one that is missing, the kubelet mounts an empty folder.
+// mountedKeys returns references to the ConfigMap and Secret keys that containers mount with subPath. If such a key is
+// missing, the kubelet mounts an empty folder.
 func mountedKeys(pod manifest.Field) (found []Reference) {
 	for _, subPath := range append(pod.All("initContainers[].volumeMounts[].subPath"), pod.All("containers[].volumeMounts[].subPath")...) {
 		key := subPath.Node().Text()
@@ -200,7 +201,8 @@ func RefersAcrossNamespaces(kind manifest.GroupKind) bool {
 // clusterWideTargets are the custom kinds that references name and that have no namespace.
 var clusterWideTargets = []manifest.GroupKind{gatewayClass, kind(certManagerGroup, "ClusterIssuer"), kind(externalSecretsGroup, "ClusterSecretStore")}
 
-// TargetOf returns the object in a namespace that a reference names by its kind, its name, and its apiGroup or apiVersion.
+// TargetOf returns the ID of the object that a reference block names with its fields kind, name, and apiGroup or apiVersion.
+// The ID has the given namespace.
 func TargetOf(ref *manifest.Node, defaultGroup, namespace string) manifest.ID {
 	place := ReferencePlace{Kind: manifest.GroupKind{Group: defaultGroup}, Typed: true}
 	target := place.targetIn(ref, ref.Get("name").Text())

@@ -18,8 +18,8 @@ const (
 	DoesNotExist Operator = "DoesNotExist"
 )
 
-// Requirement is one condition of a selector. An entry of matchLabels is In with one value.
-// Unlike apimachinery's, it can hold the invalid values that the functions are there to repair.
+// Requirement is one condition of a selector. An entry of matchLabels becomes the operator In with one value. Unlike
+// apimachinery's Requirement, this type can hold invalid values, which kascade's functions need to read and repair.
 type Requirement struct {
 	Key      string
 	Operator Operator
@@ -52,7 +52,7 @@ func (s Selector) Requirements() []Requirement {
 // Matches reports whether a label map meets the requirement.
 func (r Requirement) Matches(labels *manifest.Node) bool { return r.Accepts(labels.Get(r.Key)) }
 
-// Accepts reports whether the requirement is met where its key has the value, or is absent for nil.
+// Accepts reports whether a label's value meets the requirement. A nil label means that the key is absent.
 func (r Requirement) Accepts(label *manifest.Node) bool {
 	listed := label != nil && slices.ContainsFunc(r.Values, func(value manifest.Field) bool {
 		return value.Node().Text() == label.Text()

@@ -27,7 +27,8 @@ func knativeRow(gk manifest.GroupKind, file string) Row {
 	}
 }
 
-// kruiseRow returns the row of a kind whose update settings are in the block at a path.
+// kruiseRow returns the row of an OpenKruise workload. update is the path of its update settings, and policy is the key in
+// that block that can ask for in-place updates.
 func kruiseRow(name, file, update, policy string) Row {
 	inPlace := holdIf("it is updated in place, so labels and annotations reach the running pods with no restart",
 		update+"."+policy, "InPlaceIfPossible", "InPlaceOnly")

@@ -28,8 +28,8 @@ func trainingRow(name string, source Source, replicaSpecs string, roles ...strin
 	return row
 }
 
-// workflowRow returns the row of a kind that has an Argo workflow's spec at a path. An object with a
-// workflowTemplateRef gets no podMetadata, since a controller with templateReferencing set would refuse it.
+// workflowRow returns the row of a kind that has an Argo workflow's spec at a path. Functions add no podMetadata to an
+// object with a workflowTemplateRef, since a workflow controller with templateReferencing set would refuse the object.
 func workflowRow(name, file, spec string, onEdit OnEdit) Row {
 	return Row{
 		Kind: kind(argoGroup, name), Source: workflows(file), Workload: true,

@@ -42,7 +42,8 @@ var dataRows = []Row{
 	strimziRow("Kafka", "040-Crd-kafka",
 		Under("spec", "kafka.version", "kafka.image", "kafka.jvmOptions", "kafka.template.kafkaContainer", "kafkaExporter.image", "cruiseControl.image"),
 		strimziPodsAt("spec.kafka"), strimziPodsAt("spec.entityOperator"), strimziPodsAt("spec.cruiseControl"), strimziPodsAt("spec.kafkaExporter")),
-	// A pool's pod template replaces the Kafka's whole template, affinity included. So functions must not add one to a pool that has none.
+	// A KafkaNodePool's pod template replaces the whole template of its Kafka, affinity included. So functions must not add
+	// a template to a pool that has none.
 	strimziRow("KafkaNodePool", "045-Crd-kafkanodepool", Under("spec", "resources", "jvmOptions", "template.pod", "template.kafkaContainer"),
 		TemplateAt(Pods, "spec.template.pod").withSpec(".")),
 	strimziRow("KafkaConnect", "041-Crd-kafkaconnect", slices.Concat(connectPodFields, Under("spec", "config", "plugins")), strimziPodsAt("spec")),

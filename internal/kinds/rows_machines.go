@@ -27,7 +27,8 @@ func poolLeavesVMs(pool *manifest.Node) bool {
 	return strategy.Get("unmanaged").Kind() == manifest.Map || strategy.Get("opportunistic").Kind() == manifest.Map
 }
 
-// poolDiskEditDestroys follows KubeVirt's pkg/virt-controller/watch/pool/pool.go, from version 1.6.
+// poolDiskEditDestroys says what an edit to a VirtualMachinePool's disk templates deletes, or returns "". It follows
+// pkg/virt-controller/watch/pool/pool.go in KubeVirt 1.6 and later.
 func poolDiskEditDestroys(pool *manifest.Node) string {
 	if poolLeavesVMs(pool) {
 		return ""

@@ -4,19 +4,20 @@ import "strings"
 
 // This file has the places that the rows of several operators share.
 
-// The templates of a kind whose operator copies the object's own labels, or all its metadata, to the pods.
+// Some operators copy an object's own metadata to its pods, so that metadata acts as a pod template. ownLabels is for an
+// operator that copies only labels, and ownMetadata for one that copies annotations too.
 var (
 	ownLabels   = TemplatePlace{Makes: Pods, Metadata: "metadata", Labels: "labels", Access: ReadOnly}
 	ownMetadata = PodMetadataAt("", "metadata").with(ReadOnly)
 )
 
-// overrideAt returns the place of a pod template that an operator merges into its own. Such a template
-// may hold only metadata, so it is made as needed inside the block at the path.
+// overrideAt returns the place of a partial pod template that an operator merges into the template that it builds. Such a
+// template is valid with only metadata, so functions create it if the block at path lacks it.
 func overrideAt(path, template string) TemplatePlace {
 	return PodMetadataAt(path, template+".metadata").withSpec(template + ".spec")
 }
 
-// podAnnotationsAt returns the place of a podAnnotations map, for a kind that has none for labels.
+// podAnnotationsAt returns the place of a podAnnotations map, for a kind that has no map for its pods' labels.
 func podAnnotationsAt(path string) TemplatePlace {
 	return TemplatePlace{Makes: Pods, Path: path, Annotations: "podAnnotations"}
 }
@@ -26,7 +27,8 @@ func (p TemplatePlace) unless(path string) TemplatePlace {
 	return p
 }
 
-// PodFieldsAt returns the usual settings of pods, for a block that holds them among an operator's own.
+// PodFieldsAt returns the paths of the usual pod settings, such as image and resources, in a block that mixes them with an
+// operator's own settings.
 func PodFieldsAt(block string) []string {
 	return Under(strings.ReplaceAll(block, "[]", ".*"), "image", "resources", "containers", "initContainers", "volumes", "volumeMounts",
 		"affinity", "tolerations", "nodeSelector", "topologySpreadConstraints", "priorityClassName", "securityContext")
@@ -49,7 +51,7 @@ func mountedAt(block string) []ConfigPlace {
 	return []ConfigPlace{{Kind: ConfigMap, Path: block + ".configMaps[]"}, {Kind: Secret, Path: block + ".secrets[]"}}
 }
 
-// Under returns the paths of some fields of one block.
+// Under returns the paths of some fields of one block. For example, Under("spec", "a", "b") returns spec.a and spec.b.
 func Under(block string, fields ...string) []string { return Prefixed(block+".", fields...) }
 
 // Prefixed returns each of some paths or keys with a prefix before it.

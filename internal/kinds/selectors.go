@@ -13,7 +13,8 @@ const (
 	LabelMap
 	// NodeTerm has matchExpressions and matchFields, with more operators.
 	NodeTerm
-	// EitherForm is for a SelectorPlace that may hold a LabelSelector or a LabelMap. A Selector found there gets one of those two.
+	// EitherForm is for a SelectorPlace that may hold a LabelSelector or a LabelMap. A Selector never has this form, since
+	// [FormOf] decides between the two.
 	EitherForm
 )
 
@@ -22,9 +23,10 @@ type Role uint8
 
 // The roles of selectors.
 const (
-	// Owner is the selector by which a workload finds its own pods, or whatever else its first template makes.
+	// Owner is the selector by which an object finds what its first template makes, such as a Deployment's pods or a
+	// MachineSet's Machines.
 	Owner Role = iota
-	// Client selects pods of the object's namespace: a Service, PodDisruptionBudget or NetworkPolicy.
+	// Client selects pods in the object's own namespace, as a Service, a PodDisruptionBudget and a NetworkPolicy do.
 	Client
 	// Peer selects pods that may be in any namespace, as a NetworkPolicy's rules and a PodMonitor do.
 	Peer
@@ -32,7 +34,7 @@ const (
 	Affinity
 	AntiAffinity
 	Spread
-	// Nodes and Namespaces select objects whose labels are not set by the same manifests.
+	// Nodes and Namespaces select objects of those two kinds, whose labels do not come from any template.
 	Nodes
 	Namespaces
 	// Services selects the Services whose pods a monitor scrapes.
@@ -71,7 +73,7 @@ const (
 	preferred = ".preferredDuringSchedulingIgnoredDuringExecution[]"
 )
 
-// schedulingPlaces are relative to a pod spec.
+// schedulingPlaces are the selectors in a pod spec. Their paths start at the pod spec.
 var schedulingPlaces = []SelectorPlace{
 	{Path: "nodeSelector", Form: LabelMap, Role: Nodes},
 	{Path: "affinity.nodeAffinity" + required + ".nodeSelectorTerms[]", Form: NodeTerm, Role: Nodes},

@@ -12,11 +12,11 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Row describes one kind: its templates and selectors, and what its controller does. A kind's references, its
-// operands and what is lost when it is deleted have tables of their own.
+// Row describes one kind: its templates and selectors, and what its controller does. Three other tables in this package
+// describe kinds too: referencePlaces, operands and losses.
 type Row struct {
 	Kind manifest.GroupKind
-	// Source is the definition of a custom kind that the row was checked against.
+	// Source is the upstream file, usually a CRD, against which the row of a custom kind was checked.
 	Source Source
 	// Workload is set if the kind makes pods, VMs or disks, or is one.
 	Workload bool
@@ -30,7 +30,7 @@ type Row struct {
 
 	// OnEdit is what the controller does when a pod template changes.
 	OnEdit OnEdit
-	// Holds are the exceptions to OnEdit, beside the usual spec.paused and OnDelete strategy.
+	// Holds are the exceptions to OnEdit. The usual two, spec.paused and the OnDelete strategy, need not be listed.
 	Holds    []Hold
 	Compares Comparison
 	// PodFields are the paths of the fields outside the templates that an operator copies into its pods.
@@ -38,9 +38,10 @@ type Row struct {
 	PodFields []string
 	// Replicas is the path of the count of replicas, if that is not spec.replicas.
 	Replicas string
-	// ReplicaSize is the path of the count of pods in each replica, for a kind that may have several.
+	// ReplicaSize is the path of the field that multiplies the number of pods, such as a Prometheus's spec.shards.
 	ReplicaSize string
-	// Partition is the path of the count of replicas that keep the old template, if that is not where a StatefulSet has it.
+	// Partition is the path of the field that says how many replicas keep the old template in a rollout. It is empty if the
+	// kind has no such field, or has it at the same path as a StatefulSet.
 	Partition string
 
 	// PodLabelKeys are the label keys that the controller puts on pods. One that ends in "/" stands
@@ -62,7 +63,7 @@ type Row struct {
 // Source is a file in a release of a project on GitHub.
 type Source struct{ Repository, Version, File string }
 
-// project returns a function that gives the Source of a kind, by putting its argument in place of the %s in the file's path.
+// project returns a function that makes the Sources of one project. The function's argument replaces the %s in file.
 func project(repository, version, file string) func(name string) Source {
 	return func(name string) Source { return Source{repository, version, fmt.Sprintf(file, name)} }
 }
@@ -113,7 +114,7 @@ type Table struct{ added map[manifest.GroupKind]*Row }
 // With returns a table that also has the rows. Each replaces any earlier row of its kind.
 func (t Table) With(rows ...Row) Table { return t.Union(Table{index(rows)}) }
 
-// Union returns a table with the rows of both. Those of other win.
+// Union returns a table with the rows of both tables. If both have added a row for a kind, the row of other is kept.
 func (t Table) Union(other Table) Table {
 	if len(other.added) == 0 {
 		return t

@@ -11,7 +11,7 @@ type Product uint8
 
 // The products of templates.
 const (
-	// Pods includes a KubeVirt instance, whose labels and affinity become its pod's.
+	// Pods also covers a KubeVirt VirtualMachineInstance, since its pod gets its labels and affinity.
 	Pods Product = iota
 	Jobs
 	VirtualMachines
@@ -35,15 +35,19 @@ const (
 // TemplatePlace says where a kind keeps a template.
 type TemplatePlace struct {
 	Makes Product
-	// Path leads to a block that must exist, and in it [] stands for every item of a list.
+	// Path leads to a block of the object. If the block is absent, the object has no template there. In the path, [] stands
+	// for every item of a list.
 	Path string
-	// Unless is the path of a field in that block. An object that has the field has no template there.
+	// Unless is the path of a field within the block at Path. An object that sets this field has no template there.
 	Unless string
-	// Metadata leads from that block to the one with the labels and annotations. It is made as needed.
+	// Metadata is the path from the block at Path to the map that holds the labels and annotations. Functions create that
+	// map if it is missing.
 	Metadata string
-	// Labels and Annotations are the keys of those two maps. An empty one means that the kind has no such map.
+	// Labels and Annotations are the keys of the label map and the annotation map within Metadata. An empty key means that
+	// the kind has no such map.
 	Labels, Annotations string
-	// Spec leads from the block to the fields of a pod spec: "." is the block itself, and "" means none.
+	// Spec is the path from the block at Path to the pod spec. It is "." if the block itself holds the pod's fields, and ""
+	// if there is no pod spec.
 	Spec   string
 	Access Access
 	// Destroys, if set, says what an edit to the template would delete for this object, or returns "".
@@ -88,8 +92,8 @@ type Template struct {
 	Access Access
 	// Metadata is the block that holds the labels and annotations. It need not exist yet.
 	Metadata manifest.Field
-	// Spec is where a template of Pods keeps affinity, nodeSelector and, unless it is a VM's, containers.
-	// It is the zero Field, which reads as empty, if the kind has none.
+	// Spec is the block with the pods' affinity, nodeSelector and containers. A VM's spec has no containers. If the kind has
+	// no pod spec, Spec is the zero Field, which reads as empty.
 	Spec manifest.Field
 
 	block manifest.Field
@@ -131,10 +135,10 @@ func (t Template) HasLabels() bool { return t.place.Labels != "" }
 // HasAnnotations reports whether the kind has a place for annotations here.
 func (t Template) HasAnnotations() bool { return t.place.Annotations != "" }
 
-// Labels returns the template's label map. Unless [Template.HasLabels], it is the zero Field.
+// Labels returns the template's label map, or the zero Field if [Template.HasLabels] is false.
 func (t Template) Labels() manifest.Field { return t.mapAt(t.place.Labels) }
 
-// Annotations returns the template's annotation map. Unless [Template.HasAnnotations], it is the zero Field.
+// Annotations returns the template's annotation map, or the zero Field if [Template.HasAnnotations] is false.
 func (t Template) Annotations() manifest.Field { return t.mapAt(t.place.Annotations) }
 
 func (t Template) mapAt(key string) manifest.Field {

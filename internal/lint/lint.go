@@ -1,5 +1,8 @@
-// Package lint finds what a cluster would reject or silently get wrong. It applies a policy to the
-// rules of package rules, for both kascade lint and the manifest-linter function.
+// Package lint finds what a cluster would reject or silently get wrong. It runs the rules of package rules that a [Policy]
+// enables, for both kascade lint and the manifest-linter function.
+//
+// It checks one unit at a time. A unit is a set of objects that are built and applied together, such as a kustomization's
+// output.
 package lint
 
 import (
@@ -18,9 +21,10 @@ type Finding = rules.Finding
 type Result struct {
 	// Findings are sorted.
 	Findings []Finding
-	// Notes replace the findings that may be gone by the time that a cluster gets the object, such as one on a placeholder.
+	// Notes take the place of errors that may be gone by the time that a cluster gets the object, such as an error in a
+	// placeholder like ${APP}.
 	Notes []diag.Diagnostic
-	// Unchecked are the objects whose kind has no schema here.
+	// Unchecked are the objects whose kind has no known schema, usually because the CRD is not in the input.
 	Unchecked []*manifest.Object
 }
 

@@ -11,9 +11,10 @@ import (
 // AllRules stands for every rule in a policy's lists.
 const AllRules = "all"
 
-// Policy says which rules run, and how grave they are. The zero value is the default.
+// Policy says which rules run, and with what severity. The zero value runs the default rules with their default severities.
 type Policy struct {
-	// A rule's own ID outranks AllRules. If both lists have the same entry, Enable wins.
+	// Enable and Disable hold rule IDs, or AllRules. An entry with a rule's ID takes precedence over AllRules. If both lists
+	// have the same entry, Enable wins.
 	Enable, Disable []string
 	Severity        map[string]krm.Severity
 }

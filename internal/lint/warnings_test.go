@@ -5,7 +5,8 @@ import (
 	"testing"
 )
 
-// e2e/lint compares errors with a real API server. No server can judge our own warnings, so these tests say which are false alarms.
+// The tests in e2e/lint compare lint's errors with those of a real API server. No server can confirm kascade's own warnings,
+// so the tests in this file spell out when a warning is due and when it would be a false alarm.
 
 const (
 	cartTemplate = "template: {metadata: {labels: {app: cart}}}"

@@ -24,7 +24,7 @@ const (
 type awsType uint8
 
 const (
-	// cloud-provider-aws makes the first two.
+	// awsClassic and awsNetwork are the Classic and the Network Load Balancer that cloud-provider-aws makes.
 	awsClassic awsType = iota
 	awsNetwork
 	// awsManaged is the Network Load Balancer of the AWS Load Balancer Controller, or of EKS Auto Mode.
@@ -45,8 +45,8 @@ func awsTypeOf(service *manifest.Node) awsType {
 func isInternalOnAWS(service *manifest.Node) bool {
 	mark, scheme := service.Annotation(awsMark), service.Annotation(AWSSchemeAnnotation)
 	if awsTypeOf(service) != awsManaged {
-		// The AWS Load Balancer Controller's webhook may still claim the Service, so it counts as
-		// internal only if that controller and cloud-provider-aws would both make it so.
+		// The AWS Load Balancer Controller's webhook may still take the Service over from cloud-provider-aws. So the Service
+		// counts as internal only if both controllers would make its load balancer internal.
 		return mark != "" && mark != "false" && scheme != InternetFacing
 	}
 	if scheme != "" {
@@ -61,8 +61,8 @@ func IsInternetFacing(service *manifest.Node) bool {
 	return service.Annotation(AWSSchemeAnnotation) == InternetFacing
 }
 
-// IsInternalByDefault reports whether a Service leaves the scheme to the AWS Load Balancer Controller,
-// which makes a new load balancer internal, and leaves one that exists as it is.
+// IsInternalByDefault reports whether the AWS Load Balancer Controller handles a Service that sets no scheme. The controller
+// then makes a new load balancer internal, and does not change the scheme of an existing one.
 func IsInternalByDefault(service *manifest.Node) bool {
 	return awsTypeOf(service) == awsManaged && service.Annotation(awsMark)+service.Annotation(AWSSchemeAnnotation) == ""
 }

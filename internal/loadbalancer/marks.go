@@ -45,7 +45,8 @@ type InternalMark struct{ Key, Value string }
 
 // rule is how a cloud chooses between a public and an internal load balancer.
 type rule struct {
-	// InternalMark is the usual way to ask for an internal load balancer. If isInternal is nil, it is the only way.
+	// InternalMark is the usual way to ask for an internal load balancer. If the field isInternal is nil, no other way
+	// exists.
 	InternalMark
 	otherKeys  []string
 	isInternal func(service *manifest.Node) bool
@@ -62,7 +63,7 @@ var rules = map[Cloud]rule{
 	Oracle:       {InternalMark: InternalMark{oracleMark, "true"}, otherKeys: []string{oracleNetworkMark}, isInternal: isInternalOnOracle},
 	Alibaba:      {InternalMark: InternalMark{alibabaMark, "intranet"}, otherKeys: []string{alibabaOldMark}, isInternal: isInternalOnAlibaba},
 	DigitalOcean: {InternalMark: InternalMark{beta + "do-loadbalancer-network", "INTERNAL"}},
-	// The value is the subnet in which the load balancer is made.
+	// Tencent's annotation has no fixed value: it holds the ID of the subnet for the load balancer.
 	Tencent:  {InternalMark: InternalMark{Key: tencentMark}, isInternal: func(s *manifest.Node) bool { return s.Annotation(tencentMark) != "" }},
 	Baidu:    {InternalMark: InternalMark{beta + "cce-load-balancer-internal-vpc", "true"}},
 	Hetzner:  {InternalMark: InternalMark{"load-balancer.hetzner.cloud/disable-public-network", "true"}, switchesInPlace: true},
@@ -70,7 +71,7 @@ var rules = map[Cloud]rule{
 }
 
 func isInternalOnGCP(service *manifest.Node) bool {
-	// A class outranks both annotations, and the newer annotation outranks the older one.
+	// spec.loadBalancerClass takes precedence over both annotations, and the newer annotation over the older.
 	if regional, found := strings.CutPrefix(classOf(service), "networking.gke.io/l4-regional-"); found {
 		return strings.HasPrefix(regional, "internal")
 	}
@@ -101,7 +102,8 @@ func IsAskedFor(service *manifest.Node) bool {
 	return service.Get("spec", "type").Text() == "LoadBalancer"
 }
 
-// UsualMark returns the annotation that is most often used on the cloud.
+// UsualMark returns the annotation that usually asks the cloud for an internal load balancer. found is false if the cloud
+// has no such annotation with a fixed value.
 func (c Cloud) UsualMark() (mark InternalMark, found bool) {
 	mark = rules[c].InternalMark
 	return mark, mark.Value != ""

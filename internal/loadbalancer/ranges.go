@@ -7,7 +7,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// SourceRangesAnnotation is the older form of loadBalancerSourceRanges, which counts where the field is empty.
+// SourceRangesAnnotation is the older form of spec.loadBalancerSourceRanges. It counts only if that field is empty.
 const SourceRangesAnnotation = "service.beta.kubernetes.io/load-balancer-source-ranges"
 
 // AnnotatedRanges returns the ranges in SourceRangesAnnotation.
@@ -28,7 +28,8 @@ func SourceRanges(service *manifest.Node) []string {
 	return slices.Compact(ranges)
 }
 
-// filters are the clouds' own annotations that list who may connect, as ranges or by some name.
+// filters are the clouds' own annotations that list who may connect, by address range or by a name such as a security
+// group's ID.
 var filters = []string{
 	beta + "azure-allowed-ip-ranges", beta + "azure-allowed-service-tags",
 	beta + "aws-load-balancer-security-groups", beta + "aws-load-balancer-security-group-prefix-lists",

@@ -22,7 +22,8 @@ func WhyReplaced(before, after *manifest.Node) string {
 		return ""
 	}
 	for cloud, r := range rules {
-		// A chart may hold the marks of several clouds, so losing one of them need not change anything.
+		// A chart may set the internal annotations of several clouds at once. Adding or removing one of them counts only if
+		// the Service as a whole turns public or internal.
 		if !r.switchesInPlace && IsInternalOn(cloud, before) != IsInternalOn(cloud, after) && IsInternal(before) != IsInternal(after) {
 			return "whether it is public"
 		}

@@ -14,13 +14,15 @@ import (
 )
 
 var (
-	// markup matches a variable of Flux or envsubst, an expression of Jinja or Go, what SOPS
-	// has encrypted, a path of argocd-vault-plugin, and a word such as HOST_PLACEHOLDER that a script replaces.
+	// markup matches five forms of placeholder: ${NAME} of Flux and envsubst, {{ name }} of Jinja and Go templates, a value
+	// that SOPS has encrypted, <path:...> of argocd-vault-plugin, and a word such as HOST_PLACEHOLDER that a script
+	// replaces.
 	markup = regexp.MustCompile(`\$\{[A-Za-z_][^}]*\}|\{\{.+\}\}|` + regexp.QuoteMeta(manifest.CiphertextMark) +
 		`|<path:[^>#]+#[^>]+>|[A-Z_]*PLACEHOLDER[A-Z_]*`)
 	// standIn matches what authors write in a field until a kpt setter fills it, such as PROJECT_ID.
 	standIn = regexp.MustCompile(`^$|[A-Z]{2}|<.+>`)
-	// vaultKey is the short form of argocd-vault-plugin, whose path is in an annotation.
+	// vaultKey matches <key>, the short placeholder of argocd-vault-plugin. An annotation on the object gives the secret's
+	// path.
 	vaultKey = regexp.MustCompile(`<[^<>]+>`)
 )
 
@@ -33,12 +35,12 @@ func IsInName(name string) bool { return strings.ContainsAny(name, "${<[") }
 
 var variable = regexp.MustCompile(`\$\{[^}]*\}|\$\([^)]*\)|\{\{.*\}\}`)
 
-// IsVariableIn reports whether a text holds ${NAME}, $(NAME) or {{ name }}. The names and labels that functions
-// have stored depend on the answer, so it must never learn new forms as [IsIn] does.
+// IsVariableIn reports whether a text holds ${NAME}, $(NAME) or {{ name }}. Never add a form to this list: functions use the
+// answer to choose names and labels, and those are already stored in users' clusters.
 func IsVariableIn(text string) bool { return variable.MatchString(text) }
 
-// MayBeEqual reports whether two texts that differ could be the same once their placeholders are filled in.
-// Texts with the same placeholders, such as two versions of a shell script, cannot.
+// MayBeEqual reports whether two different texts could be equal once their placeholders are filled in. It returns false if
+// both have the same placeholders, as two versions of a shell script may, since the difference then lies in the fixed text.
 func MayBeEqual(a, b string) bool {
 	if manifest.HoldsCiphertext(a + b) { // SOPS gives another text each time that it encrypts a value.
 		return true
@@ -58,7 +60,7 @@ func MayBeEqual(a, b string) bool {
 		(strings.HasSuffix(ownEnd, otherEnd) || strings.HasSuffix(otherEnd, ownEnd))
 }
 
-// Fill puts a short word in the place of each placeholder that [IsIn] finds. Equal ones get the same word.
+// Fill replaces each placeholder that [IsIn] finds with a short word. Equal placeholders get the same word.
 func Fill(text string) string {
 	return markup.ReplaceAllStringFunc(text, func(found string) string { return fmt.Sprintf("x%04x", uint16(crc32.ChecksumIEEE([]byte(found)))) })
 }
@@ -78,8 +80,8 @@ func IsAt(field manifest.Field) bool {
 // informal matches the placeholders that people make up for a script or a reader to replace: {name}, <your name>, $NAME, $(NAME) and __NAME__.
 var informal = regexp.MustCompile(`\{[A-Za-z_][\w-]*\}|<[A-Za-z][\w .-]*>|\B\$[A-Z][A-Z0-9_]+\b|\$\([A-Z][A-Z0-9_]*\)|__[A-Z][A-Z0-9_]*__`)
 
-// IsInformalIn reports whether a text holds a placeholder such as {name}. No deployer fills those in,
-// so in a manifest that is applied as it is they are mistakes.
+// IsInformalIn reports whether a text holds a placeholder such as {name}. Neither Argo CD nor Flux fills such a placeholder
+// in, so it is a mistake in a manifest that is applied as it is.
 func IsInformalIn(text string) bool { return informal.MatchString(text) }
 
 // IsInformalAt is like [IsInformalIn] for a field. It also finds {name} without quotes, which YAML reads as a map with one key.

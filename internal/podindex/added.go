@@ -7,7 +7,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// withFixedLabels adds the labels whose values are known before the controller runs.
+// withFixedLabels adds the labels that the kind's controller puts on every pod with a fixed value.
 func withFixedLabels(row *kinds.Row, labels *manifest.Node) *manifest.Node {
 	for _, label := range row.PodLabels {
 		labels = labels.With(label.Key, manifest.NewString(label.Value))
@@ -27,7 +27,8 @@ func addedKeys(row *kinds.Row, workload *manifest.Object) []string {
 	return keys
 }
 
-// isInjected reports whether admission puts keys with the prefix on pods of any kind.
+// isInjected reports whether Kubernetes or a service mesh adds labels with the given key prefix to pods, whatever their
+// workload.
 func isInjected(prefix string) bool {
 	return slices.Contains([]string{"topology.kubernetes.io/", "security.istio.io/", "service.istio.io/", "linkerd.io/"}, prefix)
 }

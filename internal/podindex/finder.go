@@ -11,7 +11,8 @@ import (
 type Finder[T any] struct {
 	kinds  kinds.Table
 	groups []*foundIn[T]
-	// operated are the templates whose operators add labels that no row lists. They cannot be grouped, so each has its own index.
+	// operated are the templates whose operators add labels that package kinds does not list. They cannot share a group, so
+	// each has its own index.
 	operated []operated[T]
 }
 

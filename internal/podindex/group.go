@@ -9,12 +9,13 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// group is the pods of one namespace to which controllers add the same keys.
+// group holds the label maps of the pod templates in one namespace whose controllers add the same label keys.
 type group struct {
 	pods    []*manifest.Node
 	byLabel map[kinds.Label][]*manifest.Node
 	byKey   map[string][]*manifest.Node
-	// added holds the keys, and prefixes ending in "/", whose values controllers choose.
+	// added holds the label keys whose values are not known, usually because a controller sets them. An entry that ends in
+	// "/" stands for every key with that prefix.
 	added   []string
 	answers sync.Map // This caches the result of mayMatch by the selector's signature.
 }
@@ -56,8 +57,8 @@ func (g *group) mayMatch(requirements []kinds.Requirement) bool {
 	return matches
 }
 
-// candidates returns the pods that are worth testing: those that meet the requirement that the fewest pods meet.
-// It returns none if a requirement excludes every pod.
+// candidates narrows down the pods that need to be tested. It picks the In or Exists requirement that the fewest pods meet,
+// and returns those pods. It returns none if a requirement excludes every pod.
 func (g *group) candidates(requirements []kinds.Requirement) [][]*manifest.Node {
 	best, fewest := [][]*manifest.Node{g.pods}, len(g.pods)
 	for _, r := range requirements {

@@ -8,14 +8,15 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// operands are the custom objects of a namespace, for which operators may make pods. No table can
-// hold every operator's labels, so a selector is taken to mean those pods if it refers to the object.
+// operands describes the custom objects of a namespace, for which operators may make pods. No table can list the labels of
+// every operator's pods. So a selector is assumed to match such pods if it mentions the custom object. See
+// [operands.explain].
 type operands struct {
 	// prefixes holds each API group and the domains above it as label prefixes, such as postgresql.cnpg.io/ and cnpg.io/.
 	prefixes map[string]bool
 	names    map[string]bool
 	kinds    map[string]bool // in lower case
-	// labels are those that the specs list.
+	// labels are the labels that appear in the objects' specs, under keys such as labels and podLabels.
 	labels map[kinds.Label]bool
 }
 
@@ -47,8 +48,9 @@ func (o operands) addLabels(node *manifest.Node) {
 	})
 }
 
-// explain reports whether a requirement refers to an operand: by its operator's domain, its kind,
-// its name with or without a suffix such as -primary, or a label in its spec.
+// explain reports whether a requirement mentions one of the custom objects. Its key may have the operator's domain as a
+// prefix. Its value may be the object's kind, or the object's name with an optional suffix such as -primary. Or it may ask
+// for a label from the object's spec.
 func (o operands) explain(r kinds.Requirement) bool {
 	return o.prefixes[prefixOf(r.Key)] || r.Operator == kinds.In && slices.ContainsFunc(r.Values, func(field manifest.Field) bool {
 		value := field.Node().Text()

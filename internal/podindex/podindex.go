@@ -9,9 +9,10 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Index holds the labels of pod templates. Once it is filled, many goroutines may ask it.
+// Index holds the labels of pod templates. Once it is filled, it is safe for concurrent reads.
 type Index struct {
-	// The namespace "" is unknown, and may turn out to be any other.
+	// namespaces is keyed by name. The key "" holds the pods whose namespace is not known, and which may therefore be in any
+	// namespace.
 	namespaces map[string]*namespace
 	kinds      kinds.Table
 }
@@ -40,7 +41,8 @@ func (x *Index) placesOf(name string) [2]*namespace {
 	return places
 }
 
-// Add records the pods that a workload makes from the templates. The labels with the unknown keys may have any value.
+// Add records the pods that a workload makes from the templates. A label whose key is in unknownKeys may have any value, for
+// example because it holds a placeholder.
 func (x *Index) Add(namespace string, workload *manifest.Object, templates []kinds.Template, unknownKeys ...string) {
 	row := x.kinds.Of(workload.GroupKind())
 	added := append(addedKeys(row, workload), unknownKeys...)
@@ -96,7 +98,8 @@ func (x *Index) SelectsNothing(namespaces []string, requirements []kinds.Require
 }
 
 func (n *namespace) mayMatch(requirements []kinds.Requirement) bool {
-	// If a template meets a requirement, the requirement is taken to mean that template, even if an operand has the same name.
+	// If a template meets a requirement, the requirement is taken to be about that template, even if it also mentions a
+	// custom object.
 	isAboutOperand := func(r kinds.Requirement) bool { return n.operands.explain(r) && !n.hasMatch([]kinds.Requirement{r}) }
 	return n.unknown || n.hasMatch(requirements) || slices.ContainsFunc(requirements, isAboutOperand)
 }

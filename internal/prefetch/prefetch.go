@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// maxRounds bounds the depth of remote parts that name further ones.
+	// maxRounds limits how long a chain of remote charts and bases may be, where each names the next.
 	maxRounds = 20
 	// connections is how many references are fetched at once.
 	connections = 6
@@ -26,12 +26,12 @@ const (
 
 // Run is one run of kascade fetch.
 type Run struct {
-	// Options must have a Progress.
+	// Options.Progress must not be nil.
 	Options source.Options
 	Flags   project.Flags
 	Cache   *remote.Cache
 	Fetcher *fetch.Fetcher
-	// Report is told of each reference as soon as it has been tried, by one goroutine at a time.
+	// Report is called after each attempt to fetch a reference. The calls never overlap.
 	Report func(Result)
 }
 
@@ -42,8 +42,8 @@ type Result struct {
 	Err        error
 }
 
-// Paths fetches what the paths need in the work tree and, unless base is "", in that revision. A
-// reference that cannot be fetched stops no other, and is no error here.
+// Paths fetches what the paths need in the work tree. If base is not "", it also fetches what they need in that revision. A
+// failed fetch goes to Report: it does not stop the other fetches, and Paths does not return it.
 func (r Run) Paths(ctx context.Context, base string, paths []string) error {
 	if slices.Contains(paths, workspace.Stdin) {
 		return diag.Errorf("fetch reads its input several times, which standard input does not allow; put the manifests in a file")
@@ -85,7 +85,7 @@ func (r Run) fill(ctx context.Context, trees ...*project.Tree) error {
 	return diag.Errorf("there is still more to fetch after %d rounds; look for charts or bases that lead to one another without end", maxRounds)
 }
 
-// fetchAll reports whether anything was fetched.
+// fetchAll fetches the references in parallel, and reports whether any fetch succeeded.
 func (r Run) fetchAll(ctx context.Context, refs []remote.Ref) (gained bool) {
 	r.Options.Progress.Start("fetching", len(refs))
 	var group errgroup.Group
@@ -118,7 +118,7 @@ func walk(ctx context.Context, t *project.Tree) error {
 	}
 	var met sync.Map
 	return source.Work(ctx, g.Builder.Progress, g.Nodes(), func(_ int, n *graph.Node) []*graph.Node {
-		// A unit whose objects can all be told from its own files has no remote part.
+		// Outline().Open is false if a unit's own files show all its objects. Such a unit has nothing remote to fetch.
 		if _, isRepeat := met.LoadOrStore(n.Work, true); isRepeat || n.Kind == source.Plain || !n.Survey().Outline().Open {
 			return nil
 		}

@@ -17,14 +17,14 @@ import (
 	"github.com/kascade/kascade/internal/workspace/treediff"
 )
 
-// Change is the input before and after a change. Each side has its own [config.World]. Both have the earlier
-// side's gate, so that a change cannot switch off its own checks.
+// Change is the input before and after a change. Each side has its own [config.World]. Both sides use the earlier side's
+// [config.Gate], so that a change cannot switch off its own checks.
 type Change struct {
 	Before, After *Tree
 	// Folders pair each folder of the later side with its counterpart on the earlier side.
 	Folders []treediff.Counterparts
 	Notes   []diag.Diagnostic
-	// BaseErr is set if the earlier side's config file is wrong. That side is then read as if it had none.
+	// BaseErr is set if the earlier side's config file has errors. That side is then read as if it had no config file.
 	BaseErr error
 
 	cleanUps []func()
@@ -60,7 +60,8 @@ func open(options source.Options, fill func(*Change, source.Options) error) (*Ch
 	return c, nil
 }
 
-// Between opens two paths. The null device stands for no objects. Call Close after it, unless it fails.
+// Between opens two paths as the earlier and the later side of a change. The null device stands for a side with no objects.
+// The caller must close the result.
 func Between(ctx context.Context, options source.Options, flags Flags, before, after string) (*Change, error) {
 	return open(options, func(c *Change, options source.Options) error {
 		c.Before = newTree(options, git.OpenWorkTree(ctx, before), []string{before})
@@ -97,9 +98,9 @@ func Between(ctx context.Context, options source.Options, flags Flags, before, a
 
 func (t *Tree) isFolder() bool { return workspace.IsFolder(t.files().Files(), t.Path) }
 
-// Since opens paths as a Git revision has them, and as the work tree does. Either may lack some. Neither
-// side reads outside the repository, so a change cannot get other files into its own report.
-// Call Close after it, unless it fails.
+// Since opens the paths twice: as the Git revision base has them, and as the work tree has them. A path may be missing on
+// either side. Neither side reads files outside the repository, so a change cannot leak such files into its own report. The
+// caller must close the result.
 func Since(ctx context.Context, options source.Options, flags Flags, base string, paths []string) (*Change, error) {
 	if slices.Contains(paths, workspace.Stdin) {
 		return nil, errors.New("standard input has no revisions; give --base a folder or file in the repository")
@@ -154,7 +155,8 @@ func (c *Change) placePaths() error {
 	return nil
 }
 
-// placeConfig gives the earlier side the config file as the revision has it.
+// placeConfig reads the earlier side's config file from the base revision. named is the path that the user gave for the
+// config file, or "".
 func (c *Change) placeConfig(base, named string) {
 	if named == "" {
 		c.BaseErr = c.Before.readConfig("")
@@ -173,8 +175,8 @@ func (c *Change) placeConfig(base, named string) {
 	}
 }
 
-// shareGate makes both sides leave out the same paths: those that the earlier side's config excludes.
-// The resolved folders from and to are counterparts on the earlier and the later side.
+// shareGate gives both sides the Exclude and Partial settings of the earlier side's config file. from is a folder on the
+// earlier side, and to is the same folder on the later side.
 func (c *Change) shareGate(flags Flags, from, to string) {
 	toLater := (&treediff.Difference{Folders: []treediff.Counterparts{{From: from, To: to}}}).Translate
 	dir := c.Before.patternStart()

@@ -33,8 +33,8 @@ func (t *Tree) readCRDs() error {
 	return nil
 }
 
-// readCRDs fails only for the later side. The earlier one may lack a folder that Git ignores or that the
-// change adds, and then takes the later side's CRDs.
+// readCRDs reads the CRDs that each side's config file names. Only an error on the later side is returned. The earlier side
+// may lack a folder that Git ignores or that the change adds, so on an error it takes the later side's CRDs.
 func (c *Change) readCRDs() error {
 	if err := c.After.readCRDs(); err != nil {
 		return err

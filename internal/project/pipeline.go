@@ -27,7 +27,8 @@ func (c *Change) spoolPipeline(options *source.Options) error {
 	return errors.Join(err, file.Close())
 }
 
-// placePipeline gives the earlier side the pipeline file as the revision has it, so that an edit to it shows.
+// placePipeline makes the earlier side use the base revision's version of the pipeline file, so that an edit to the pipeline
+// shows in the comparison.
 func (c *Change) placePipeline(base string) {
 	before, after := &c.Before.Options, &c.After.Options
 	if after.Pipeline == "" || after.Pipeline == source.Default {

@@ -16,7 +16,7 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Flags are those that name the config file, or outrank it.
+// Flags are the command-line flags that name the config file, or override its settings.
 type Flags struct {
 	Config  string
 	Exclude []string
@@ -29,17 +29,17 @@ type Tree struct {
 	Options source.Options
 	Config  *config.Config
 	Git     *git.Tree
-	// Paths are those to read, and Path is the only one or a folder that holds them all.
+	// Paths are the paths to read. Path is the only path if there is one, and otherwise a folder that holds them all.
 	Paths []string
 	Path  string
 	// Absent is set if the tree has none of the paths.
 	Absent bool
 
-	// top is the resolved top of the repository, or "" if nothing shows one.
+	// top is the top folder of the repository, with symbolic links resolved. It is "" if no repository was found.
 	top string
 }
 
-// Open opens paths in the work tree; none means the current folder. Call Close after it, unless it fails.
+// Open opens paths in the work tree. With no paths, it opens the current folder. The caller must close the result.
 func Open(ctx context.Context, options source.Options, flags Flags, paths []string) (*Tree, error) {
 	t := newTree(options, git.OpenLazily(ctx, paths...), paths)
 	if err := t.configure(flags); err != nil {
@@ -49,7 +49,8 @@ func Open(ctx context.Context, options source.Options, flags Flags, paths []stri
 	return t, nil
 }
 
-// ForRender applies the config file to a render, which reads the disk as it is and starts no git.
+// ForRender returns the options of kascade render, with the config file's exclude, partial and crds settings added. It reads
+// the disk directly, and does not run git.
 func ForRender(options source.Options, flags Flags, paths []string) (source.Options, error) {
 	t := newTree(options, nil, paths)
 	err := t.configure(flags)
@@ -69,7 +70,7 @@ func newTree(options source.Options, files *git.Tree, paths []string) *Tree {
 	return t
 }
 
-// commonFolder returns a lone path itself, and for several the folder that holds them all.
+// commonFolder returns the folder that holds all the paths. If there is only one path, it returns that path.
 func commonFolder(paths []string) string {
 	common := paths[0]
 	for _, path := range paths[1:] {
@@ -80,7 +81,7 @@ func commonFolder(paths []string) string {
 	return common
 }
 
-// PathOf returns the path of a file that messages call by a name.
+// PathOf turns the name by which messages call a file into the file's path.
 func (t *Tree) PathOf(name string) string { return t.files().PathOf(name) }
 
 func (t *Tree) files() *workspace.Workspace {
@@ -134,8 +135,8 @@ func (t *Tree) readConfig(named string) error {
 	return err
 }
 
-// configTop returns the folder that counts as the top of the repository. That is the config file's
-// folder if it holds the paths and lies within Git's top. Otherwise it is Git's top.
+// configTop returns the folder that counts as the top of the repository. That is the config file's folder, if that folder
+// holds the paths and is inside the Git repository. Otherwise it is the top of the Git repository.
 func (t *Tree) configTop() string {
 	if dir := t.Config.Dir; dir != "" && workspace.Contains(dir, t.start()) && (t.top == "" || workspace.Contains(t.top, dir)) {
 		return dir
@@ -161,7 +162,8 @@ func (t *Tree) applyWorld(top string) {
 	t.Config.ApplyTo(&t.Options)
 }
 
-// applyGate sets Partial and Exclude from a config and the flags. The config's patterns start at dir, which is resolved.
+// applyGate sets the options Partial and Exclude from a config file and the flags. The config file's patterns are relative
+// to dir, which must have its symbolic links resolved.
 func (t *Tree) applyGate(gate *config.Config, dir string, flags Flags) {
 	if !flags.HasPartial {
 		t.Options.Partial = t.Options.Partial || gate.Partial
@@ -178,7 +180,7 @@ func (t *Tree) applyGate(gate *config.Config, dir string, flags Flags) {
 			named = append(named, files.Resolve(path))
 		}
 	}
-	// A user who names only excluded paths wants them read.
+	// If the config file excludes every path that the user has named, the user still wants those paths read.
 	all := slices.Concat(exclude.New(patterns, dir).Sparing(named),
 		exclude.New(flags.Exclude, files.Resolve(t.Options.Repository.Top), files.Resolve(".")))
 	if len(all) > 0 {

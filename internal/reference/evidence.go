@@ -9,7 +9,7 @@ import (
 	"github.com/kascade/kascade/internal/placeholder"
 )
 
-// Fault is a reference that leads nowhere, with the evidence that its target was meant to be in the input.
+// Fault describes a reference whose target is missing, although the input shows that the target was meant to be there.
 type Fault struct {
 	// Problem is a clause such as `ConfigMap settings has no key "mode"`, and Remedy an instruction.
 	Problem, Remedy string
@@ -17,9 +17,11 @@ type Fault struct {
 
 // Neighbours says which objects a reference may mean.
 type Neighbours[S any] struct {
-	// May reports whether an object may be in the same cluster as the one that holds the reference. Must reports whether it surely is.
+	// May reports whether an object may be in the same cluster as the object that holds the reference. Must reports whether
+	// the two are certainly in the same cluster.
 	May, Must func(*Member[S]) bool
-	// Beside reports whether the two are applied together. Only then does a similar name suggest a mistake.
+	// Beside reports whether an object is applied together with the object that holds the reference. Only then does a
+	// similar name suggest a mistake.
 	Beside func(*Member[S]) bool
 }
 
@@ -29,7 +31,8 @@ func OneUnit[S any]() Neighbours[S] {
 	return Neighbours[S]{May: all, Must: all, Beside: all}
 }
 
-// Check returns the fault of a reference, or nil if it holds or if its target may well live outside the input.
+// Check returns the fault of a reference. It returns nil if the target exists, or if the target may well be defined outside
+// the input.
 func (g *Graph[S]) Check(link Link[S], near Neighbours[S]) *Fault {
 	if placeholder.IsInName(link.Target.Name) || placeholder.IsInName(link.Target.Namespace) || placeholder.IsInName(link.Part.Name) {
 		return nil
@@ -111,13 +114,15 @@ func (g *Graph[S]) faultBeside(target, like manifest.ID, near Neighbours[S]) *Fa
 
 var otherConfigKind = map[manifest.GroupKind]manifest.GroupKind{kinds.ConfigMap: kinds.Secret, kinds.Secret: kinds.ConfigMap}
 
-// isNamed reports whether another object refers to one, even as optional.
+// isNamed reports whether any object refers to the object with the given ID. An optional reference to a ConfigMap or Secret
+// counts too.
 func (g *Graph[S]) isNamed(id manifest.ID, near Neighbours[S]) bool {
 	return slices.ContainsFunc(g.LinksTo(id), func(link Link[S]) bool { return near.May(link.From) }) ||
 		slices.ContainsFunc(g.readersIn(id.Namespace)[id], near.May)
 }
 
-// readersIn returns the workloads of a namespace by the config that they read. Unlike the links, it has optional references too.
+// readersIn maps each ConfigMap and Secret of a namespace to the workloads that read it. Unlike [Graph.LinksTo], it includes
+// optional references.
 func (g *Graph[S]) readersIn(namespace string) map[manifest.ID][]*Member[S] {
 	if g.readers[namespace] == nil {
 		readers := map[manifest.ID][]*Member[S]{}
@@ -134,7 +139,8 @@ func (g *Graph[S]) readersIn(namespace string) map[manifest.ID][]*Member[S] {
 	return g.readers[namespace]
 }
 
-// Describe returns the kind and the name, which is enough beside an object of the same namespace.
+// Describe returns words such as "ConfigMap settings". It leaves out the namespace, which is usually that of the object that
+// the message is about.
 func Describe(id manifest.ID) string { return id.Kind + " " + id.Name }
 
 // DescribePart returns words such as `key "mode"`.

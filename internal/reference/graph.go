@@ -12,7 +12,7 @@ import (
 // Member is an object of a graph. Site is the caller's own data about it, such as the unit that defines it.
 type Member[S any] struct {
 	Object *manifest.Object
-	// ID has the namespace in which the object lands. An empty namespace is not known.
+	// ID has the namespace that the object is applied to, or "" if that is not known.
 	ID   manifest.ID
 	Site S
 }
@@ -29,8 +29,8 @@ type Supply[S any] struct {
 	From *Member[S]
 }
 
-// Graph holds objects, which may be those of several clusters: the caller tells them apart by their sites.
-// It is not safe for concurrent use.
+// Graph holds objects, and finds the references between them. The objects may belong to several clusters, which the caller
+// tells apart by [Member.Site]. A Graph is not safe for concurrent use.
 type Graph[S any] struct {
 	kinds       kinds.Table
 	byKind      map[manifest.GroupKind][]*Member[S]
@@ -39,15 +39,15 @@ type Graph[S any] struct {
 	inOrder []manifest.GroupKind
 
 	supplies map[manifest.GroupKind]*offered[S]
-	// links are by the scope that was searched, and then by target.
+	// links caches references, first by the scope that was searched and then by target.
 	links map[scope]map[manifest.ID][]Link[S]
-	// readers and makers are by namespace.
+	// readers and makers cache the results of readersIn and MayMakeIn, by namespace.
 	readers map[string]map[manifest.ID][]*Member[S]
 	makers  map[string][]*Member[S]
 }
 
-// scope is a set of objects whose references are indexed together. It is one of three: the objects of a namespace
-// that refer only within it, the objects that can refer across namespaces, or all objects.
+// scope is a set of objects whose references are indexed together. If all is set, it is every object. If across is set, it
+// is the objects whose kind can refer to other namespaces. Otherwise it is the remaining objects of one namespace.
 type scope struct {
 	namespace   string
 	across, all bool
@@ -101,7 +101,8 @@ type offered[S any] struct {
 	byName map[string][]Supply[S]
 	// In byID, a supply that is made in every namespace has a key with no namespace.
 	byID map[manifest.ID][]Supply[S]
-	// byLikeness has the names under each of their keys from likenessesOf. It is nil until a reference leads nowhere.
+	// byLikeness maps each key from likenessesOf to the names that have that key. It is built when a target is first found
+	// missing.
 	byLikeness map[string][]string
 }
 
@@ -134,7 +135,7 @@ func (o *offered[S]) add(s Supply[S]) {
 	o.byName[id.Name], o.byID[id] = append(o.byName[id.Name], s), append(o.byID[id], s)
 }
 
-// namesLike returns, sorted, the names that are worth comparing with one.
+// namesLike returns, sorted, the known names that are similar enough to the given name to be worth comparing with it.
 func (o *offered[S]) namesLike(name string) (names []string) {
 	if o.byLikeness == nil {
 		o.byLikeness = map[string][]string{}

@@ -9,9 +9,9 @@ import (
 	"github.com/kascade/kascade/internal/placeholder"
 )
 
-// MakerOf guesses at an object whose controller may make the target, and returns nil if there is none. No table can hold
-// every operator, so it looks for an object that mentions the target or is named like it. It tries only the objects
-// for which isCandidate returns true.
+// MakerOf returns an object whose controller may make the target, or nil. No table can list every operator, so MakerOf
+// guesses: it looks for an object that mentions the target's name, or whose name is part of the target's. It tries only the
+// objects for which isCandidate returns true.
 func (g *Graph[S]) MakerOf(target manifest.ID, isCandidate func(*Member[S]) bool) *Member[S] {
 	for _, m := range g.MayMakeIn(target.Namespace) {
 		if isCandidate(m) && g.mayMake(m, target) {
@@ -21,8 +21,8 @@ func (g *Graph[S]) MakerOf(target manifest.ID, isCandidate func(*Member[S]) bool
 	return nil
 }
 
-// MayMakeIn returns the objects that may cause others to appear in a namespace, such as an operator's custom resources
-// and Jobs. It leaves out those that install whole manifests, such as a HelmRelease.
+// MayMakeIn returns the objects that may cause other objects to appear in a namespace, such as Jobs and custom resources. It
+// leaves out the objects that install whole manifests, such as a HelmRelease.
 func (g *Graph[S]) MayMakeIn(namespace string) []*Member[S] {
 	makers, known := g.makers[namespace]
 	if !known {
@@ -46,7 +46,8 @@ func (g *Graph[S]) mayMakeAny(m *Member[S]) bool {
 	}
 }
 
-// isOperatorKind is false for the kinds of Kubernetes and Flux, whose controllers make nothing that the table lacks.
+// isOperatorKind reports whether a kind's controller may make objects that package kinds does not list. It is false for the
+// kinds of Kubernetes and Flux.
 func isOperatorKind(kind manifest.GroupKind) bool {
 	return kinds.IsThirdParty(kind) && !kinds.IsWithin(kind.Group, "fluxcd.io")
 }
@@ -62,12 +63,12 @@ func (g *Graph[S]) mayMake(m *Member[S], target manifest.ID) bool {
 		return target.GroupKind == kinds.PersistentVolumeClaim && strings.Contains(target.Name, "-"+m.ID.Name+"-")
 	case kind == kinds.Service: // OpenShift makes the Secret that an annotation names.
 		return target.GroupKind == kinds.Secret && hasValue(m.Object.Node().Get("metadata", "annotations"), target.Name)
-	case kind == kinds.Job: // A script may create it.
+	case kind == kinds.Job: // The Job's script may create the target.
 		return slices.ContainsFunc(g.kinds.PodTemplates(m.Object.Clone()), func(pods kinds.Template) bool { return runsWith(pods.Spec, target.Name) })
 	case !isOperatorKind(kind):
 		return false
 	case slices.ContainsFunc(LinksOf(g.kinds, m), func(link Link[S]) bool { return link.Target == target }):
-		return false // It needs the target.
+		return false // An object that refers to the target does not make it.
 	case !row.Workload && (kinds.HasReferences(kind) || len(row.Selectors) > 0):
 		return false // A route or a monitor only points to other objects.
 	case kinds.IsClusterAPI(kind) && target.Group != "":

@@ -64,7 +64,8 @@ func PortEntriesOf(pods kinds.Template) (entries []*manifest.Node) {
 	return entries
 }
 
-// ShowsAllPorts reports whether a template is the whole of its pods, and not what an operator merges into its own.
+// ShowsAllPorts reports whether a template lists every port of its pods. An operator's template may not, since the operator
+// adds containers and ports of its own.
 func ShowsAllPorts(pods kinds.Template) bool {
 	kind := pods.Object().GroupKind()
 	return kind.Group == "" || kind.Group == kinds.Deployment.Group || kind == kinds.Rollout || kind == kinds.DeploymentConfig
@@ -96,7 +97,8 @@ func AskedLabels(table kinds.Table, object *manifest.Object) (labels []kinds.Lab
 	return labels
 }
 
-// AccountOf returns the service account that a pod spec names, or nil. The older field counts only if the newer one is empty.
+// AccountOf returns the service account that a pod spec names, or nil. The deprecated field serviceAccount counts only if
+// serviceAccountName is empty.
 func AccountOf(podSpec *manifest.Node) *manifest.Node {
 	if name := podSpec.Get("serviceAccountName"); name.Text() != "" || podSpec.Get("serviceAccount") == nil {
 		return name

@@ -32,8 +32,8 @@ func isSlipOf(name, known string) bool {
 	return length >= shortestWord && (distance == 1 || isSwap) || length >= longWord && distance == 2
 }
 
-// likenessesOf returns index keys for a name. A name and a slip of it share at least one key, which spares
-// comparing every name with every other. A mistyped word is taken to keep its first letter or its last.
+// likenessesOf returns index keys for a name. A name and a mistyped form of it share at least one key, so there is no need
+// to compare every name with every other. The keys assume that a mistyped word keeps its first or its last letter.
 func likenessesOf(name string) []string {
 	words := wordsOf(manifest.WithoutGeneratorHash(name))
 	likenesses := []string{strings.ToLower(strings.Join(words, ""))}

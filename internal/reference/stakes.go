@@ -9,8 +9,8 @@ import (
 
 // These functions tell which other objects an edit may affect. They need only the two versions of the edited object.
 
-// NewTargets returns each object that an object names after a change and did not before, or of which it names a new part,
-// such as a key or a port. An object is listed once for each such part. before may be nil.
+// NewTargets returns the objects that an object refers to after an edit and did not before. A reference to a new key or port
+// of an old target counts too, so a target may be listed several times. before is nil for a new object.
 func NewTargets(table kinds.Table, before, after *manifest.Object) (targets []manifest.ID) {
 	type named struct {
 		target manifest.ID
@@ -30,7 +30,8 @@ func NewTargets(table kinds.Table, before, after *manifest.Object) (targets []ma
 	return targets
 }
 
-// AimsElsewhere reports whether an edit changes which pods an object selects, the ports to which it sends, or how far it scales them.
+// AimsElsewhere reports whether an edit changes which pods an object selects, or a Service's ports. It is true for every
+// edit to an autoscaler, which may change how many pods run.
 func AimsElsewhere(table kinds.Table, before, after *manifest.Object) bool {
 	switch kind := after.GroupKind(); {
 	case kind == kinds.HorizontalPodAutoscaler || kind == kinds.ScaledObject:
@@ -44,8 +45,8 @@ func AimsElsewhere(table kinds.Table, before, after *manifest.Object) bool {
 	}
 }
 
-// LabelsAtStake returns the labels that fewer pods may have after an edit. Those are the [LostLabels] or, if the workload
-// is deleted or may be scaled down, all its pods' labels. after is nil for a deleted workload.
+// LabelsAtStake returns the labels that fewer pods may have after an edit. If the workload is deleted or may be scaled down,
+// those are all the labels of its pods. Otherwise they are the [LostLabels]. after is nil for a deleted workload.
 func LabelsAtStake(table kinds.Table, before, after *manifest.Object) []kinds.Label {
 	earlier := table.PodTemplates(before.Clone())
 	if after == nil {

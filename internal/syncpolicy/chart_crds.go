@@ -6,8 +6,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// FromCRDsFolder marks an object from a chart's crds folder. The name of its file cannot tell that, since the
-// file may be an archive, and any folder above the chart may be called crds or templates.
+// FromCRDsFolder marks an object that comes from a chart's crds folder. The object's file name is not enough to tell, since
+// the chart may be an archive, and any folder above the chart may be called crds or templates.
 var FromCRDsFolder = manifest.Aside{Key: "crds-folder"}
 
 // IsInCRDsFolder reports whether an object of a chart comes from a crds folder, and not from a template.

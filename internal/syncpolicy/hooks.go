@@ -65,7 +65,8 @@ func Permanence(object *manifest.Object) int {
 	}
 }
 
-// deletePolicy is added to the key of a tool's hook annotation to give the key of its delete policy.
+// deletePolicy is the suffix that turns a hook annotation into its delete policy annotation, as in
+// helm.sh/hook-delete-policy.
 const deletePolicy = "-delete-policy"
 
 // deletePolicies returns a hook's delete policies in lower case and without dashes, so that Helm's
@@ -81,14 +82,16 @@ func isFleeting(object *manifest.Object) bool {
 		(slices.Contains(deletePolicies(object), "hooksucceeded") || object.Node().Get("spec", "ttlSecondsAfterFinished") != nil)
 }
 
-// HookStays reports whether the earlier version of a hook, which succeeded, is still there when the later one is applied.
-// With no delete policy, both tools delete it first.
+// HookStays reports whether the earlier version of a hook is still in the cluster when the later version is applied. It
+// assumes that the earlier run succeeded. If a hook has no delete policy, both Helm and Argo CD delete the earlier version
+// first.
 func HookStays(before, after *manifest.Object) bool {
 	policies := deletePolicies(after)
 	return len(policies) > 0 && !slices.Contains(policies, "beforehookcreation") && !isFleeting(before)
 }
 
-// RenewingPolicy returns the delete policy that has a hook deleted before each run, or "" if the deployer sees no hook.
+// RenewingPolicy returns the delete policy that makes a deployer delete a hook before each run, in Argo CD's or Helm's
+// spelling. It returns "" if the deployer does not treat the object as a hook.
 func RenewingPolicy(object *manifest.Object, deployer Tool) string {
 	switch {
 	case firstMarker(hooks, object, deployer) == "":

@@ -8,7 +8,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// The functions in this file read only the marks that the given deployer heeds. If the deployer is "", they read every tool's marks.
+// Each tool has its own annotations, which this file calls markers. A function that takes a deployer reads only the markers
+// that this deployer obeys. If the deployer is "", the function reads the markers of every tool.
 
 // RecreatedBy returns the tool that will delete an object and create it again when it cannot be updated, or "".
 func RecreatedBy(before, after *manifest.Object, deployer Tool) Tool {
@@ -33,7 +34,8 @@ func ReplacedBy(object *manifest.Object) Tool {
 	return firstMarker([]marker{argoReplace}, object, "")
 }
 
-// IsSentWhole reports whether Argo CD sends an object as kubectl replace does, since the object or its Application asks for that.
+// IsSentWhole reports whether Argo CD sends an object as kubectl replace does. It does so if the object or its Application
+// has the sync option Replace=true.
 func IsSentWhole(object *manifest.Object, policy Policy) bool {
 	return policy.Replaces || HasSyncOption(object, "Replace=true")
 }
@@ -49,7 +51,7 @@ func IsMergedByFlux(object *manifest.Object) bool { return fluxSwitch("ssa", "me
 
 // IsMadeAnew reports whether an object is created again whenever it changes, so that no field of it is immutable.
 func IsMadeAnew(object *manifest.Object) bool {
-	return object.Name() == "" || RecreatedBy(object, object, "") != "" // One with no name has generateName.
+	return object.Name() == "" || RecreatedBy(object, object, "") != "" // An object with no name has generateName.
 }
 
 // KeptBy returns the tool that will leave an object in the cluster when its manifest is removed, or "".
@@ -57,7 +59,8 @@ func KeptBy(object *manifest.Object, deployer Tool) Tool {
 	return firstMarker(keepers, object, deployer)
 }
 
-// SparedBy returns the tool that will leave an object in the cluster when its owner is deleted, or "".
+// SparedBy returns the tool that will leave an object in the cluster when its Application, HelmRelease or Kustomization is
+// deleted, or "".
 func SparedBy(object *manifest.Object, deployer Tool) Tool {
 	return firstMarker(sparers, object, deployer)
 }
@@ -67,8 +70,8 @@ func HasSyncOption(object *manifest.Object, option string) bool {
 	return marker{key: argoOptions, all: []string{option}}.isOn(object)
 }
 
-// AwaitsConfirmation reports whether Argo CD asks before it prunes an object or, if withOwner is set,
-// before it deletes it with its Application.
+// AwaitsConfirmation reports whether Argo CD asks for confirmation before it deletes an object. If withOwner is set, the
+// deletion is that of the whole Application. Otherwise the object is being pruned.
 func AwaitsConfirmation(object *manifest.Object, deployer Tool, withOwner bool) bool {
 	option := "Prune=confirm"
 	if withOwner {
@@ -81,7 +84,7 @@ func AwaitsConfirmation(object *manifest.Object, deployer Tool, withOwner bool) 
 type marker struct {
 	tool Tool
 	key  string
-	// argoToo is set for a mark of Helm's that Argo CD heeds as well.
+	// argoToo is set for a Helm annotation that Argo CD obeys as well.
 	argoToo bool
 	// The annotation is a comma-separated list. It must hold every word in "all", and not the word in "except".
 	all    []string
@@ -97,7 +100,8 @@ const (
 
 var argoReplace = marker{tool: ArgoCD, key: argoOptions, all: []string{"Force=true", "Replace=true"}}
 
-// forcers delete an object and create it again. Argo CD's Replace=true alone is an ordinary update.
+// forcers make a tool delete an object and create it again when an update is refused. Argo CD's Replace=true without
+// Force=true is an ordinary update.
 var forcers = []marker{
 	argoReplace,
 	{tool: ArgoCD, key: argoOptions, all: []string{"Force=true"}, except: "ServerSideApply=true"},

@@ -1,4 +1,5 @@
-// Package syncpolicy describes how a deployer applies a unit's objects, and what it deletes.
+// Package syncpolicy describes how a deployer applies objects, and which objects it deletes. A deployer is Argo CD, or
+// Flux's kustomize-controller or helm-controller.
 package syncpolicy
 
 import "github.com/kascade/kascade/internal/manifest"
@@ -13,12 +14,13 @@ const (
 	ArgoCD   Tool = "Argo CD"
 )
 
-// Policy is what a Kustomization, a HelmRelease or an Application says about applying.
+// Policy is what a Flux Kustomization, a HelmRelease or an Application says about applying. The comments below call that
+// object the owner.
 type Policy struct {
 	Tool Tool
 	// Prunes is set if an object that leaves the source is deleted from the cluster.
 	Prunes bool
-	// KeepsWhenEmpty is set if nothing is pruned when no object at all is left.
+	// KeepsWhenEmpty is set if the deployer prunes nothing when the source has no objects left at all.
 	KeepsWhenEmpty bool
 	// Cascades is set if the objects are deleted when their owner is.
 	Cascades bool
@@ -34,18 +36,21 @@ type Policy struct {
 
 	// Release identifies a Helm release. When it changes, the old release is uninstalled first.
 	Release string
-	// Chart is the name of the release's chart. It is set only if a new name would uninstall the release too.
+	// Chart is the name of the release's chart. It is set only if a change of that name makes the deployer uninstall the
+	// release.
 	Chart string
 	// SkipsCRDUpgrades is set if the files in a chart's crds folder are applied only at the first install.
 	SkipsCRDUpgrades bool
 
-	// Ignored are the fields whose differences start no sync. With RespectsIgnored, no sync writes them either.
+	// Ignored lists the fields in which a difference does not start a sync. If RespectsIgnored is set, a sync does not write
+	// those fields either.
 	Ignored         []IgnoreRule
 	RespectsIgnored bool
 }
 
-// InEffect returns the policy by which a unit is applied. declared and owner are nil if the unit has no deployer.
-// The config file's choice of server-side apply counts only for a unit that has no owner.
+// InEffect returns the policy by which a set of objects is applied. declared is the policy of owner, the object that deploys
+// them, and either may be nil. serverSideByConfig is the config file's choice of server-side apply, which counts only if
+// owner is nil.
 func InEffect(declared *Policy, owner *manifest.Object, serverSideByConfig bool) (policy Policy) {
 	if declared != nil {
 		policy = *declared

@@ -8,8 +8,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Replacers holds the destination namespaces of the Argo CD Applications that have the sync option Replace=true.
-// One that names no namespace is under "".
+// Replacers holds the destination namespaces of the Argo CD Applications that have the sync option Replace=true. The key ""
+// stands for an Application whose destination namespace is not known.
 type Replacers map[string]bool
 
 // applicationSpecs has the path to an Application's spec, in each kind that has one.
@@ -38,8 +38,8 @@ func ReplacersAmong(objects []*manifest.Object) Replacers {
 	return replacers
 }
 
-// LossOnEdit returns the tool that deletes the object and creates it again for any edit, and what is destroyed with it.
-// Both are "" if no tool does that, or if the object holds no data.
+// LossOnEdit returns the tool that deletes and re-creates an object on every edit, and the data that is lost when it does.
+// Both results are "" if no tool does that, or if the object holds no data.
 func (r Replacers) LossOnEdit(object *manifest.Object, namespace string) (tool Tool, loss string) {
 	if tool = r.of(object, namespace); tool != "" {
 		if loss = kinds.LossOf(object); loss != "" {

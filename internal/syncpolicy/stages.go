@@ -39,8 +39,8 @@ var (
 	upgradePhases = map[string]Phase{"pre-upgrade": PreSync, "post-upgrade": PostSync}
 )
 
-// StageOf returns the first stage in which a deployer applies an object. It reports false for a hook that waits
-// for another event, such as a test. Only Helm tells an install from an upgrade; Argo CD runs the hooks of both.
+// StageOf returns the first stage in which a deployer applies an object. applied is false for a hook that runs only on
+// another event, such as a test. isInstall matters only to Helm, since Argo CD runs both the install and the upgrade hooks.
 func StageOf(object *manifest.Object, deployer Tool, isInstall bool) (stage Stage, applied bool) {
 	weight, _ := strconv.Atoi(object.Annotation(helmHook.key + "-weight")) // Both tools read a weight that is not a number as 0.
 	events, tables := object.Annotation(helmHook.key), []map[string]Phase{installPhases, upgradePhases}
@@ -72,7 +72,8 @@ func StageOf(object *manifest.Object, deployer Tool, isInstall bool) (stage Stag
 	return stage, applied
 }
 
-// OrderedBy returns the deployer whose hooks or waves some objects are marked for, or "".
+// OrderedBy returns ArgoCD if any of the objects is an Argo CD hook or has a sync wave. Otherwise it returns FluxHelm if any
+// is a Helm hook, and else "".
 func OrderedBy(objects ...*manifest.Object) (tool Tool) {
 	for _, object := range objects {
 		if argoHook.isOn(object) || object.Annotation(argoWave) != "" {

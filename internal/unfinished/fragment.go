@@ -12,7 +12,8 @@ import (
 
 var patchWord = regexp.MustCompile(`(?i)(^|[^a-z])patch(es)?([^a-z]|$)`)
 
-// looksLikePatch goes by the name of the object's file or folder, and by the keys that only a strategic merge patch has.
+// looksLikePatch reports whether an object seems to be a patch. It looks for the word "patch" in the file's name, for a
+// folder called patches, and for keys such as $patch that only a strategic merge patch has.
 func looksLikePatch(object *manifest.Object) bool {
 	folder, name := path.Split(object.File())
 	return patchWord.MatchString(name) || path.Base(folder) == "patches" || object.Node().Any(func(block *manifest.Node) bool {
@@ -51,8 +52,8 @@ func mayBeMendedByTheRest(p apiserver.Problem, field manifest.Field) bool {
 	}
 }
 
-// dependencies are the server's rules that refuse one field because of another. Each gives a
-// part of the rule's message, and the dotted path to that other field from a block around the refused one.
+// dependencies lists the server's rules that refuse one field because of another field. In each entry, "says" is a part of
+// the rule's message. "on" is the dotted path to the other field, from any block that contains the refused field.
 var dependencies = []struct{ says, on string }{
 	{"`type` is", "type"},
 	{"externally-accessible services", "type"},
@@ -67,8 +68,8 @@ var dependencies = []struct{ says, on string }{
 	{"PriorityClass must be", "value"},
 }
 
-// restsOnAbsentField reports whether a field is refused because of another that the fragment does not set,
-// as a nodePort is in a Service that does not repeat its type.
+// restsOnAbsentField reports whether a field is refused only because the fragment does not set another field. For example, a
+// nodePort is refused in a patch that does not repeat the Service's type.
 func restsOnAbsentField(p apiserver.Problem, field manifest.Field) bool {
 	for _, d := range dependencies {
 		if strings.Contains(p.Message, d.says) && !isSetAround(field, strings.Split(d.on, ".")) {

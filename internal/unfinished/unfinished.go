@@ -1,5 +1,6 @@
-// Package unfinished tells which faults of a manifest may be gone by the time that a cluster gets it, because the
-// manifest is only a fragment of its object or holds placeholders. lint and plan report none of those.
+// Package unfinished tells which faults of a manifest may be gone by the time that a cluster gets it. The manifest may be
+// only a fragment of its object, such as a patch, or may hold placeholders such as ${APP}. lint and plan do not report such
+// faults as errors.
 package unfinished
 
 import (
@@ -16,11 +17,12 @@ type Origin uint8
 
 // The origins.
 const (
-	// Built is the result of a kustomization, a package or a deployer, which is applied as it is.
+	// Built is the output of a kustomization, a kpt package, Argo CD or Flux. It is applied as it is.
 	Built Origin = iota
-	// Loose is a plain file that nothing here builds or deploys. It may be a patch, or a script's template.
+	// Loose is a plain file that nothing in the repository builds or deploys. It may be a patch, or a script's template.
 	Loose
-	// Guessed is the result of a chart that nothing here deploys, and that has therefore not been given its values.
+	// Guessed is the output of a chart that nothing in the repository deploys. It was built with only the chart's default
+	// values.
 	Guessed
 )
 
@@ -51,9 +53,9 @@ func Of(object *manifest.Object, origin Origin, mode apiserver.Mode) Manifest {
 	return Manifest{IsFragment: isPatch || origin == Guessed, IsPatch: isPatch, object: object, origin: origin}
 }
 
-// DoubtOn returns why one of the API server's problems with the manifest may not hold.
+// DoubtOn returns why one of the API server's problems with the manifest may be gone when the object is applied, or "".
 func (m Manifest) DoubtOn(p apiserver.Problem) Doubt {
-	field := m.object.Clone().Root().Follow(p.Path) // Reading a malformed field marks its object, so this reads a clone.
+	field := m.object.Clone().Root().Follow(p.Path) // Reading a malformed field records a fault on the object, so this reads a clone.
 	switch {
 	case m.origin.HasPlaceholderAt(field, p.IsOfKey), m.isComparedWithPlaceholder(p, field):
 		return OnPlaceholder
@@ -64,8 +66,8 @@ func (m Manifest) DoubtOn(p apiserver.Problem) Doubt {
 	}
 }
 
-// isJoinedToEmptyValue reports whether refused text looks like a template's output for an empty value, as "-tls" does
-// for "{{ .Values.name }}-tls".
+// isJoinedToEmptyValue reports whether a refused text looks as if a chart's value was missing from it. For example, "{{
+// .Values.name }}-tls" becomes "-tls" if name is empty.
 func isJoinedToEmptyValue(p apiserver.Problem, field manifest.Field) bool {
 	text := field.Node().Text()
 	return p.Cause == apiserver.Invalid && !p.IsOfKey && field.Node().Kind() == manifest.String && strings.Trim(text, "-.") != text

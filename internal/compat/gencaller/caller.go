@@ -8,15 +8,15 @@ import (
 	"strings"
 )
 
-// file is the part of the caller that is about one package.
+// file is one generated file, which uses the API of one package.
 type file struct {
 	imports map[string]string // names by path
 	body    strings.Builder
 }
 
-// caller follows the API from the public packages to every type that they expose. For each type
-// it declares a variable that points to one, and a generic function whose constraints and
-// parameters spell out the type's methods and fields.
+// caller writes Go code that uses the released API, starting at the public packages and following every type that they
+// expose. For each type it declares a variable that points to the type. It also declares a generic function whose
+// constraints and parameters spell out the type's methods and fields.
 type caller struct {
 	files    map[string]*file
 	file     *file
@@ -52,7 +52,8 @@ func (c *caller) printf(format string, args ...any) { fmt.Fprintf(&c.file.body, 
 
 func isInternal(pkg *types.Package) bool { return strings.HasPrefix(pkg.Path(), module+"internal/") }
 
-// identifier stands for an object in the caller. For an internal type it is the type parameter.
+// identifier returns the name that the generated code uses for an object, such as krmResult for krm.Result. For an internal
+// type, this is the name of its type parameter.
 func identifier(object types.Object) string { return object.Pkg().Name() + object.Name() }
 
 func variable(name *types.TypeName) string { return identifier(name) + "Value" }
@@ -69,7 +70,8 @@ func (c *caller) qualifier(pkg *types.Package) string {
 // internalName finds the names that qualifier has marked.
 var internalName = regexp.MustCompile(`#(\w+)\.(\w+)`)
 
-// spell writes a type with type parameters in place of internal types, and lists those.
+// spell returns the text of a type, with a type parameter in place of each internal type. It also returns those internal
+// types.
 func (c *caller) spell(t types.Type) (text string, internal []*types.TypeName) {
 	text = types.TypeString(t, c.qualifier)
 	for _, match := range internalName.FindAllStringSubmatch(text, -1) {
@@ -87,7 +89,7 @@ func union(names []*types.TypeName, more ...*types.TypeName) []*types.TypeName {
 	return names
 }
 
-// check is a generic function and a call of it, which compiles while the API is as it was.
+// check is a generated generic function and a call of it. The call compiles only as long as the released API is kept.
 type check struct {
 	typeParameters, parameters, arguments []string
 	internal                              []*types.TypeName
@@ -134,7 +136,7 @@ func (c *caller) write(object types.Object, k *check) {
 	c.printf("(%s) {\n}\n\nfunc _() {\nuse_%s(%s)\n}\n", lines(k.parameters), identifier(object), lines(k.arguments))
 }
 
-// use writes the caller of one name of a public package.
+// use generates the code that uses one exported name of a public package.
 func (c *caller) use(object types.Object) {
 	name, k := c.qualifier(object.Pkg())+"."+object.Name(), &check{}
 	switch object := object.(type) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// useType writes the caller of a type's methods, fields and underlying type.
+// useType generates the code that uses a type's methods, fields and underlying type.
 func (c *caller) useType(name *types.TypeName) {
 	c.open(name.Pkg())
 	t, self := name.Type(), identifier(name)
@@ -21,7 +21,7 @@ func (c *caller) useType(name *types.TypeName) {
 		c.useFields(k, name, underlying)
 	case *types.Interface:
 	default:
-		// An unnamed type unifies with a named one that is defined by it, so the elements can be inferred.
+		// Go's type inference matches a named type with its underlying type, such as []T, so the compiler can infer T.
 		ofValue = append(ofValue, "~"+c.expose(k, "*"+variable(name), underlying))
 	}
 
@@ -46,7 +46,7 @@ func constrained(parameter string, elements []string) string {
 	return fmt.Sprintf("%s interface {\n%s\n}", parameter, strings.Join(elements, "\n"))
 }
 
-// method returns an exported method as an interface lists it.
+// method returns a method's signature as it is written in an interface. It returns nothing for an unexported method.
 func (c *caller) method(k *check, owner *types.TypeName, method *types.Selection) []string {
 	if !method.Obj().Exported() {
 		return nil
@@ -56,7 +56,7 @@ func (c *caller) method(k *check, owner *types.TypeName, method *types.Selection
 	return []string{name + strings.TrimPrefix(signature, "func")}
 }
 
-// useFields covers promoted fields too.
+// useFields generates the code that uses a struct's exported fields, including those promoted from embedded structs.
 func (c *caller) useFields(k *check, owner *types.TypeName, fields *types.Struct) {
 	var visit func(*types.Struct)
 	visit = func(s *types.Struct) {

@@ -16,8 +16,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/effect"
 )
 
-// A fixture marks its pods' images and config with these words. The tests find them in the text,
-// without the table, so a row that misses a place fails.
+// Each fixture uses these words as its pods' image and as the name of their ConfigMaps and Secrets. The tests search the
+// fixture's text for the words without using the table of kinds, so a row that misses a place fails.
 const (
 	image      = "example/app:1"
 	configName = "settings"
@@ -172,7 +172,8 @@ func TestLintReadsEveryTemplateAndSelector(t *testing.T) {
 				kinds.NodeTerm:      selector.Field.Get("matchExpressions").Item(0).Get("key"),
 			}[selector.Form])
 		}
-		// The server does not look at the template of a workload whose selector is wrong, so each is spoiled alone.
+		// The server does not validate the template of a workload whose selector is wrong, so the test spoils one field at a
+		// time.
 		for _, field := range spoiled {
 			copied := object.Clone()
 			require.True(t, copied.Root().Follow(field.Path()).SetString(badKey))

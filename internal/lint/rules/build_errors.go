@@ -2,7 +2,7 @@ package rules
 
 import "github.com/kascade/kascade/internal/krm"
 
-// Unreadable is reported by whoever reads the files. It cannot be disabled.
+// Unreadable has no check of its own: the code that reads the files reports it. It cannot be disabled.
 var Unreadable = &Rule{
 	ID: "unreadable-input", Severity: krm.Error,
 	Summary: "A file, package or kustomization cannot be read",

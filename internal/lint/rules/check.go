@@ -19,18 +19,20 @@ import (
 type Input struct {
 	// Objects are checked, except those that are marked as local config.
 	Objects []*manifest.Object
-	// Parents are never applied or checked, but the rules may look them up.
+	// Parents are objects that rules may look up, such as the HostedCluster that a workload belongs to. They are never
+	// applied or checked.
 	Parents []*manifest.Object
-	// Namespace is where objects without one will land, if that is known.
+	// Namespace is the namespace for objects that name none. It is "" if that is not known.
 	Namespace string
 	// Results come from the functions that made the objects.
 	Results []krm.Result
-	// Functions names those functions.
+	// Functions has the names of the functions that made the objects.
 	Functions []string
 	// Kinds says where each kind keeps its templates and selectors.
 	Kinds kinds.Table
 
-	// Server is the API server of the objects' cluster. If it is nil, the cluster is taken to hold only the objects and CRDs.
+	// Server is the API server of the objects' cluster. If it is nil, Check makes a server that knows only the CRDs and
+	// policies in Objects, Parents and CRDs.
 	Server *apiserver.Server
 	CRDs   []*manifest.Object
 	// Policy says how the objects are applied.
@@ -44,14 +46,14 @@ type unit struct {
 	Input
 	subjects []*subject
 
-	// These are worked out once, if a rule asks.
+	// Each of these is computed once, when a rule first needs it.
 	pods            func() *podindex.Index
 	fleet           func() *hypershift.Fleet
 	owners, routers func() dryRun
 }
 
-// Check returns the findings of the rules that are enabled, less those that an object's
-// annotation ignores, and the objects that had no schema. It changes no object.
+// Check returns the findings of the enabled rules, and the objects that had no schema. It leaves out the findings that an
+// object's kascade.dev/ignore annotation turns off. It changes no object.
 func Check(input Input, enabled func(*Rule) bool) (findings []Finding, unchecked []*manifest.Object) {
 	all := All()
 	if input.Server == nil {
@@ -78,7 +80,7 @@ func (u *unit) checkObjects(rules []*Rule) []Finding {
 	found := make([][]Finding, len(u.Objects))
 	parallel.Each(len(u.Objects), func(i int) {
 		if object := u.Objects[i]; IsApplied(object) {
-			// Reading a malformed field marks its object, so the rules read a clone.
+			// Reading a malformed field records a fault on the object, so the rules read a clone.
 			u.subjects[i] = u.newSubject(object.Clone())
 			found[i] = u.checkObject(u.subjects[i], rules)
 		}
@@ -107,8 +109,8 @@ func IsApplied(object *manifest.Object) bool {
 	return krm.IsApplied(object) && !slices.Contains(toolGroups, object.GroupKind().Group)
 }
 
-// checkObject checks one object by itself. It runs disabled rules too, and [Check] drops their findings afterwards.
-// Otherwise the API server's error on the same field would be reported under another rule.
+// checkObject checks one object by itself. It runs disabled rules too, and [Check] drops their findings afterwards. If a
+// disabled rule did not run, the API server's error on the same field would show up under another rule.
 func (u *unit) checkObject(s *subject, rules []*Rule) (found []Finding) {
 	for _, rule := range rules {
 		if rule.object != nil {

@@ -21,7 +21,7 @@ var missingParentLabels = &Rule{
 		}
 		propagated := u.runWithDefaults(labelpropagator.Function())
 		changes := propagated.because(krm.Changed)
-		// An object's changes follow one another in the list, and make one finding.
+		// The changes to one object are next to each other in the list, and become one finding.
 		for len(changes) > 0 {
 			first := changes[0]
 			var labels []string
@@ -53,7 +53,8 @@ var missingRestartDate = &Rule{
 	},
 }
 
-// isUnderAnotherKey reports whether a template has the date in another annotation, which restart-annotator can be set to use.
+// isUnderAnotherKey reports whether a template already has the restart date under another annotation key. Users can
+// configure restart-annotator to write a key of their own.
 func isUnderAnotherKey(date manifest.Field) bool {
 	for key, value := range date.Parent().Node().Entries() {
 		if key != date.Last().Key && value.Text() == date.Text() {

@@ -7,10 +7,11 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// dryRun is what a function reports about a unit. Rules use it so as not to repeat the function's logic.
+// dryRun is what one of kascade's functions reports about a unit's objects. A rule reads these results instead of repeating
+// the function's logic.
 type dryRun struct {
 	results []krm.Result
-	// originals leads from the clones that the function edited to the unit's objects.
+	// originals maps each clone that the function edited to the unit's own object.
 	originals map[*manifest.Object]*manifest.Object
 }
 
@@ -27,9 +28,9 @@ func (u *unit) runWithDefaults(function *krm.Function) dryRun {
 	return dryRun{session.Results, originals}
 }
 
-// resultsOf returns what the function reported in the unit's own pipeline, whose config may know better
-// than the defaults. Errors are left out, since function-error reports them. If the pipeline does not
-// have the function, it is run here.
+// resultsOf returns a function's results for the unit. If the unit's pipeline ran the function, resultsOf takes the results
+// of that run, since it used the user's config. It leaves out that run's errors, which the rule function-error reports. If
+// the pipeline did not run the function, resultsOf runs it with its defaults.
 func (u *unit) resultsOf(function *krm.Function) dryRun {
 	if !slices.Contains(u.Functions, function.Name()) {
 		return u.runWithDefaults(function)
@@ -60,7 +61,7 @@ func (d dryRun) original(result krm.Result) *manifest.Object {
 
 // field returns a result's field without the function's edits, which are not in the user's input.
 func (d dryRun) field(result krm.Result) manifest.Field {
-	// Reading a malformed field marks its object, so this reads a clone.
+	// Reading a malformed field records a fault on the object, so this reads a clone.
 	return d.original(result).Clone().Root().Follow(result.Field.Path())
 }
 

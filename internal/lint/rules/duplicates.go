@@ -16,8 +16,9 @@ var duplicateObject = &Rule{
 	unit:    checkDuplicates,
 }
 
-// checkDuplicates reports each later definition of an object. Loose files in different folders are most often
-// variants, such as dev/ and prod/, that are never applied together, so such a pair gets only a note.
+// checkDuplicates reports each definition of an object after the first. Plain files that nothing builds or deploys are an
+// exception if they are in different folders. Such folders, like dev/ and prod/, are seldom applied together, so the pair
+// gets only a note.
 func checkDuplicates(r report, u *unit) {
 	type place struct {
 		identity
@@ -46,8 +47,8 @@ func checkDuplicates(r report, u *unit) {
 	}
 }
 
-// identity tells apart the objects that do not overwrite each other. A hook exists only during the
-// events that it names, so it may share its name with an ordinary object or with another event's hook.
+// identity is equal for two objects if one would overwrite the other. A Helm or Argo CD hook exists only during the events
+// that it names. So a hook may share its name with an ordinary object, or with a hook for other events.
 type identity struct {
 	id         manifest.ID
 	hookEvents string

@@ -9,7 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// ruleOfField returns the rule that owns the field of a problem, or nil if none does.
+// ruleOfField returns the rule that reports problems in a given field, such as label-value for the value of a label. It
+// returns nil if the field has no rule of its own.
 func ruleOfField(s *subject, p apiserver.Problem) *Rule {
 	path := p.Path
 	if p.Cause == apiserver.UnknownField {
@@ -35,7 +36,7 @@ func ruleOfField(s *subject, p apiserver.Problem) *Rule {
 // freeFormMaps have keys that users choose, so a key such as "selector" in them means nothing.
 var freeFormMaps = []string{"data", "stringData", "binaryData", "parameters"}
 
-// keyAt returns "" for an item of a list, or a step past the end.
+// keyAt returns the key at a depth of a path. It returns "" if that step is a list index, or if the path is shorter.
 func keyAt(path manifest.Path, depth int) string {
 	if depth >= len(path) {
 		return ""
@@ -69,7 +70,8 @@ func ruleOfMetadata(p apiserver.Problem, path manifest.Path, isOwn bool) *Rule {
 	}
 }
 
-// ruleOfWorkloadField covers a workload's selector as a whole, and a StatefulSet's Service.
+// ruleOfWorkloadField returns the rule for a problem with a workload's selector as a whole, or with a StatefulSet's
+// serviceName. Otherwise it returns nil.
 func ruleOfWorkloadField(s *subject, p apiserver.Problem, path manifest.Path) *Rule {
 	isGenerated := s.id.GroupKind == kinds.CronJob || s.id.GroupKind == kinds.Job && !hasManualSelector(s)
 	switch text := path.String(); {
@@ -91,13 +93,15 @@ var (
 	selectorKeys = slices.Concat(labelSelectorKeys, []string{
 		"nodeSelector", "clusterRoleSelectors", "nodeTopology", "scopeSelector", "scopes", "allowedTopologies", "preference",
 	})
-	// ruleOfBlock gives the rule that owns each block. A selector inside one belongs to selector-syntax all the same.
+	// ruleOfBlock maps the key of a block to the rule that reports problems in that block. Problems in a selector within the
+	// block still go to selector-syntax.
 	ruleOfBlock = map[string]*Rule{
 		"affinity": podAffinity, "nodeAffinity": nodeAffinity, "topologySpreadConstraints": topologySpread, "tolerations": toleration,
 	}
 )
 
-// ruleOfNestedField covers the blocks that are the same in every built-in kind that has them.
+// ruleOfNestedField returns the rule for a problem in a block that many built-in kinds share, such as metadata, a selector
+// or affinity. Otherwise it returns nil.
 func ruleOfNestedField(s *subject, p apiserver.Problem, path manifest.Path) (rule *Rule) {
 	for depth, step := range path {
 		isLast := depth == len(path)-1

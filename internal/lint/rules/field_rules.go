@@ -1,6 +1,7 @@
 package rules
 
-// These rules each own some fields. The API server finds the fault, and ruleOfField gives it to one of them.
+// These rules have no checks of their own. The API server finds a fault, and ruleOfField picks the rule by the field that
+// the fault is in.
 var (
 	labelKey = errorRule("label-key",
 		"A label's key is not valid", "rename the key, here and in every selector that uses it")
@@ -49,7 +50,7 @@ type remedyKey struct {
 	key  string
 }
 
-// remedies replace a rule's own remedy at the fields where that would not help.
+// remedies has advice for single fields, which is shown in place of the rule's general Fix.
 var remedies = map[remedyKey]string{
 	{ownerReference, "uid"}: "remove the reference, since the garbage collector deletes an object whose owner's uid is made up; " +
 		"owner-linker links objects without one",

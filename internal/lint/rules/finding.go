@@ -19,18 +19,22 @@ type Finding struct {
 	Field manifest.Field
 	// IsOfKey is set if the field's key is at fault, and not its value.
 	IsOfKey bool
-	// BuiltBy names the kustomization that made the object, since the cause may lie in its patches.
+	// BuiltBy names the kustomization, chart or deployer that made the object, since the cause may lie in its patches or
+	// values.
 	BuiltBy string
-	// IsDeployed is set if BuiltBy names a deployer's object or a chart, and not a kustomization.
+	// IsDeployed is set if BuiltBy names a chart or a deployer's object, such as an Argo CD Application, and not a
+	// kustomization.
 	IsDeployed bool
-	// Anchor is where a CI service should show a finding whose position is a folder or a fetched file. It is zero for others.
+	// Anchor is where a CI service should show the finding if its position is a folder or a fetched file. For any other
+	// finding, Anchor is zero.
 	Anchor diag.Position
 	// clusters is a pointer because the released API lets callers compare findings with ==.
 	clusters *[]string
 
 	// doubt is why the finding may not hold for the object that a cluster gets.
 	doubt unfinished.Doubt
-	// edited is set if the source does not hold the value at fault. The position is then the start of the object.
+	// edited is set if a patch or function changed the field, so that the source file does not hold the value at fault. The
+	// position is then the start of the object.
 	edited bool
 }
 
@@ -39,7 +43,8 @@ func (f Finding) Doubt(origin unfinished.Origin) unfinished.Doubt {
 	switch {
 	case f.doubt != "" || f.Field.Object() == nil || f.Rule == functionError:
 		return f.doubt
-	// A finding that compares two values names the other one only in its message.
+	// A finding that compares two values has a field for only one of them. A placeholder in the other value shows only in
+	// the message.
 	case placeholder.IsIn(f.Message), origin.HasPlaceholderAt(f.Field, f.IsOfKey):
 		return unfinished.OnPlaceholder
 	default:
@@ -69,7 +74,7 @@ func (f Finding) ID() manifest.ID {
 	return manifest.ID{}
 }
 
-// Path returns the way to the finding's field, or "".
+// Path returns the path of the finding's field, such as spec.selector, or "".
 func (f Finding) Path() string { return f.Field.Path().String() }
 
 // Subject returns "Kind namespace/name: field", with the parts that are known.
@@ -124,7 +129,7 @@ type Excerpt struct {
 	Clipped bool
 }
 
-// Excerpt returns the finding's line of source, unless it is unknown, minified or in a Secret's document.
+// Excerpt returns the finding's line of source. ok is false if the line is not known, is minified, or belongs to a Secret.
 func (f Finding) Excerpt() (excerpt Excerpt, ok bool) {
 	const farthest = 2000
 	object := f.Field.Object()

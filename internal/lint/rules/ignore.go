@@ -14,7 +14,8 @@ var unknownIgnore = &Rule{
 	Fix:     "use an ID that `kascade explain` lists",
 }
 
-// checkIgnoreList is not a field of its rule, since it reads the list of all rules, and Go forbids that cycle.
+// checkIgnoreList reports the unknown rule IDs in an object's ignore annotation. It cannot be the object field of
+// unknownIgnore: it reads the list of all rules, which would make an initialization cycle.
 func checkIgnoreList(r report, s *subject) {
 	list := s.Annotation(ignoreAnnotation)
 	if list == "" {

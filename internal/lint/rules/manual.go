@@ -8,7 +8,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
-// Each page is an archive. Its comment explains the rule, and its files are under bad/ and good/.
+// pages has one txtar archive for each rule. The archive's comment explains the rule, and its files are examples under bad/
+// and good/.
 //
 //go:embed examples/*.txtar
 var pages embed.FS
@@ -44,7 +45,7 @@ func (r *Rule) level() string {
 	return string(r.Severity)
 }
 
-// Reference returns docs/rules.md.
+// Reference returns the text of docs/rules.md.
 func Reference() string {
 	var text strings.Builder
 	text.WriteString("# Lint rules\n\n<!-- Generated from internal/lint/rules by `make generate`. -->\n\n" +

@@ -7,7 +7,8 @@ import (
 	"github.com/kascade/kascade/internal/krm"
 )
 
-// longestSuffixedName leaves room in a label value for a dash and ten characters.
+// longestSuffixedName is the longest name with which a StatefulSet can make pods. Each pod gets a label whose value is the
+// name, a dash and a hash of up to ten characters.
 const longestSuffixedName = validation.LabelValueMaxLength - 11
 
 // Most of this rule's findings come from the API server. See judgeParts and [apiserver.Verdict.Later].

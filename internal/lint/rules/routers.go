@@ -29,8 +29,8 @@ var unenforcedCIDRs = &Rule{
 	Fix:     "run router-service-type, which gives them to a LoadBalancer; in front of a NodePort, enforce them in a firewall",
 	unit: func(r report, u *unit) {
 		routers := u.routers()
-		// The function fills in a missing type, and then reports on that Service too. In the user's input such a
-		// Service is not exposed, so only the type as it is written counts here.
+		// router-service-type fills in a missing spec.type, and then reports on that Service too. But the Service that the
+		// user wrote has no type and is not exposed, so hasType looks at the original object.
 		hasType := func(result krm.Result, wanted string) bool {
 			return routers.original(result).Node().Get("spec", "type").Text() == wanted
 		}
@@ -44,7 +44,8 @@ var unenforcedCIDRs = &Rule{
 					addf(routers.field(change), admitsOthers)
 			}
 		}
-		// The function leaves a list alone if the blocks would widen it. That list may still admit addresses outside them.
+		// router-service-type does not change a Service's source ranges if allowedCIDRBlocks would let more addresses in.
+		// The unchanged ranges may still admit addresses outside allowedCIDRBlocks.
 		for _, refusal := range routers.because(reason.WouldWiden) {
 			blocks := u.fleet().Of(refusal.Field.Object()).AllowedCIDRBlocks().Node().Texts()
 			if hasType(refusal, loadBalancer) && !allowsOnly(routers.original(refusal), blocks) {

@@ -28,7 +28,7 @@ type Rule struct {
 	unit   func(report, *unit)
 }
 
-// All returns every rule, in the order of the reference.
+// All returns every rule, in the order of docs/rules.md.
 func All() []*Rule {
 	return []*Rule{
 		labelKey, labelValue, annotationKey, annotationValue, annotationSize,

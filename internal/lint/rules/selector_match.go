@@ -46,7 +46,7 @@ var selectorMismatch = &Rule{
 // unfilledLabels returns the keys of the templates' labels whose values are placeholders.
 func unfilledLabels(s *subject, templates ...kinds.Template) (keys []string) {
 	for _, template := range templates {
-		if template.Labels().Node().Kind() != manifest.Map { // Reading it as a map would mark the object, which other rules share.
+		if template.Labels().Node().Kind() != manifest.Map { // Entries would record a fault on the object, which other rules share.
 			continue
 		}
 		for key, label := range template.Labels().Entries() {
@@ -82,7 +82,8 @@ func needsSelector(s *subject) bool {
 	}
 }
 
-// isWellFormed keeps what selector-syntax reports from being reported again as a mismatch.
+// isWellFormed reports whether a requirement has a known operator, and values if the operator needs them. The rule
+// selector-syntax reports any other requirement, so the rules that match selectors skip it.
 func isWellFormed(requirement kinds.Requirement) bool {
 	switch requirement.Operator {
 	case kinds.In, kinds.NotIn:

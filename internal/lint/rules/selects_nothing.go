@@ -61,7 +61,8 @@ var affinitySelectsNothing = &Rule{
 	},
 }
 
-// checkHasSelector reports an absent selector. An absent one matches no pod, whereas an empty one matches all.
+// checkHasSelector reports a selector that is absent. An absent selector matches no pod, whereas an empty selector matches
+// every pod.
 func checkHasSelector(r report, selector manifest.Field, effect string) {
 	if !selector.Exists() && selector.Parent().Node().Kind() == manifest.Map {
 		r.withFix("add one; {} selects every pod").addf(selector, "there is no %s, so %s", selector.Last().Key, effect)
@@ -130,7 +131,7 @@ func (u *unit) indexPods() *podindex.Index {
 			index.Add(namespace, s.Object, borrowed.pods, unfilledLabels(borrowed, borrowed.pods...)...)
 		case s.is(kinds.Rollout) || s.encrypted:
 			index.AddUnknown(namespace)
-		case len(s.row.Templates) > 0: // its operator makes pods with no template
+		case len(s.row.Templates) > 0: // The object sets no template, but its operator still makes pods.
 			index.AddOther(namespace, s.Object)
 		}
 	}

@@ -2,7 +2,8 @@ package rules
 
 import "github.com/kascade/kascade/internal/apiserver"
 
-// These rules take what the API server says of any field that no other rule owns.
+// These rules report the API server's problems that do not go to a rule for a particular field. See ruleOfError and
+// ruleOfWarning.
 var (
 	invalidField = errorRule("invalid-field",
 		"The API server, or a CRD's schema, refuses a field", "change it to meet the rule that the message gives")

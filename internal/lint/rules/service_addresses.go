@@ -9,7 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// The API server finds the faults of one Service. Only a clash between two is found here.
+// Most of this rule's findings come from the API server. The check here finds only two Services that ask for the same
+// cluster IP.
 var serviceAddress = &Rule{
 	ID: "service-address", Severity: krm.Error,
 	Summary: "A Service's IP addresses or families are not valid, or disagree",

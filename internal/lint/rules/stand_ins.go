@@ -9,8 +9,9 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// The API server stores some templates and selectors unchecked, such as those of a custom kind, and
-// refuses only what a controller makes from them. So each is copied into a valid built-in object, and judged there.
+// The API server stores some templates and selectors without checking them, such as those of a custom kind. It refuses only
+// the objects that a controller later makes from them. To find those faults early, each such part is copied into a stand-in,
+// which is a minimal valid built-in object, and the server judges the stand-in.
 
 var (
 	podStandIn    = parseStandIn(`"apiVersion": "v1", "kind": "Pod", "spec": {"containers": [{"name": "a", "image": "a"}]}`)
@@ -40,7 +41,8 @@ func (u *unit) judgeParts(s *subject) (faults []fault) {
 			for _, key := range []string{"affinity", "nodeSelector", "tolerations", "topologySpreadConstraints"} {
 				metadata["spec."+key] = template.Spec.Get(key)
 			}
-			// A controller adds and names containers, so an annotation may refer to any.
+			// An annotation may name a container that the stand-in lacks, and that the controller adds. So "not found"
+			// errors are dropped.
 			faults = append(faults, slices.DeleteFunc(u.judgeIn(podStandIn, metadata), func(f fault) bool { return f.Cause == apiserver.NotFound })...)
 		}
 	}
@@ -83,8 +85,8 @@ func (u *unit) judgeIn(standIn *manifest.Node, copied parts) (faults []fault) {
 	return faults
 }
 
-// postpone moves faults to the rule rejected-later. But a decoding fault makes the server refuse the object
-// at once, so if there are any of those, it returns only them, under their own rules.
+// postpone assigns faults to the rule rejected-later. Decoding faults are an exception, since the server refuses an object
+// at once for those. If there are any, postpone returns only the decoding faults, with their rules unchanged.
 func postpone(faults []fault) []fault {
 	if undecoded := slices.DeleteFunc(slices.Clone(faults), func(f fault) bool { return !f.Cause.IsOfDecoding() }); len(undecoded) > 0 {
 		return undecoded

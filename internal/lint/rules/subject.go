@@ -18,15 +18,17 @@ type subject struct {
 	mode apiserver.Mode
 	// encrypted is set if SOPS hides part of the spec. Only the API server's code then checks the spec.
 	encrypted bool
-	// written tells which faults may be gone by the time that the object is applied.
+	// written tells whether the manifest is a patch or holds placeholders, so that some faults may be gone by the time that
+	// it is applied.
 	written unfinished.Manifest
-	// policy says how its deployer applies it.
+	// policy says how Argo CD, Flux or kubectl applies the object.
 	policy *syncpolicy.Policy
-	// lacksSchema is set if the server could check only its metadata.
+	// lacksSchema is set if the kind's schema is not known, so that the server checked only the object's metadata.
 	lacksSchema bool
 
 	templates, pods []kinds.Template
-	// selectors are ownSelectors, and then those in the pod specs.
+	// ownSelectors are the selectors outside the pod specs. selectors has those first, and then the selectors inside the pod
+	// specs.
 	selectors, ownSelectors []kinds.Selector
 	// isSecret reports whether a text is among the object's Secret values.
 	isSecret func(string) bool

@@ -39,8 +39,8 @@ func faultsOf(s *subject, verdict *apiserver.Verdict) (faults []fault) {
 	return faults
 }
 
-// askServer adds what the API server says of an object to what the other rules have found.
-// A field gets one error, from the first stage that finds fault with it.
+// askServer adds the API server's problems with an object to the findings of the other rules. It adds them in stages, and
+// skips a field for which a rule or an earlier stage has already reported an error.
 func (u *unit) askServer(s *subject, found *[]Finding) {
 	own, ofParts := faultsOf(s, u.Server.Create(s.Object, s.mode)), u.judgeParts(s)
 	if slices.ContainsFunc(own, func(f fault) bool { return f.rule == serverSideApply }) { // The server also warns of the same repeated item.
@@ -86,14 +86,14 @@ func summarize(findings []Finding) said {
 	return s
 }
 
-// covers reports whether a fault has been reported already. The server reports a selector's mismatch at another
-// field than selector-mismatch does, so for that rule the field is not compared.
+// covers reports whether a fault has been reported already. The server and the rule selector-mismatch report the same
+// mismatch at different fields, so any earlier error of that rule covers the server's.
 func (s said) covers(f fault) bool {
 	return s.fields[place{f.Path.String(), f.IsOfKey}] || f.rule == selectorMismatch && s.rules[f.rule]
 }
 
-// isIgnoredByServer reports whether a fault is in the namespace of a kind that has none. Such a fault
-// comes up when the kind has no schema here, since it is then judged as if it had a namespace.
+// isIgnoredByServer reports whether a fault is in the metadata.namespace of a cluster-scoped kind, which a real server
+// ignores. Such a fault comes up if the kind's schema is not known, since the object is then judged as a namespaced one.
 func isIgnoredByServer(s *subject, f fault) bool {
 	return f.rule == namespaceName && f.Cause != apiserver.NeedsQuotes && kinds.IsClusterScoped(s.id.GroupKind)
 }
@@ -102,7 +102,8 @@ func (r report) addFault(s *subject, f fault) {
 	field := s.Root().Follow(f.Path)
 	message, fix := f.Message, cmp.Or(f.Remedy, remedies[remedyKey{f.rule, field.Last().Key}])
 	switch text := field.Node().Text(); {
-	// kustomize turns 0420 into 272, so quoting what it left would be wrong advice.
+	// Name the value only if it is spelled as in the source. For example, kustomize turns 0420 into 272, and advice to write
+	// "272" would be wrong.
 	case f.Cause == apiserver.NeedsQuotes && field.Node().IsScalar() && !s.Respelled() && !s.isSecret(text):
 		message, fix = fmt.Sprintf("kubectl reads %s as %s, where a string is needed", text, field.Node().Kind()), "put it in quotes: "+diag.Quote(text)
 	case f.Cause == apiserver.UnknownField && f.rule == selectorSyntax && field.Node().IsScalar() && slices.Contains(labelSelectorKeys, field.Parent().Last().Key):
@@ -118,7 +119,8 @@ func (r report) addFault(s *subject, f fault) {
 
 var labelSelectorKeys = []string{"selector", "labelSelector", "namespaceSelector", "podSelector", "objectSelector"}
 
-// malformedParts returns the fields that the rules found in a wrong shape, for a kind that has no schema to say so.
+// malformedParts returns a fault for each field that had the wrong shape when a rule read it. It is for kinds with no
+// schema, where the server cannot find such faults.
 func malformedParts(s *subject) (faults []fault) {
 	for _, met := range s.TakeFaults() {
 		faults = append(faults, fault{Problem: apiserver.Misshapen(met.Field.Path(), met.Got, met.Want), rule: malformedField})
@@ -126,7 +128,8 @@ func malformedParts(s *subject) (faults []fault) {
 	return faults
 }
 
-// admit runs the objects past the cluster's policies, in their order, since each takes up quota.
+// admit checks the objects against the cluster's admission policies. It goes through them in order, since each object uses
+// up quota.
 func (u *unit) admit(found *[]Finding) {
 	admission, seen := u.Server.NewAdmission(), map[identity]bool{}
 	for _, s := range u.subjects {

@@ -27,7 +27,8 @@ func (o *Outcome) anchor(b *source.Builder, unit *graph.Node) {
 	}
 }
 
-// ownPlace returns a position if it is in one of the user's files. For a folder, it returns the file that defines the package.
+// ownPlace returns the given position if it is in one of the user's files. For a folder, it returns the folder's
+// kustomization, Kptfile or Chart.yaml.
 func ownPlace(b *source.Builder, at diag.Position) (own diag.Position, found bool) {
 	files := b.Workspace()
 	info, fault := files.Stat(files.PathOf(at.File))

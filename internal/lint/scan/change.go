@@ -18,8 +18,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace/treediff"
 )
 
-// Change lints the later side of a change, and keeps the findings that the earlier side does not have.
-// A unit that the change does not touch has none of those, and is not built.
+// Change lints the later side of a change, and keeps the findings that the earlier side does not have. A unit that the
+// change does not touch can have no new findings, so it is not built.
 func Change(ctx context.Context, change *project.Change, policy lint.Policy) (*Outcome, error) {
 	c, err := openSides(ctx, change)
 	if err != nil {
@@ -49,8 +49,8 @@ func Change(ctx context.Context, change *project.Change, policy lint.Policy) (*O
 	if len(outcome.Findings)+len(outcome.Unchecked) == 0 {
 		return outcome, nil
 	}
-	// A new overlay repeats the old faults of its base. To learn that they are old, the earlier side also
-	// builds the untouched units that read a file with a finding.
+	// A new overlay repeats the faults that its base already had. To recognize those faults as old, the earlier side also
+	// builds each untouched unit that reads a file with a finding.
 	readsFault := c.readsAnyOf(outcome.Findings)
 	base, err := c.before.check(ctx, slices.DeleteFunc(earlier, func(n *graph.Node) bool { return untouched[n.Fingerprint] && !readsFault(n) }), policy)
 	if err != nil {
@@ -158,8 +158,8 @@ func keyOf(f lint.Finding, file string) findingKey {
 	return findingKey{file, f.Rule.ID, manifest.WithoutIndexes(f.Path()), place.ReplaceAllString(f.Message, "$1$2"), f.ID()}
 }
 
-// subtract returns the later findings that are new. Each earlier finding cancels one equal later finding in the
-// same file. If its file is gone, the object may have moved, so it cancels one in any file.
+// subtract returns the later findings that are new. Each earlier finding cancels one equal later finding in the same file.
+// If the earlier finding's file is gone, its object may have moved, so an equal finding in any file is cancelled.
 func (c *sides) subtract(later, earlier []lint.Finding) []lint.Finding {
 	toLater := &treediff.Difference{Folders: []treediff.Counterparts{{From: c.Before.Builder.Confine, To: c.After.Builder.Confine}}}
 	known := map[findingKey]int{}

@@ -13,9 +13,9 @@ type Outcome struct {
 	// Findings are sorted.
 	Findings []lint.Finding
 	Notes    []diag.Diagnostic
-	// Objects counts those that were checked.
+	// Objects counts the objects that were checked.
 	Objects int
-	// Unchecked counts, by kind, those of them that have no schema here.
+	// Unchecked counts, by kind, the objects whose schema is not known. Objects includes them.
 	Unchecked map[string]int
 	// Known counts the findings that were left out, as the base revision has them too.
 	Known int
@@ -24,7 +24,8 @@ type Outcome struct {
 	// NeedsPartial is set if some input needs a program or the network that no flag allows.
 	NeedsPartial bool
 
-	// hasOmitted is set if a part was left out. An outcome with no objects then does not mean that the path is wrong.
+	// hasOmitted is set if some input was left out on purpose, such as a unit that a change does not touch. Having no
+	// objects is then no sign that the user gave a wrong path.
 	hasOmitted bool
 	// uncheckedObjects are those that Unchecked counts. They are recorded only when two revisions are compared.
 	uncheckedObjects []uncheckedObject

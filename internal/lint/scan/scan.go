@@ -1,5 +1,7 @@
-// Package scan builds the units under some paths, and lints each. It is separate from package lint
-// so that manifest-linter needs no file system and no kustomize.
+// Package scan builds the units under some paths, and lints each. A unit is what is built and applied together: a folder, or
+// what one Flux or Argo CD object deploys.
+//
+// The package is separate from package lint so that manifest-linter needs no file system and no kustomize.
 package scan
 
 import (
@@ -15,8 +17,8 @@ import (
 	"github.com/kascade/kascade/internal/source/graph"
 )
 
-// Paths lints each unit under the paths, and each that those deploy. A unit that cannot be read is
-// a finding, and does not stop the others.
+// Paths lints the units under the paths, and the units that they deploy. A unit that cannot be read becomes a finding, and
+// does not stop the others.
 func Paths(ctx context.Context, paths []string, options source.Options, policy lint.Policy) (*Outcome, error) {
 	found, err := discover(ctx, paths, options, nil)
 	if err != nil {

@@ -2,7 +2,8 @@ package scan
 
 import "github.com/kascade/kascade/internal/manifest"
 
-// uncheckedObject stands for an object that has no schema. It is the same on both sides of a change unless the object differs.
+// uncheckedObject identifies an object that has no schema by its kind and a digest of its content. An unchanged object
+// therefore has equal values on both sides of a change.
 type uncheckedObject struct{ kind, digest string }
 
 func (o *Outcome) addUnchecked(object *manifest.Object, isSide bool) {
@@ -12,7 +13,7 @@ func (o *Outcome) addUnchecked(object *manifest.Object, isSide bool) {
 	}
 }
 
-// subtractUnchecked stops counting the objects that the base has too, with the same content and with no schema either.
+// subtractUnchecked removes from Unchecked each object that was also unchecked in the base revision, with the same content.
 func (o *Outcome) subtractUnchecked(base *Outcome) {
 	known := map[uncheckedObject]int{}
 	for _, object := range base.uncheckedObjects {

@@ -16,15 +16,18 @@ import (
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
-// addUnit builds a unit, and adds its findings. A deployed unit whose build fails gets only a note, since the cause
-// may lie in what only the cluster knows. addUnit then returns false, and the caller checks the unit's source folders
-// by themselves. It returns true all the same if the build only lacks a program or the network, or if no other unit
-// deploys this one, since checking the folders would then show nothing more.
+// addUnit builds a unit, and adds its findings to o. The nodes in same all share that one build.
+//
+// If a deployed unit fails to build, it gets only a note, since the cause may be something that only the cluster knows.
+// addUnit then returns false, which asks the caller to check the unit's source folders by themselves.
+//
+// In two cases that check would show nothing more, so addUnit returns true despite the failure: the build only lacks a
+// program or the network, or no other unit deploys this one.
 func (d *discovered) addUnit(o *Outcome, same []*graph.Node, policy lint.Policy) (isSettled bool) {
 	unit := same[0]
 	built := unit.Build()
 	defer unit.Forget()
-	d.clusters().SupplyOf(unit) // This keeps the unit's CRDs and policies, which other units may need after it is forgotten.
+	d.clusters().SupplyOf(unit) // This caches the unit's CRDs and policies, which other units may need after Forget.
 	isDeclaredRoot := unit.Parent == nil && !unit.IsGuess
 	switch {
 	case built.Err == nil:
@@ -39,8 +42,8 @@ func (d *discovered) addUnit(o *Outcome, same []*graph.Node, policy lint.Policy)
 	return true
 }
 
-// skipUnbuilt notes a unit that cannot be built. If the fault is in a file of this repository, the note is on that
-// file, and not on the deployer's, which may be right.
+// skipUnbuilt adds a note for a unit that cannot be built. If the fault is in a file of this repository, the note points to
+// that file. It does not point to the Application or Kustomization that deploys the unit, which may well be correct.
 func (d *discovered) skipUnbuilt(o *Outcome, unit *graph.Node, built *graph.Build) {
 	files := d.Builder.Workspace()
 	if fault := diag.Split(built.Err)[0]; unit.Parent != nil && built.Unavailable() == nil && fault.File != "" && files.Has(files.PathOf(fault.File)) {
@@ -77,7 +80,7 @@ func (o *Outcome) addRemarks(unit *graph.Node, outcome *source.Outcome) (results
 	return results
 }
 
-// addFindings checks a build once for each different kind of cluster that it goes to.
+// addFindings lints a build once for each group of clusters that give the same verdict on it. See [target].
 func (d *discovered) addFindings(o *Outcome, same []*graph.Node, outcome *source.Outcome, results []krm.Result, policy lint.Policy) {
 	unit, unchecked := same[0], map[*manifest.Object]bool{}
 	for _, t := range d.targetsOf(same, outcome.Objects) {
