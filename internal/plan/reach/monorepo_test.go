@@ -34,24 +34,33 @@ func (r *monorepo) object(name string) string {
 	head := func(apiVersion, kind string) string {
 		return fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata:\n  name: %s\n", apiVersion, kind, name)
 	}
-	switch r.IntN(9) {
-	case 0, 1:
-		return head("v1", "ConfigMap") + "data: {mode: v1}\n"
-	case 2:
-		return head("v1", "PersistentVolumeClaim") + "spec: {storageClassName: " + r.name() + ", resources: {requests: {storage: 1Gi}}}\n"
-	case 3:
-		return head("storage.k8s.io/v1", "StorageClass") + "provisioner: example.com/disk\n"
-	case 4:
-		return head("example.com/v1", "Widget") + "spec: {size: v1}\n"
-	case 5:
-		return head("argoproj.io/v1alpha1", "Rollout") + "spec: {replicas: 4, workloadRef: {apiVersion: apps/v1, kind: Deployment, name: " + r.name() + "}}\n"
-	}
-	return head("apps/v1", "Deployment") + `spec:
-  selector: {matchLabels: {app: a}}
+	// A change turns v1 into v2 wherever that ends a value. So an object with v2 here waits for such a change.
+	version := func() string { return pick(r, "v1", "v1", "v2") }
+	selector := "{app: " + version() + "}"
+	workload := head("apps/v1", "Deployment") + `spec:
+  selector: {matchLabels: {tier: a}}
   template:
-    metadata: {labels: {app: a}}
-    spec: {containers: [{name: main, image: "main:v1", envFrom: [{configMapRef: {name: ` + r.name() + `}}]}]}
+    metadata: {labels: {tier: a, app: ` + version() + `}}
+    spec:
+      containers:
+      - {name: main, image: "main:v1", ports: [{containerPort: 80, name: ` + version() + `}], envFrom: [{configMapRef: {name: ` + r.name() + `}}]}
+      volumes: [{name: login, secret: {secretName: ` + r.name() + `, items: [{path: key, key: ` + version() + `}]}}]
 `
+	return pick(r, workload, workload, workload, workload,
+		head("v1", "ConfigMap")+"data: {mode: v1}\n",
+		head("v1", "ConfigMap")+"data: {mode: v1}\n",
+		head("v1", "PersistentVolumeClaim")+"spec: {storageClassName: "+r.name()+", resources: {requests: {storage: 1Gi}}}\n",
+		head("storage.k8s.io/v1", "StorageClass")+"provisioner: example.com/disk\n",
+		head("example.com/v1", "Widget")+"spec: {size: v1}\n",
+		head("argoproj.io/v1alpha1", "Rollout")+"spec: {replicas: 4, workloadRef: {apiVersion: apps/v1, kind: Deployment, name: "+r.name()+"}}\n",
+		head("v1", "Service")+"spec: {selector: "+selector+", ports: [{port: 80, name: "+version()+"}]}\n",
+		head("v1", "Service")+"spec: {selector: {tier: a}, ports: [{port: 80, targetPort: "+version()+"}]}\n",
+		head("networking.k8s.io/v1", "Ingress")+"spec: {defaultBackend: {service: {name: "+r.name()+", port: {name: "+version()+"}}}}\n",
+		head("networking.k8s.io/v1", "NetworkPolicy")+"spec: {podSelector: {matchLabels: "+selector+"}}\n",
+		head("policy/v1", "PodDisruptionBudget")+"spec: {minAvailable: 1, selector: {matchLabels: "+selector+"}}\n",
+		head("autoscaling/v2", "HorizontalPodAutoscaler")+"spec: {maxReplicas: 9, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: "+r.name()+"}}\n",
+		head("external-secrets.io/v1", "ExternalSecret")+"spec: {target: {name: "+r.name()+"}, data: [{secretKey: "+version()+"}]}\n",
+	)
 }
 
 const widgetDefinition = `apiVersion: apiextensions.k8s.io/v1
