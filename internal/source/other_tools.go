@@ -46,11 +46,13 @@ func (r *rendering) reasonToPassOver(s *inputFile) string {
 		return noteToolConfig
 	case r.strict:
 		return ""
+	case s.file.Err() == nil && holdsOnly(s.file, kinds.IsForTool):
+		return noteToolConfig
 	case workspace.IsHidden(s.Path) && s.file.Foreign:
 		return ""
 	case s.file.IsTemplate():
 		return noteTemplate
-	case s.isTestData && !holdsOnlyPolicies(s.file):
+	case s.isTestData && !holdsOnly(s.file, isKyvernoPolicy):
 		return noteTestData
 	case s.file.Foreign && valuesFile.MatchString(filepath.ToSlash(s.Path)):
 		return noteValues
@@ -78,12 +80,14 @@ func holdsTest(folder *workspace.Folder) bool {
 	return slices.ContainsFunc(folder.Children, func(c workspace.Child) bool { return testFile.MatchString(c.Name) })
 }
 
-// holdsOnlyPolicies reports whether a file has nothing but Kyverno policies. In a test's folder, such a file is often the
-// real policy, and not test data.
-func holdsOnlyPolicies(file *manifest.File) bool {
-	return len(file.Objects) > 0 && !slices.ContainsFunc(file.Objects, func(object *manifest.Object) bool {
-		return !slices.Contains([]string{"kyverno.io", "policies.kyverno.io"}, object.GroupKind().Group)
-	})
+// holdsOnly reports whether a file has objects, and all their kinds pass a test.
+func holdsOnly(file *manifest.File, passes func(manifest.GroupKind) bool) bool {
+	return len(file.Objects) > 0 && !slices.ContainsFunc(file.Objects, func(object *manifest.Object) bool { return !passes(object.GroupKind()) })
+}
+
+// isKyvernoPolicy serves a test's folder, where a file of policies is often the real thing and not test data.
+func isKyvernoPolicy(kind manifest.GroupKind) bool {
+	return kind.Group == "kyverno.io" || kind.Group == "policies.kyverno.io"
 }
 
 // isToolConfig reports whether a file is another tool's config, which has apiVersion and kind but no name. It reports

@@ -101,12 +101,9 @@ func (u *unit) checkTogether(rules []*Rule, enabled func(*Rule) bool) []Finding 
 	return slices.Concat(found...)
 }
 
-// toolGroups are the API groups of tools whose files look like manifests, and are never sent to a cluster.
-var toolGroups = []string{"backstage.io", "scaffolder.backstage.io", "ctlptl.dev", "eksctl.io", "k3d.io"}
-
 // IsApplied reports whether an object is sent to a cluster. Only such objects are checked.
 func IsApplied(object *manifest.Object) bool {
-	return krm.IsApplied(object) && !slices.Contains(toolGroups, object.GroupKind().Group)
+	return krm.IsApplied(object) && !kinds.IsForTool(object.GroupKind())
 }
 
 // checkObject checks one object by itself. It runs disabled rules too, and [Check] drops their findings afterwards. If a
