@@ -13,3 +13,8 @@ func By[Item any, Key comparable](items []Item, keyOf func(Item) Key) []Item {
 		return isRepeat
 	})
 }
+
+// Union returns the items of the lists in order, each once.
+func Union[Item comparable](lists ...[]Item) []Item {
+	return By(slices.Concat(lists...), func(item Item) Item { return item })
+}

@@ -17,6 +17,11 @@ func DefinedKind(crd *manifest.Object) manifest.GroupKind {
 	return manifest.GroupKind{Group: spec.Get("group").Text(), Kind: spec.Get("names", "kind").Text()}
 }
 
+// DefinesClusterScoped reports whether a CustomResourceDefinition says that its objects have no namespace.
+func DefinesClusterScoped(crd *manifest.Object) bool {
+	return crd.Node().Get("spec", "scope").Text() == "Cluster"
+}
+
 // DefinesInAnyCase reports whether a CustomResourceDefinition defines a kind. It ignores the letter
 // case of the kind's name, so that a misspelled kind can be told from one that has no definition.
 func DefinesInAnyCase(crd *manifest.Object, kind manifest.GroupKind) bool {

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/kascade/kascade/internal/checksum"
+	"github.com/kascade/kascade/internal/distinct"
 	"github.com/kascade/kascade/internal/source/deploy"
 	"github.com/kascade/kascade/internal/source/kustomize"
 	"github.com/kascade/kascade/internal/source/remote"
@@ -65,7 +66,7 @@ func (r *rendering) absorb(built kustomize.Built) {
 	session := r.runner.Session
 	session.FromSources, session.Kinds = true, session.Kinds.Union(built.Session.Kinds)
 	session.Results = append(session.Results, built.Session.Results...)
-	session.Functions = appendMissing(session.Functions, built.Session.Functions)
+	session.Functions = distinct.Union(session.Functions, built.Session.Functions)
 	r.impure, r.omitted = r.impure || built.Impure, append(r.omitted, built.Omitted...)
 	r.notes = append(r.notes, built.Notes...)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kascade/kascade/internal/diag"
+	"github.com/kascade/kascade/internal/distinct"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
@@ -49,17 +50,7 @@ func (o *Outcome) add(other *Outcome) {
 	o.Unreadable, o.rendered = append(o.Unreadable, other.Unreadable...), append(o.rendered, other.rendered...)
 	o.Kinds = o.Kinds.Union(other.Kinds)
 	o.Omitted, o.read = append(o.Omitted, other.Omitted...), o.read+other.read
-	o.Functions = appendMissing(o.Functions, other.Functions)
-}
-
-// appendMissing appends the names that a list does not have yet.
-func appendMissing(list, names []string) []string {
-	for _, name := range names {
-		if !slices.Contains(list, name) {
-			list = append(list, name)
-		}
-	}
-	return list
+	o.Functions = distinct.Union(o.Functions, other.Functions)
 }
 
 // Without returns a copy of the outcome without the objects, results, notes and errors that come from some files. It is

@@ -23,7 +23,7 @@ func newScopes(before, after Side, namespace string) scopes {
 			if object.GroupKind() == kinds.CustomResourceDefinition {
 				kind := kinds.DefinedKind(object)
 				soFar, seen := s.clusterWide[kind]
-				s.clusterWide[kind] = (soFar || !seen) && object.Node().Get("spec", "scope").Text() == "Cluster"
+				s.clusterWide[kind] = (soFar || !seen) && kinds.DefinesClusterScoped(object)
 			}
 		}
 	}

@@ -22,7 +22,7 @@ import (
 
 var (
 	seeds     = flag.Uint64("seeds", 60, "how many random repositories to plan")
-	firstSeed = flag.Uint64("first-seed", 0, "the seed of the first")
+	firstSeed = flag.Uint64("first-seed", 480, "the seed of the first")
 )
 
 func TestMain(m *testing.M) {

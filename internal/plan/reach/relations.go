@@ -138,6 +138,7 @@ func (r *relations) next() (wanted []*Pair) {
 	}
 	for _, p := range r.pairs {
 		r.followSelectorsIn(p)
+		r.learnScopesIn(p.Later.All())
 	}
 	for _, p := range r.pairs {
 		if p.Outline != nil && len(r.changed) > 0 && r.needs(p.Node().Cluster, *p.Outline) {
@@ -145,6 +146,21 @@ func (r *relations) next() (wanted []*Pair) {
 		}
 	}
 	return wanted
+}
+
+// learnScopesIn drops the namespace of each changed object whose CRD is among the given objects and has the scope
+// Cluster. kustomize gives such an object its overlay's namespace, but a namesake in another namespace is the same object.
+func (r *relations) learnScopesIn(objects []*manifest.Object) {
+	for _, crd := range objects {
+		if !kinds.IsCRD(crd) || !kinds.DefinesClusterScoped(crd) || !r.kinds[kinds.DefinedKind(crd)] {
+			continue
+		}
+		for i, id := range r.changed {
+			if id.GroupKind == kinds.DefinedKind(crd) {
+				r.changed[i].Namespace = ""
+			}
+		}
+	}
 }
 
 // followNamedIn follows the names in each ClusterClass that a changed object names, since the class in turn names
