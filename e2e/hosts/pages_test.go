@@ -2,16 +2,11 @@ package hosts_test
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"github.com/kascade/kascade/e2e/internal/manual"
-	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // snippet is text that a manual prints for the reader to paste.
@@ -24,11 +19,7 @@ type snippet struct {
 // name returns the snippet's place in the manual, as PAGE:LINE. The snippet's subtest has this name.
 func (s snippet) name() string { return fmt.Sprintf("%s:%d", s.page, s.line) }
 
-var (
-	pagePatterns = []string{"README.md", "docs/*.md", "functions/*/README.md", "pipelines/*/README.md"}
-
-	separator = regexp.MustCompile(`(?m)^---\n`)
-)
+var separator = regexp.MustCompile(`(?m)^---\n`)
 
 // snippets skips rulesPage. The lint rules' own tests already run its examples, and half of those are meant to fail.
 const rulesPage = "docs/rules.md"
@@ -37,14 +28,9 @@ const rulesPage = "docs/rules.md"
 func snippets(t *testing.T) []snippet {
 	t.Helper()
 	var all []snippet
-	for _, pattern := range pagePatterns {
-		pages, err := fs.Glob(os.DirFS(testfile.Root()), pattern)
-		require.NoError(t, err)
-		require.NotEmpty(t, pages, pattern)
-		for _, page := range pages {
-			if page != rulesPage {
-				all = append(all, snippetsOf(t, page)...)
-			}
+	for _, page := range manual.Pages(t) {
+		if page != rulesPage {
+			all = append(all, snippetsOf(t, page)...)
 		}
 	}
 	return all

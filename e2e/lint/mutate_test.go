@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/kascade/kascade/internal/fixture/chance"
 	"github.com/kascade/kascade/internal/fixture/shorthand"
 )
 
@@ -45,8 +46,6 @@ func newMutator(t *testing.T, cases []writtenCase, seed uint64) *mutator {
 	return m
 }
 
-func pick[T any](m *mutator, from []T) T { return from[m.random.IntN(len(from))] }
-
 // next picks up to three cases of the same base object, and alters the value of the last one. Most picked
 // cases are valid, since a fault in them would hide whether lint misses the fault that the alteration adds.
 func (m *mutator) next() []change {
@@ -59,7 +58,7 @@ func (m *mutator) next() []change {
 	for range 1 + m.random.IntN(2) {
 		// The case's value is merged into its base, so only what lies below that value is altered.
 		if slots := slotsOf(last.value, last.path); len(slots) > 0 {
-			s := pick(m, slots)
+			s := chance.Pick(m.random, slots...)
 			m.alter(s, s.parent != last.value || !strings.HasSuffix(last.path, "spec") && !strings.HasSuffix(last.path, "metadata"))
 		}
 	}
@@ -68,7 +67,7 @@ func (m *mutator) next() []change {
 
 func (m *mutator) pickCase(from []writtenCase) change {
 	for {
-		if c := pick(m, from); c.rule == "" || m.random.IntN(5) == 0 {
+		if c := chance.Pick(m.random, from...); c.rule == "" || m.random.IntN(5) == 0 {
 			return c.change
 		}
 	}
@@ -79,17 +78,17 @@ func (m *mutator) alter(s slot, mayMistypeKey bool) {
 	inList, isScalar := s.parent.Kind == yaml.SequenceNode, s.node.Kind == yaml.ScalarNode
 	switch roll := m.random.IntN(12); {
 	case roll < 3 && len(m.byKey[s.key]) > 0:
-		*s.node = *clone(pick(m, m.byKey[s.key]))
+		*s.node = *clone(chance.Pick(m.random, m.byKey[s.key]...))
 	case roll < 6 && isScalar:
 		m.mistype(s.node)
 	case roll < 8:
-		*s.node = *clone(pick(m, m.odd))
+		*s.node = *clone(chance.Pick(m.random, m.odd...))
 	case roll < 9 && inList:
 		s.parent.Content = slices.Delete(s.parent.Content, s.index, s.index+1)
 	case roll < 9:
 		s.parent.Content = slices.Delete(s.parent.Content, s.index-1, s.index+1)
 	case inList:
-		s.parent.Content = append(s.parent.Content, clone(pick(m, append([]*yaml.Node{s.node}, m.byKey[s.key]...))))
+		s.parent.Content = append(s.parent.Content, clone(chance.Pick(m.random, append([]*yaml.Node{s.node}, m.byKey[s.key]...)...)))
 	case roll < 11 && mayMistypeKey:
 		m.mistype(s.parent.Content[s.index-1])
 	case isScalar:
@@ -105,7 +104,7 @@ func (m *mutator) mistype(scalar *yaml.Node) {
 		at = len(text)
 	}
 	end := min(at+m.random.IntN(2), len(text))
-	scalar.Tag, scalar.Value = "", string(slices.Replace(text, at, end, pick(m, []rune("aeZ019-_./:,% é"))))
+	scalar.Tag, scalar.Value = "", string(slices.Replace(text, at, end, chance.Pick(m.random, []rune("aeZ019-_./:,% é")...)))
 }
 
 // slot is a value in a map or list.

@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kascade/kascade/e2e/internal/apiserver"
+	"github.com/kascade/kascade/internal/fixture/chance"
 )
 
 // Object is a manifest, or a map in one.
@@ -126,8 +127,6 @@ type walk struct {
 	fault Fault
 }
 
-func pick[T any](w *walk, from ...T) T { return from[w.random.IntN(len(from))] }
-
 func (w *walk) chance(percent int) bool { return w.random.IntN(100) < percent }
 
 // bySize returns the index of a random value. It picks a large value more often, since that has more fields to edit.
@@ -137,7 +136,7 @@ func (w *walk) bySize(count int, value func(int) any) int {
 	for i := range count {
 		lots = append(lots, slices.Repeat([]int{i}, 1+len(toJSON(value(i)))/bytesToAField)...)
 	}
-	return pick(w, lots...)
+	return chance.Pick(w.random, lots...)
 }
 
 // edit returns a changed copy of a value. In both the argument and the result, nil stands for a field that is absent.
@@ -177,16 +176,16 @@ func (w *walk) editMap(value any, s *schema) any {
 		keys = slices.Sorted(maps.Keys(entries))
 		key = keys[w.bySize(len(keys), func(i int) any { return entries[keys[i]] })]
 	} else {
-		key = pick(w, keys...)
+		key = chance.Pick(w.random, keys...)
 	}
 	w.path = append(w.path, key)
 	inner := s.Properties[key]
 	switch {
 	case slices.Contains(untouched, strings.Join(w.path, ".")):
 	case inner == nil && w.chance(badKey):
-		w.fault, entries[pick(w, badTexts...)] = BadFormat, entries[key]
+		w.fault, entries[chance.Pick(w.random, badTexts...)] = BadFormat, entries[key]
 	case inner != nil && key != "metadata" && w.chance(misspelt):
-		w.fault, entries[pick(w, key+"s", key[1:]+"x", strings.ToUpper(key[:1])+key[1:])] = Misspelt, w.orSample(entries[key], inner)
+		w.fault, entries[chance.Pick(w.random, key+"s", key[1:]+"x", strings.ToUpper(key[:1])+key[1:])] = Misspelt, w.orSample(entries[key], inner)
 		delete(entries, key)
 	default:
 		if inner == nil {

@@ -3,6 +3,8 @@ package slips
 import (
 	"slices"
 	"strings"
+
+	"github.com/kascade/kascade/internal/fixture/chance"
 )
 
 var (
@@ -26,20 +28,20 @@ func (w *walk) slip(value any, s *schema) any {
 	case s.name == "Quantity" || s.name == "IntOrString":
 		faults = append(faults, OutOfRange, BadFormat)
 	}
-	switch w.fault = pick(w, faults...); w.fault {
+	switch w.fault = chance.Pick(w.random, faults...); w.fault {
 	case Removed:
 		return nil
 	case WrongType:
 		return w.wrongType(s)
 	case OutOfRange:
-		return pick[int64](w, -1, -100, 0, 101, 65536, 1<<31-1, 1<<31, 1<<40)
+		return chance.Pick[int64](w.random, -1, -100, 0, 101, 65536, 1<<31-1, 1<<31, 1<<40)
 	case BadEnum:
-		return pick(w, strings.ToLower(pick(w, s.Enum...)), pick(w, s.Enum...)+"s", "")
+		return chance.Pick(w.random, strings.ToLower(chance.Pick(w.random, s.Enum...)), chance.Pick(w.random, s.Enum...)+"s", "")
 	case BadFormat:
-		return pick(w, badTexts...)
+		return chance.Pick(w.random, badTexts...)
 	default:
 		if items, isList := value.([]any); isList { // A list gains an item, which may repeat the first.
-			return append(slices.Clone(items), pick(w, items[0], w.sample(s.Items, 0)))
+			return append(slices.Clone(items), chance.Pick(w.random, items[0], w.sample(s.Items, 0)))
 		}
 		return w.sample(s, 0)
 	}
@@ -49,15 +51,15 @@ func (w *walk) wrongType(s *schema) any {
 	list, block := []any{"a"}, Object{}
 	switch s.Type {
 	case "string":
-		return pick[any](w, 1, true, list, block)
+		return chance.Pick[any](w.random, 1, true, list, block)
 	case "integer", "number":
-		return pick[any](w, "1", 1.5, true, list)
+		return chance.Pick[any](w.random, "1", 1.5, true, list)
 	case "boolean":
-		return pick[any](w, "true", 1, block)
+		return chance.Pick[any](w.random, "true", 1, block)
 	case "array":
-		return pick[any](w, "a", block)
+		return chance.Pick[any](w.random, "a", block)
 	default:
-		return pick[any](w, true, list)
+		return chance.Pick[any](w.random, true, list)
 	}
 }
 
@@ -66,25 +68,25 @@ func (w *walk) sample(s *schema, depth int) any {
 	const deepest = 6
 	switch {
 	case len(s.Enum) > 0:
-		return pick(w, s.Enum...)
+		return chance.Pick(w.random, s.Enum...)
 	case s.name == "Quantity":
-		return pick[any](w, "500m", "1Gi", "1024Mi", "3Gi", 2)
+		return chance.Pick[any](w.random, "500m", "1Gi", "1024Mi", "3Gi", 2)
 	case s.name == "IntOrString":
-		return pick[any](w, 1, 8080, "http", "25%")
+		return chance.Pick[any](w.random, 1, 8080, "http", "25%")
 	case s.Format == "date-time":
 		return "2026-01-02T03:04:05.000000Z"
 	case s.Format == "byte":
 		return "dHdv"
 	case s.Type == "integer" || s.Type == "number":
-		return pick(w, 0, 1, 2, 10, 80, 3600)
+		return chance.Pick(w.random, 0, 1, 2, 10, 80, 3600)
 	case s.Type == "boolean":
-		return pick(w, true, false)
+		return chance.Pick(w.random, true, false)
 	case s.Type == "string":
-		return pick(w, goodTexts...)
+		return chance.Pick(w.random, goodTexts...)
 	case s.Items != nil:
 		return []any{w.sample(s.Items, depth+1)}
 	case s.AdditionalProperties != nil:
-		return Object{pick(w, "a", "cpu"): w.sample(s.AdditionalProperties, depth+1)}
+		return Object{chance.Pick(w.random, "a", "cpu"): w.sample(s.AdditionalProperties, depth+1)}
 	}
 	block := Object{}
 	for _, key := range s.Required {

@@ -3,6 +3,8 @@ package reach_test
 import (
 	"fmt"
 	"strings"
+
+	"github.com/kascade/kascade/internal/fixture/chance"
 )
 
 // addArgoCD deploys some of the apps through an Application, whose overlay holds an ApplicationSet.
@@ -15,7 +17,7 @@ func (r *monorepo) addArgoCD() {
 	r.files["argo/root/kustomization.yaml"] = "resources: [root.yaml]\n"
 	r.files["argo/root/root.yaml"] = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: root, namespace: argocd}\n" +
 		"spec: {destination: {name: in-cluster, namespace: argocd}, source: " + fmt.Sprintf(source, "argo/sets") + "}\n"
-	r.files["argo/sets/kustomization.yaml"] = "resources: [set.yaml]\n" + pick(r, "",
+	r.files["argo/sets/kustomization.yaml"] = "resources: [set.yaml]\n" + chance.Pick(r.Rand, "",
 		`patches: [{target: {kind: ApplicationSet}, patch: "- {op: add, path: /spec/template/spec/source/kustomize, value: {commonAnnotations: {set: v1}}}"}]`+"\n")
 	r.files["argo/sets/set.yaml"] = `apiVersion: argoproj.io/v1alpha1
 kind: ApplicationSet
@@ -32,7 +34,7 @@ spec:
         namespace: bank
 `
 	if r.IntN(2) == 0 {
-		r.files["argo/clusters/kustomization.yaml"] = "resources: [east.yaml]\nnamespace: " + pick(r, "argocd", "argocd", "other") + "\n"
+		r.files["argo/clusters/kustomization.yaml"] = "resources: [east.yaml]\nnamespace: " + chance.Pick(r.Rand, "argocd", "argocd", "other") + "\n"
 		r.files["argo/clusters/east.yaml"] = "apiVersion: v1\nkind: Secret\nstringData: {name: east, server: 'https://east.example.com'}\n" +
 			"metadata: {name: east, labels: {argocd.argoproj.io/secret-type: cluster, stage: v1}}\n"
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture/chance"
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
@@ -26,16 +27,14 @@ type monorepo struct {
 
 const linkTo = "link to "
 
-func pick[T any](r *monorepo, choices ...T) T { return choices[r.IntN(len(choices))] }
-
-func (r *monorepo) name() string { return pick(r, "cart", "web", "db") }
+func (r *monorepo) name() string { return chance.Pick(r.Rand, "cart", "web", "db") }
 
 func (r *monorepo) object(name string) string {
 	head := func(apiVersion, kind string) string {
 		return fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata:\n  name: %s\n", apiVersion, kind, name)
 	}
 	// A change turns v1 into v2 wherever that ends a value. So an object with v2 here waits for such a change.
-	version := func() string { return pick(r, "v1", "v1", "v2") }
+	version := func() string { return chance.Pick(r.Rand, "v1", "v1", "v2") }
 	selector := "{app: " + version() + "}"
 	workload := head("apps/v1", "Deployment") + `spec:
   selector: {matchLabels: {tier: a}}
@@ -46,7 +45,7 @@ func (r *monorepo) object(name string) string {
       - {name: main, image: "main:v1", ports: [{containerPort: 80, name: ` + version() + `}], envFrom: [{configMapRef: {name: ` + r.name() + `}}]}
       volumes: [{name: login, secret: {secretName: ` + r.name() + `, items: [{path: key, key: ` + version() + `}]}}]
 `
-	return pick(r, workload, workload, workload, workload,
+	return chance.Pick(r.Rand, workload, workload, workload, workload,
 		head("v1", "ConfigMap")+"data: {mode: v1}\n",
 		head("v1", "ConfigMap")+"data: {mode: v1}\n",
 		head("v1", "PersistentVolumeClaim")+"spec: {storageClassName: "+r.name()+", resources: {requests: {storage: 1Gi}}}\n",
@@ -94,13 +93,13 @@ func newMonorepo(seed uint64) *monorepo {
 func (r *monorepo) addApp() {
 	dir := fmt.Sprintf("apps/app-%d", len(r.apps))
 	r.apps = append(r.apps, dir)
-	r.files[dir+"/objects.yaml"] = r.object("cart") + "---\n" + r.object(pick(r, "web", "db"))
-	text := "resources: [objects.yaml" + pick(r, "", ", ../../base") + "]\n" + pick(r, "", "namespace: shop\n", "namespace: shop\n", "namespace: bank\n")
+	r.files[dir+"/objects.yaml"] = r.object("cart") + "---\n" + r.object(chance.Pick(r.Rand, "web", "db"))
+	text := "resources: [objects.yaml" + chance.Pick(r.Rand, "", ", ../../base") + "]\n" + chance.Pick(r.Rand, "", "namespace: shop\n", "namespace: shop\n", "namespace: bank\n")
 	for _, feature := range []string{
 		"namePrefix: p-\n",
 		"components: [../../extra]\n",
 		"configMapGenerator: [{name: settings, envs: [settings.env]}]\n",
-		pick(r,
+		chance.Pick(r.Rand,
 			`patches: [{target: {kind: Deployment}, patch: "{kind: Deployment, metadata: {name: any}, $patch: delete}"}]`+"\n",
 			`patches: [{target: {name: cart}, patch: "- {op: replace, path: /metadata/name, value: search}"}]`+"\n"),
 		"transformers: [labels.yaml]\n",
@@ -110,18 +109,18 @@ func (r *monorepo) addApp() {
 		}
 	}
 	r.files[dir+"/kustomization.yaml"] = text
-	r.files[dir+"/settings.env"] = pick(r, "MODE=v1\n", linkTo+"../../shared/settings.env")
+	r.files[dir+"/settings.env"] = chance.Pick(r.Rand, "MODE=v1\n", linkTo+"../../shared/settings.env")
 	r.files[dir+"/labels.yaml"] = "apiVersion: fn.kascade.dev/v1alpha1\nkind: LabelPropagator\nmetadata: {name: labels}\nspec: {labels: {team: v1}}\n"
 }
 
 // change makes one random edit of the sort that a pull request does.
 func (r *monorepo) change() {
-	from, to := pick(r, r.apps...), pick(r, r.apps...)
+	from, to := chance.Pick(r.Rand, r.apps...), chance.Pick(r.Rand, r.apps...)
 	switch r.IntN(10) {
 	case 0:
 		r.addApp()
 	case 1:
-		r.moveFolder(from, pick(r, "", from+"-renamed"))
+		r.moveFolder(from, chance.Pick(r.Rand, "", from+"-renamed"))
 	case 2, 3:
 		// One object goes to another unit, under a name that is free there.
 		if stays, leaves, found := strings.Cut(r.files[from+"/objects.yaml"], "---\n"); found && from != to && r.files[to+"/objects.yaml"] != "" {
@@ -129,7 +128,7 @@ func (r *monorepo) change() {
 			r.files[from+"/objects.yaml"], r.files[to+"/objects.yaml"] = stays, first+"---\n"+leaves
 		}
 	default:
-		name := pick(r, slices.Sorted(maps.Keys(r.files))...)
+		name := chance.Pick(r.Rand, slices.Sorted(maps.Keys(r.files))...)
 		if r.IntN(2) == 0 && r.files[from+"/objects.yaml"] != "" {
 			name = from + "/objects.yaml"
 		}
