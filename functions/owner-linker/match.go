@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kascade/kascade/internal/distinct"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
@@ -208,9 +209,7 @@ func (m match) isExclusive() bool { return !m.tried[len(m.tried)-1].shared }
 func (m match) describeTried() string {
 	var parts []string
 	for _, c := range m.tried {
-		if part := fmt.Sprintf("%s (%s)", c.source, cmp.Or(c.name, "none")); !slices.Contains(parts, part) {
-			parts = append(parts, part)
-		}
+		parts = append(parts, fmt.Sprintf("%s (%s)", c.source, cmp.Or(c.name, "none")))
 	}
-	return strings.Join(parts, ", ")
+	return strings.Join(distinct.Union(parts), ", ")
 }

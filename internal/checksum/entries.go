@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kascade/kascade/internal/distinct"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
@@ -50,10 +51,8 @@ func Entries(workload *manifest.Object) []Entry {
 // Join returns the entries, each once, with a separator between them.
 func Join(entries []Entry, separator string) string {
 	var items []string
-	for i, entry := range entries {
-		if slices.Index(entries, entry) == i {
-			items = append(items, entry.String())
-		}
+	for _, entry := range distinct.Union(entries) {
+		items = append(items, entry.String())
 	}
 	return strings.Join(items, separator)
 }

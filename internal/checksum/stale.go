@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kascade/kascade/internal/distinct"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
@@ -189,9 +190,7 @@ func withoutAffixes(sources []Source, prefix, suffix string) []Source {
 func objectsOf(sources []Source) []*manifest.Object {
 	var objects []*manifest.Object
 	for _, source := range sources {
-		if !slices.Contains(objects, source.Object) {
-			objects = append(objects, source.Object)
-		}
+		objects = append(objects, source.Object)
 	}
-	return objects
+	return distinct.Union(objects)
 }
