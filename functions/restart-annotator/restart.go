@@ -30,7 +30,8 @@ type Spec struct {
 	RestartDate *string `json:"restartDate,omitempty"`
 	// The key to write, such as kubectl.kubernetes.io/restartedAt. The default is hypershift.openshift.io/restart-date.
 	Annotation string `json:"annotation,omitempty"`
-	// Also write kascade.dev/config-checksum on every selected workload that uses a ConfigMap or Secret in the input, or one that is generated from it.
+	// Also write kascade.dev/config-checksum on every selected workload that uses a ConfigMap or Secret in the input.
+	// This includes a ConfigMap or Secret that a controller makes from an object in the input, such as a SealedSecret.
 	ConfigChecksum bool `json:"configChecksum,omitempty"`
 	// The sources that no checksum covers, each as Kind/name with globs, such as ConfigMap/flags or Certificate/*.
 	IgnoreSources sdk.Globs `json:"ignoreSources,omitempty"`

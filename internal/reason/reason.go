@@ -16,7 +16,7 @@ const (
 
 // The reasons of owner-linker.
 const (
-	// NoOwner is a child with no owner, or with two.
+	// NoOwner is a child with no owner, with several, or with an ownerReference whose uid is wrong.
 	NoOwner krm.Reason = "no-owner"
 	// RivalConfigs is two configs of one kind for one owner.
 	RivalConfigs krm.Reason = "rival-configs"

@@ -25,7 +25,8 @@ func ListKey(config manifest.GroupKind) string {
 	return strings.ToLower(config.Kind) + "." + domain + "reload"
 }
 
-// IsAskedBy reports whether a workload has any of Reloader's annotations.
+// IsAskedBy reports whether a workload is of a kind that Reloader restarts, and has any of Reloader's annotations on
+// itself or on its pod template.
 func IsAskedBy(pods kinds.Template) bool {
 	workload := pods.Object()
 	return slices.Contains(reloadedKinds, workload.GroupKind()) &&
