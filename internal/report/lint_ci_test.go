@@ -61,6 +61,12 @@ func TestSARIFKeepsTheWorstResults(t *testing.T) {
 	assert.Contains(t, run.Invocations[0].Notifications[0].Message.Text, "leaves out 2 warnings.")
 }
 
+func TestAFindingWithNoFileStartsWithNoColon(t *testing.T) {
+	findings := []lint.Finding{lint.Unreadable(diag.Notef("", "wrong"))}
+	assert.Regexp(t, `^error: wrong `, lintAs(t, "text", findings))
+	assert.Contains(t, lintAs(t, "junit", findings), `type="error">wrong`)
+}
+
 func TestEverySARIFResultHasAWholeLocation(t *testing.T) {
 	for file, uri := range map[string]string{"a.yaml": "a.yaml", "": "."} {
 		at := sarifOf(t, []lint.Finding{lint.Unreadable(diag.Notef(file, "wrong"))}).Results[0].Locations[0].Physical

@@ -56,7 +56,7 @@ func lintJUnit(w io.Writer, l Lint) error {
 		if seen[path+test.Name]++; seen[path+test.Name] > 1 {
 			test.Name += fmt.Sprintf(" (%d)", seen[path+test.Name])
 		}
-		problem := &junitProblem{terminal.Escape(f.Message), string(f.Severity), terminal.Escape(findingPlace(f) + ": " + findingSentence(f))}
+		problem := &junitProblem{terminal.Escape(f.Message), string(f.Severity), terminal.Escape(joinWords(": ", findingPlace(f), findingSentence(f)))}
 		switch {
 		case f.Rule == rules.Unreadable:
 			test.Error = problem
@@ -69,7 +69,7 @@ func lintJUnit(w io.Writer, l Lint) error {
 		}
 		suite.Cases = append(suite.Cases, test)
 	}
-	if len(suite.Cases) == 0 { // Some CI services take a report with no case for a broken run.
+	if len(suite.Cases) == 0 { // Some CI services treat a report that has no test case as a broken run.
 		suite.Cases = []junitCase{{Name: "no findings", Class: suite.Name}}
 	}
 	suite.Tests = len(suite.Cases)

@@ -18,7 +18,7 @@ func lintText(w io.Writer, l Lint) error {
 		if f.Severity == krm.Error {
 			severity = l.Style.Red(string(f.Severity) + ":")
 		}
-		fmt.Fprintf(w, "%s: %s %s %s\n", terminal.Escape(findingPlace(f)), severity, terminal.Escape(f.Message), l.Style.Dim("["+f.Rule.ID+"]"))
+		fmt.Fprintf(w, "%s %s %s\n", joinWords(": ", terminal.Escape(findingPlace(f)), severity), terminal.Escape(f.Message), l.Style.Dim("["+f.Rule.ID+"]"))
 		if subject := f.Subject(); subject != "" {
 			fmt.Fprintf(w, "  in %s\n", terminal.Escape(subject))
 		}

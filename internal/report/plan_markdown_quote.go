@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// Users' text goes into a comment only as code, where it cannot be markup, a link or a mention.
+// The Markdown report is posted on pull requests. The functions in this file format text from the manifests as
+// code, so that the text cannot become markup, a link or a mention.
 
 var inlineLimits = fieldLimits{width: 400}
 
