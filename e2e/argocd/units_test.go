@@ -19,7 +19,7 @@ import (
 )
 
 // Each file in the test repository's argocd folder is one case. For each, kascade units must list the
-// Applications and objects that Argo CD gives.
+// Applications that Argo CD generates, and give the case's last Application the same objects as Argo CD does.
 func TestUnitsAreWhatArgoCDDeploys(t *testing.T) {
 	cluster := apiserver.Start(t, apiserver.Options{})
 	server := argocd.Start(t, cluster, argocd.Options{})

@@ -125,9 +125,13 @@ func TestTheActionRefusesACheckoutOfTheTargetBranch(t *testing.T) {
 }
 
 func TestTheActionFetchesANamedBase(t *testing.T) {
-	result := runAction(newJob(t).with("base", "origin/main"))
+	j := newJob(t)
+	j.git("branch", "older", j.branching)
+	result := runAction(j.with("base", "origin/older"))
 	assert.Zero(t, result.code, result.log)
 	assert.Contains(t, result.report, "ConfigMap cart")
+	// The default base is main, which already has this ConfigMap. Only the named base lacks it.
+	assert.Contains(t, result.report, "ConfigMap later")
 }
 
 func TestTheActionAnnotates(t *testing.T) {

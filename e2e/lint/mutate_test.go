@@ -56,7 +56,8 @@ func (m *mutator) next() []change {
 	last := &changes[len(changes)-1]
 	last.value = clone(last.value)
 	for range 1 + m.random.IntN(2) {
-		// The case's value is merged into its base, so only what lies below that value is altered.
+		// Only the values inside the case's value are altered, since the value as a whole is merged into the base
+		// object. A key directly under spec or metadata is never mistyped.
 		if slots := slotsOf(last.value, last.path); len(slots) > 0 {
 			s := chance.Pick(m.random, slots...)
 			m.alter(s, s.parent != last.value || !strings.HasSuffix(last.path, "spec") && !strings.HasSuffix(last.path, "metadata"))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/kascade/kascade/e2e/internal/apiserver"
 	"github.com/kascade/kascade/e2e/internal/objects"
+	"github.com/kascade/kascade/e2e/internal/slips"
 	"github.com/kascade/kascade/e2e/internal/tools"
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
@@ -36,7 +37,7 @@ func startCluster(t *testing.T, suites []suite, controllers ...string) cluster {
 	c := cluster{Server: apiserver.Start(t, apiserver.Options{Controllers: controllers})}
 	var setting []object
 	for _, s := range suites {
-		namespace := object{"apiVersion": "v1", "kind": "Namespace", "metadata": object{"name": namespaceOf(s.Manifest)}}
+		namespace := object{"apiVersion": "v1", "kind": "Namespace", "metadata": object{"name": slips.NamespaceOf(s.Manifest)}}
 		setting = append(append(setting, namespace), s.Given...)
 	}
 	c.mustApply(t, setting)

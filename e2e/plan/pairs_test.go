@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"strconv"
@@ -12,6 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kascade/kascade/e2e/internal/objects"
+	"github.com/kascade/kascade/e2e/internal/slips"
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
@@ -20,7 +20,7 @@ type object = map[string]any
 
 // suite is one manifest and a list of edits to it. It holds no expected results, since the test gets those from the server.
 //
-// In a suite's manifest and edits, PAIR stands for a name and ADDRESS for a cluster IP. Each pair gets its own values for them.
+// In a suite's manifest and edits, NAME stands for a name and ADDRESS for a cluster IP. Each pair gets its own values for them.
 type suite struct {
 	// Given holds the objects that the manifest refers to. They exist both before and after each edit.
 	Given    []object `json:"given"`
@@ -79,18 +79,14 @@ func (p pair) numbered(t *testing.T, number int) pair {
 	return pair{title: p.title, before: named(t, p.before, number), after: named(t, p.after, number)}
 }
 
-// named fills in PAIR and ADDRESS from a pair's number, and gives the manifest a name and namespace if it has
-// none. Each kind has its own namespace, so that the ResourceQuotas and LimitRanges under test refuse no pod.
-func named(t *testing.T, manifest object, number int) (result object) {
+// named fills in a manifest's NAME and ADDRESS from a pair's number. [slips.Named] also gives it a name and a namespace.
+func named(t *testing.T, manifest object, number int) object {
 	t.Helper()
 	const perOctet = 200
-	fill := strings.NewReplacer("PAIR", fmt.Sprint("p", number), "ADDRESS", fmt.Sprintf("10.96.%d.%d", number/perOctet, number%perOctet+10))
-	placed := overlay(object{"metadata": object{"name": "PAIR", "namespace": namespaceOf(manifest)}}, manifest)
-	require.NoError(t, json.Unmarshal([]byte(fill.Replace(objects.JSON(t, placed))), &result))
-	return result
+	address := fmt.Sprintf("10.96.%d.%d", number/perOctet, number%perOctet+10)
+	addressed := objects.Decode[object](t, strings.ReplaceAll(objects.JSON(t, manifest), "ADDRESS", address))
+	return slips.Named(addressed, fmt.Sprint("p", number))
 }
-
-func namespaceOf(manifest object) string { return strings.ToLower(objects.Text(manifest, "kind")) }
 
 // overlay returns lower with upper merged into it. Maps are merged key by key, and any other value in upper replaces the lower one.
 func overlay(lower any, upper object) any {
@@ -114,21 +110,22 @@ func steps(path string) []string {
 	return strings.FieldsFunc(path, func(r rune) bool { return r == '.' })
 }
 
-// replaced returns a copy of value that has the argument with at path. If with is nil, the key or list item at path is removed.
-func replaced(value any, path []string, with any) any {
+// replaced returns a copy of value in which replacement stands at path. A nil replacement removes the key or
+// list item at path.
+func replaced(value any, path []string, replacement any) any {
 	if len(path) == 0 {
-		return with
+		return replacement
 	}
 	if list, isList := value.([]any); isList {
 		index, _ := strconv.Atoi(path[0])
 		items := append([]any{}, list[:index]...)
-		if item := replaced(list[index], path[1:], with); item != nil {
+		if item := replaced(list[index], path[1:], replacement); item != nil {
 			items = append(items, item)
 		}
 		return append(items, list[index+1:]...)
 	}
 	entries := overlay(value, object{}).(object)
-	if entries[path[0]] = replaced(entries[path[0]], path[1:], with); entries[path[0]] == nil {
+	if entries[path[0]] = replaced(entries[path[0]], path[1:], replacement); entries[path[0]] == nil {
 		delete(entries, path[0])
 	}
 	return entries

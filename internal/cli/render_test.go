@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/fixture/testfile"
+	"github.com/kascade/kascade/internal/fixture/testgit"
 	"github.com/kascade/kascade/internal/manifest"
 )
 
@@ -100,7 +100,7 @@ func sidesOf(marked string) (before, after string) {
 
 func gitApply(t *testing.T, patch string) {
 	t.Helper()
-	git := exec.CommandContext(t.Context(), "git", "-c", "core.autocrlf=false", "apply", "--whitespace=nowarn")
+	git := testgit.Command(".", "apply", "--whitespace=nowarn")
 	git.Stdin = strings.NewReader(patch)
 	said, err := git.CombinedOutput()
 	require.NoError(t, err, "%s\n%s", said, patch)

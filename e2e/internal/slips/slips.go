@@ -72,7 +72,7 @@ func New(t testing.TB, server *apiserver.Server, seed uint64) *Generator {
 		}
 		g.schemas = append(g.schemas, groups[apiVersion].of(apiVersion, kind))
 		require.NotContains(t, g.schemas, (*schema)(nil), "the server has no schema for %s", kind)
-		server.EnsureNamespace(t, strings.ToLower(kind))
+		server.EnsureNamespace(t, NamespaceOf(object))
 	}
 	return g
 }
@@ -80,7 +80,7 @@ func New(t testing.TB, server *apiserver.Server, seed uint64) *Generator {
 // Objects returns the valid objects, with names that no slip has.
 func (g *Generator) Objects() (objects []Object) {
 	for i, object := range g.objects {
-		objects = append(objects, named(object, "valid"+strconv.Itoa(i)))
+		objects = append(objects, Named(object, "valid"+strconv.Itoa(i)))
 	}
 	return objects
 }
@@ -94,14 +94,20 @@ func (g *Generator) Next() Slip {
 		if key := toJSON(edited); w.fault != "" && !g.made[key] && key != toJSON(g.objects[at]) {
 			g.made[key] = true
 			name := "s" + strconv.Itoa(len(g.made))
-			return Slip{fmt.Sprint(edited["kind"]), strings.Join(w.path, "."), w.fault, named(g.objects[at], name), named(edited, name)}
+			return Slip{fmt.Sprint(edited["kind"]), strings.Join(w.path, "."), w.fault, Named(g.objects[at], name), Named(edited, name)}
 		}
 	}
 }
 
-func named(object Object, name string) (result Object) {
+// NamespaceOf returns the namespace for objects of this object's kind. Each kind has its own namespace, so that
+// the ResourceQuotas and LimitRanges under test refuse no pod.
+func NamespaceOf(object Object) string { return strings.ToLower(fmt.Sprint(object["kind"])) }
+
+// Named returns a copy of an object, with name in place of each NAME in its text. If the object has no name or
+// no namespace, the copy gets the given name and the namespace from [NamespaceOf].
+func Named(object Object, name string) (result Object) {
 	_ = json.Unmarshal([]byte(strings.ReplaceAll(toJSON(object), "NAME", name)), &result) // The text has just been encoded, so it decodes.
-	metadata := Object{"name": name, "namespace": strings.ToLower(fmt.Sprint(object["kind"]))}
+	metadata := Object{"name": name, "namespace": NamespaceOf(object)}
 	own, _ := result["metadata"].(Object)
 	maps.Copy(metadata, own)
 	result["metadata"] = metadata

@@ -24,7 +24,7 @@
 - manifest: {apiVersion: v1, kind: Namespace}
   edits:
     - {name: labelled, at: metadata, after: {labels: {team: blue}}}
-    - {name: name label written out, at: metadata, after: {labels: {kubernetes.io/metadata.name: PAIR}}}
+    - {name: name label written out, at: metadata, after: {labels: {kubernetes.io/metadata.name: NAME}}}
 
 - manifest: {apiVersion: v1, kind: ServiceAccount}
   edits:
@@ -33,9 +33,9 @@
 - manifest:
     apiVersion: apiextensions.k8s.io/v1
     kind: CustomResourceDefinition
-    metadata: {name: widgets.PAIR.example.com}
+    metadata: {name: widgets.NAME.example.com}
     spec:
-      group: PAIR.example.com
+      group: NAME.example.com
       scope: Namespaced
       names: {plural: widgets, kind: Widget}
       versions: [&v1 {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]

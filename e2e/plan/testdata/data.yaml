@@ -43,9 +43,9 @@
     - {name: access mode changed, at: spec, after: {accessModes: [ReadWriteMany]}}
     - {name: volume mode written out, at: spec, after: {volumeMode: Filesystem}}
     - {name: volume mode changed, at: spec, after: {volumeMode: Block}}
-    - {name: volume changed, at: spec, before: {volumeName: PAIR-a}, after: {volumeName: PAIR-b}}
-    - {name: volume left out, at: spec, before: {volumeName: PAIR-a}}
-    - {name: pinned to the volume that it is bound to, at: spec, after: {volumeName: PAIR-volume}}
+    - {name: volume changed, at: spec, before: {volumeName: NAME-a}, after: {volumeName: NAME-b}}
+    - {name: volume left out, at: spec, before: {volumeName: NAME-a}}
+    - {name: pinned to the volume that it is bound to, at: spec, after: {volumeName: NAME-volume}}
     - {name: selector added, at: spec, after: {selector: {matchLabels: {disk: ssd}}}}
     - {name: source added, at: spec, after: {dataSource: &source {kind: PersistentVolumeClaim, name: seed}}}
     - {name: source in both fields, at: spec, both: {dataSource: *source}, after: {dataSourceRef: *source}}
