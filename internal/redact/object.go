@@ -32,8 +32,8 @@ func hide(node *manifest.Node, secrecy manifest.Secrecy) *manifest.Node {
 func IsSecret(field manifest.Field, value *manifest.Node) bool {
 	secrecy, at := field.Object().Secrecy(), field.Object().Root()
 	for _, segment := range field.Path() {
-		if segment.IsKey() {
-			secrecy = secrecy.Entering(at.Node()).Below(segment.Key)
+		if secrecy = secrecy.Entering(at.Node()); segment.IsKey() {
+			secrecy = secrecy.Below(segment.Key)
 		}
 		at = at.Follow(manifest.Path{segment})
 	}

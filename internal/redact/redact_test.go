@@ -25,6 +25,7 @@ var secretForms = map[string]string{
 	"under metadata":   "kind: Secret\nmetadata:\n  name: s\n  data: {k: hunter2}\n",
 	"key in metadata":  "kind: Secret\nmetadata:\n  name: s\n  k: hunter2\n",
 	"under labels":     "kind: Secret\nmetadata:\n  labels:\n    a: b\n    data: {k: hunter2}\n",
+	"list in labels":   "kind: Secret\nmetadata:\n  labels:\n    a: b\n    data: [hunter2]\n",
 	"in annotations":   "kind: Secret\nmetadata:\n  annotations:\n    a: b\n    stringData: {k: hunter2}\n",
 	"both mistakes":    "kind: Secert\nmetadata:\n  name: s\n  stringData: {k: hunter2}\n",
 	"kapp's copy":      "kind: Secret\nmetadata:\n  name: s\n  annotations: {kapp.k14s.io/original: hunter2}\n",
@@ -40,17 +41,35 @@ func TestEveryOutletHidesEveryFormOfSecret(t *testing.T) {
 			assert.False(t, shown, "an excerpt")
 
 			masked := redact.Edit(manifest.Edit{Before: text, After: text})
-			assert.Equal(t, strings.Replace(text, "hunter2", "***", 1), masked.After)
+			assert.Equal(t, strings.NewReplacer("[hunter2]", "***", "hunter2", "***").Replace(text), masked.After)
 
 			assert.NotContains(t, string(redact.Object(object).JSON()), "hunter2")
+
+			field := lastField(object.Root())
+			require.Equal(t, "hunter2", field.Text())
+			assert.True(t, redact.IsSecret(field, field.Node()), field.Path().String())
 		})
 	}
+}
+
+// lastField returns the field of the scalar that is written last.
+func lastField(field manifest.Field) manifest.Field {
+	last := field
+	for key := range field.Node().Entries() {
+		last = lastField(field.Get(key))
+	}
+	for index := range field.Node().Items() {
+		last = lastField(field.Item(index))
+	}
+	return last
 }
 
 func TestAReferenceToASecretHidesNothing(t *testing.T) {
 	const text = "kind: Gateway\nmetadata: {name: g}\nspec:\n  certificateRefs:\n  - {kind: Secret, name: tls, namespace: shop}\n"
 	object := fixture.Parse(t, text)[0]
 	assert.Empty(t, object.SecretValues())
+	field := lastField(object.Root())
+	assert.False(t, redact.IsSecret(field, field.Node()))
 	line, _ := object.SourceLine(1)
 	assert.Equal(t, "kind: Gateway", line)
 	assert.Equal(t, string(object.Node().JSON()), string(redact.Object(object).JSON()))
