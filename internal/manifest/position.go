@@ -90,8 +90,8 @@ func (d *document) firstColumn(line int) int {
 	return 1
 }
 
-// charactersInLine appends text to a line whose length is had, and returns the length of the last line of the result.
-// Both lengths count characters.
+// charactersInLine returns how many characters the current line has at the end of text. The argument had is that count
+// just before text. For example, if had is 3, then "ab" gives 5 and "a\nb" gives 1.
 func charactersInLine(had int, text string) int {
 	start := lineStart(text, len(text))
 	if start > 0 {

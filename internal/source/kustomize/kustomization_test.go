@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"path/filepath"
 	"reflect"
-	"strings"
 	"sync"
 	"testing"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/kascade/kascade/internal/fixture/scenario"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
+	"github.com/kascade/kascade/internal/structfields"
 	"github.com/kascade/kascade/internal/worker"
 	"github.com/kascade/kascade/internal/workspace"
 )
@@ -100,12 +100,7 @@ func TestABuildReportsWhatItReadAndWhatItMissed(t *testing.T) {
 
 // This test fails when kustomize gains a field. If the new field can name a file or an address, add it to inputsOf.
 func TestEveryKustomizationFieldHasBeenConsidered(t *testing.T) {
-	var names []string
-	for _, field := range reflect.VisibleFields(reflect.TypeFor[types.Kustomization]()) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
-			names = append(names, name)
-		}
-	}
+	names, _ := structfields.Of(reflect.TypeFor[types.Kustomization](), "json")
 	assert.ElementsMatch(t, []string{
 		"apiVersion", "kind", "metadata", "openapi", "namePrefix", "nameSuffix", "namespace", "commonLabels", "labels",
 		"commonAnnotations", "patchesStrategicMerge", "patchesJson6902", "patches", "images", "imageTags", "replacements",
