@@ -126,6 +126,20 @@ type search struct {
 	answers  map[string]bool
 	// negated has the variables that may be true although the answer is no, such as $new in {{ $new := not $secret }}.
 	negated map[string]bool
+	// shadowed has an entry for each := in the blocks that are still open, the latest last.
+	shadowed []declaration
+}
+
+// declaration is a variable's name, and the text that [search.declared] had for that name before a := replaced it.
+type declaration struct{ name, earlier string }
+
+// leaveBlock gives the variables that a block has shadowed their earlier definitions back. kept is the length that
+// s.shadowed had when the block began.
+func (s *search) leaveBlock(kept int) {
+	for _, d := range slices.Backward(s.shadowed[kept:]) {
+		s.declared[d.name] = d.earlier
+	}
+	s.shadowed = s.shadowed[:kept]
 }
 
 // walk searches a list of nodes. around has the text of the enclosing if, with and range actions, which decide whether the
@@ -134,6 +148,7 @@ func (s *search) walk(list *parse.ListNode, around string) {
 	if list == nil {
 		return
 	}
+	defer s.leaveBlock(len(s.shadowed))
 	for _, node := range list.Nodes {
 		switch node := node.(type) {
 		case *parse.ActionNode:
@@ -157,6 +172,7 @@ func (s *search) walk(list *parse.ListNode, around string) {
 // branch searches an if, with or range. around is the text of the enclosing actions. head is the text of this action's own
 // condition, which is added to around for the first branch.
 func (s *search) branch(node *parse.BranchNode, around, head string) {
+	defer s.leaveBlock(len(s.shadowed)) // the action may declare variables itself, as in {{ range $port := ... }}
 	switch {
 	case s.isSwitchedOff(node.Pipe):
 	case !s.asks(node.Pipe, around):
@@ -212,9 +228,15 @@ func (s *search) asks(pipe *parse.PipeNode, around string) bool {
 	asks := reason != "" || usesAny(text, s.answers)
 	for _, variable := range pipe.Decl {
 		name, definition := variable.Ident[0], text
-		if pipe.IsAssign {
+		switch {
+		case pipe.IsAssign:
 			// The assignment may be in a branch that is not taken, so the variable may still hold its earlier value.
 			definition = s.declared[name] + "\n" + around + " " + text
+		case isUsedIn(pipe, name): // as in {{ $port := quote $port }}
+			definition = s.declared[name] + "\n" + text
+		}
+		if !pipe.IsAssign {
+			s.shadowed = append(s.shadowed, declaration{name, s.declared[name]})
 		}
 		s.declared[name], s.answers[name], s.negated[name] = definition, asks, asks && s.negates(text)
 	}
@@ -222,6 +244,13 @@ func (s *search) asks(pipe *parse.PipeNode, around string) bool {
 		s.reason = reason
 	}
 	return asks
+}
+
+// isUsedIn reports whether a pipeline reads a variable. The names to the left of := do not count.
+func isUsedIn(pipe *parse.PipeNode, name string) bool {
+	return slices.ContainsFunc(pipe.Cmds, func(command *parse.CommandNode) bool {
+		return usesAny(command.String(), map[string]bool{name: true})
+	})
 }
 
 // negates reports whether a pipeline may be true although the answer is no.
@@ -251,8 +280,8 @@ func withDefinitions(text string, use *regexp.Regexp, definitions map[string]str
 	return strings.Join(texts, "\n")
 }
 
-// isSwitchedOff reports whether the chart's values make a condition false, whatever the cluster answers. An example is {{
-// if and .Values.enabled (lookup ...) }} with enabled: false.
+// isSwitchedOff reports whether the chart's values make a condition false, whatever the cluster answers. An example is
+// {{ if and .Values.enabled (lookup ...) }} with enabled: false.
 func (s *search) isSwitchedOff(condition parse.Node) bool {
 	switch condition := condition.(type) {
 	case *parse.PipeNode:

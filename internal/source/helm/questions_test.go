@@ -123,6 +123,22 @@ func TestAVariableThatIsAssignedAgainKeepsItsEarlierValue(t *testing.T) {
 	}
 }
 
+func TestADigestFollowsTheDeclarationThatIsInScope(t *testing.T) {
+	const asks = `{{ if .Capabilities.APIVersions.Has "example.com/v1" }}{{ $port }}{{ end }}`
+	for template, moves := range map[string]bool{
+		`{{ $port := "EDIT" }}{{ $port := quote $port }}` + asks:                                 true,
+		`{{ $port := "EDIT" }}{{ if true }}{{ $port := 1 }}{{ end }}` + asks:                     true,
+		`{{ $port := "EDIT" }}{{ range $port := list 1 }}{{ end }}` + asks:                       true,
+		`{{ $port := "EDIT" }}{{ if false }}{{ $port := 1 }}{{ else }}` + asks + `{{ end }}`:     true,
+		`{{ $port := 1 }}{{ if true }}{{ $port = "EDIT" }}{{ $port := 2 }}{{ end }}` + asks:      true,
+		`{{ $port := "EDIT" }}{{ $port := 1 }}` + asks:                                           false,
+		`{{ $port := 1 }}{{ if true }}{{ $port := "EDIT" }}{{ $port = "EDIT" }}{{ end }}` + asks: false,
+	} {
+		files := inTemplate + template
+		assert.Equal(t, moves, !maps.Equal(digests(t, files), digests(t, strings.ReplaceAll(files, "EDIT", "other"))), template)
+	}
+}
+
 // digests renders a chart, and returns the digest of each template that depends on the cluster.
 func digests(t *testing.T, files string) map[string]string {
 	t.Helper()
