@@ -109,3 +109,20 @@ func TestAHydratorIsBuiltFromItsDrySource(t *testing.T) {
 	require.Len(t, unit.Build().Objects, 1)
 	assert.Equal(t, "web/map.yaml", unit.Build().Objects[0].File())
 }
+
+func TestTheSidecarClaimsAKptfileBesideAKustomization(t *testing.T) {
+	const files = web + `-- web/kustomization.yaml --
+resources: [map.yaml]
+-- web/Kptfile --
+apiVersion: kpt.dev/v1
+kind: Kptfile
+metadata: {name: web}
+pipeline: {mutators: [{exec: kascade no-such-function}]}
+`
+	claimed := deployed(t, files+application("web", "", "source: {repoURL: $REPO, path: web}"))[0]
+	assert.ErrorContains(t, claimed.Build().Err, "no-such-function", "the Kptfile's pipeline must be read")
+
+	named := deployed(t, files+application("web", "", "source: {repoURL: $REPO, path: web, kustomize: {namePrefix: a-}}"))[0]
+	require.NoError(t, named.Build().Err)
+	assert.Equal(t, "a-web", named.Build().Objects[0].Name())
+}

@@ -23,13 +23,9 @@ import (
 
 const repoURL = "https://git.example.com/shop/deploy.git"
 
-var workers = worker.NewPool()
-
 func TestMain(m *testing.M) {
 	source.ServeIfWorker(func() krm.Catalog { return nil })
-	code := m.Run()
-	workers.Close()
-	os.Exit(code)
+	m.Run()
 }
 
 // deployed writes a txtar archive as a repository, and returns the units that its Applications deploy. In the archive,
@@ -40,6 +36,9 @@ func deployed(t *testing.T, archive string, clusters ...deploy.Cluster) []*graph
 	require.NoError(t, txtar.Write(txtar.Parse([]byte(strings.ReplaceAll(archive, "$REPO", `"`+repoURL+`"`))), dir))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "..", "outside.yaml"), []byte("{}"), 0o600))
 	t.Chdir(dir)
+	// A worker keeps the working directory that it was started in, so each repository needs its own pool.
+	workers := worker.NewPool()
+	t.Cleanup(workers.Close)
 	g, err := graph.Open(t.Context(), source.Options{
 		Workers: workers, Clusters: clusters, Cache: &remote.Cache{}, Repository: source.NewRepository(workspace.Disk{}, dir, nil, func() []string { return []string{repoURL} }),
 	}, []string{"."}, nil)

@@ -131,8 +131,8 @@ func (l *listing) hasFault(message string) bool {
 	return slices.ContainsFunc(l.faults, func(fault *diag.Diagnostic) bool { return fault.Text() == message })
 }
 
-// RefuseOutsidePlain returns an error if recurse, include or exclude is set for a folder that has a kustomization or a
-// Kptfile. These parameters apply only to plain manifests.
+// RefuseOutsidePlain returns an error if recurse is true, or include or exclude is set, for a folder that has a
+// kustomization or a Kptfile. These parameters apply only to plain manifests.
 func (d SidecarDirectory) RefuseOutsidePlain(w *workspace.Workspace, dir string) error {
 	if d.chosenBy() != "" && isPackage(w, dir) {
 		return diag.Errorf("the parameter %s is for plain manifests, and this folder has a kustomization or a Kptfile; remove the parameter", d.chosenBy())

@@ -127,10 +127,10 @@ func (b *build) chooseTool() (tool, error) {
 		return 0, diag.Errorf("the source has more than one of directory, kustomize, helm and plugin, and Argo CD refuses that; keep one")
 	case len(named) == 1:
 		return named[0], nil
+	case b.isKascadePackage(): // Argo CD asks its plugins before it looks for a kustomization or a chart
+		return pluginTool, nil
 	case kustomize.IsIn(b.folder):
 		return kustomizeTool, nil
-	case b.isKascadePackage():
-		return pluginTool, nil
 	case slices.ContainsFunc(b.folder.Children, MakesChart):
 		return helmTool, nil
 	}
