@@ -60,18 +60,19 @@ func outcomeOf(t *testing.T, workers *worker.Pool, dir string, options Options) 
 	return o
 }
 
-func TestAWorkerThatHasBuiltABaseGivesWhatANewOneWould(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // so that a pool has one worker
-	cache := t.TempDir()
-	remotetest.Files{remote.FileName: readsSettings}.WriteTo(t, cache)
-	for name, c := range map[string]struct {
-		// files are added to twoOverlays before the first build. edits are written after that build.
-		files, edits remotetest.Files
-		first        Options
-		// second is the folder of the second build, if that is not the overlay "second".
-		second            string
-		firstFails, fails bool
-	}{
+// twoBuilds describes two builds that follow each other in one worker.
+type twoBuilds struct {
+	// files are added to twoOverlays before the first build. edits are written after that build.
+	files, edits remotetest.Files
+	first        Options
+	// second is the folder of the second build, if that is not the overlay "second".
+	second            string
+	firstFails, fails bool
+}
+
+// casesOfReuse takes the folder of a cached remote patch.
+func casesOfReuse(cache string) map[string]twoBuilds {
+	return map[string]twoBuilds{
 		"the same base":              {},
 		"an edited file":             {edits: remotetest.Files{"leaf/web.yaml": readsSettings + "      hostNetwork: true\n"}},
 		"an edited base":             {edits: remotetest.Files{"base/kustomization.yaml": "{resources: [../leaf], configMapGenerator: [{name: settings}]}"}},
@@ -122,7 +123,14 @@ func TestAWorkerThatHasBuiltABaseGivesWhatANewOneWould(t *testing.T) {
 			},
 			fails: true,
 		},
-	} {
+	}
+}
+
+func TestAWorkerThatHasBuiltABaseGivesWhatANewOneWould(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // so that a pool has one worker
+	cache := t.TempDir()
+	remotetest.Files{remote.FileName: readsSettings}.WriteTo(t, cache)
+	for name, c := range casesOfReuse(cache) {
 		t.Run(name, func(t *testing.T) {
 			files := maps.Clone(twoOverlays)
 			maps.Copy(files, c.files)

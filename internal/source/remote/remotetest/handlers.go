@@ -6,8 +6,11 @@ import (
 	"net/http"
 )
 
-// Password and Token are the credentials that [BehindLogin] accepts.
-const Password, Token = "hunter2", "t0ken"
+// These are the credentials that [BehindLogin] accepts.
+const (
+	Password = "hunter2"
+	Token    = "t0ken"
+)
 
 // BehindLogin guards a server with a password. If withTokens is set, a client must first trade the password for a token,
 // which needs HTTPS.
