@@ -168,17 +168,19 @@ func TestClusterAPIRules(t *testing.T) {
 		"failure domain":       {capiCluster, "", topology(workers("failureDomain: <a|b>")), "replace-machines 5", ""},
 		"deferred workers": {capiCluster, "", topology("version: <v1.33.0|v1.34.0>, controlPlane: {replicas: 3}, " +
 			workers("metadata: {annotations: {"+controllers.DeferUpgrade+": ''}}")), "replace-machines 3", "deferred"},
-		"workers removed":   {capiCluster, "", topology("workers: {machineDeployments: [{name: a}<, {name: b}|>]}"), "update", "drained and deleted"},
-		"EKS upgrade":       {eksPlane, "", "version: <v1.33.0|v1.34.0>", "update", ""},
-		"EKS downgrade":     {eksPlane, "", "version: <v1.34.0|v1.33.0>", "rejected", "cannot go back"},
-		"AWS region":        {infrastructure + "AWSCluster", "", "region: <a|b>", "rejected", "webhook refuses"},
-		"AKS pool's size":   {infrastructure + "AzureManagedMachinePool", "", "sku: <a|b>", "rejected", ""},
-		"AKS zones' order":  {infrastructure + "AzureManagedMachinePool", "", "availabilityZones: [<a, b|b, a>]", "update", ""},
-		"OpenStack bastion": {infrastructure + "OpenStackCluster", "", "bastion: {enabled: <false|true>}", "update", ""},
-		"OpenStack's MTU":   {infrastructure + "OpenStackCluster", "", "networkMTU: <1400|1500>", "rejected", ""},
-		"another provider":  {talos, "", "replicas: 3, infrastructureTemplate: {name: a}, version: <v1|v2>", "replace-machines 3", ""},
-		"its own config":    {talos, "", "controlPlaneConfig: {a: <a|b>}", "update", "not known"},
-		"a hosted provider": {"controlplane.cluster.x-k8s.io/v1alpha1 KamajiControlPlane", "", "version: <v1|v2>", "update", ""},
+		"workers removed":    {capiCluster, "", topology("workers: {machineDeployments: [{name: a}<, {name: b}|>]}"), "update", "drained and deleted"},
+		"EKS upgrade":        {eksPlane, "", "version: <v1.33.0|v1.34.0>", "update", ""},
+		"EKS downgrade":      {eksPlane, "", "version: <v1.34.0|v1.33.0>", "rejected", "cannot go back"},
+		"AWS region":         {infrastructure + "AWSCluster", "", "region: <a|b>", "rejected", "webhook refuses"},
+		"variable in a list": {infrastructure + "AWSManagedMachinePool", "", "subnetIDs: [a, <b|'${B}'>]", "update", "a variable hides"},
+		"an item beside it":  {infrastructure + "AWSManagedMachinePool", "", "subnetIDs: [<a|c>, <b|'${B}'>]", "rejected", "webhook refuses"},
+		"AKS pool's size":    {infrastructure + "AzureManagedMachinePool", "", "sku: <a|b>", "rejected", ""},
+		"AKS zones' order":   {infrastructure + "AzureManagedMachinePool", "", "availabilityZones: [<a, b|b, a>]", "update", ""},
+		"OpenStack bastion":  {infrastructure + "OpenStackCluster", "", "bastion: {enabled: <false|true>}", "update", ""},
+		"OpenStack's MTU":    {infrastructure + "OpenStackCluster", "", "networkMTU: <1400|1500>", "rejected", ""},
+		"another provider":   {talos, "", "replicas: 3, infrastructureTemplate: {name: a}, version: <v1|v2>", "replace-machines 3", ""},
+		"its own config":     {talos, "", "controlPlaneConfig: {a: <a|b>}", "update", "not known"},
+		"a hosted provider":  {"controlplane.cluster.x-k8s.io/v1alpha1 KamajiControlPlane", "", "version: <v1|v2>", "update", ""},
 	})
 }
 
@@ -209,10 +211,12 @@ func TestMachinesFollowTheirProvider(t *testing.T) {
 		"size of the group":  {[]string{group("maxSize: <5|9>"), pool}, "g update", ""},
 		"a class's template": {[]string{template, class, cluster("")}, "t replace-machines 4", "ClusterClass c"},
 		"class in use":       {[]string{shrinking("<{class: a}, |>{class: b}"), cluster("")}, "c rejected", "while a Cluster uses it"},
-		"class not in use":   {[]string{shrinking("{class: a}<, {class: b}|>"), cluster("")}, "c update", ""},
-		"a lone template":    {[]string{template}, "t update", "running machines stay"},
-		"patched variable":   {[]string{class, cluster("{name: files, value: <a|b>}")}, "edge replace-machines 4", ""},
-		"another variable":   {[]string{class, cluster("{name: region, value: <a|b>}")}, "edge update", "if its class patches"},
+		"its user is upgraded": {[]string{shrinking("<{class: a}, |>{class: b}"), strings.Replace(cluster(""), "variables:", "version: <v1.33.0|v1.34.0>, variables:", 1)},
+			"c rejected, edge replace-machines 7", "while a Cluster uses it"},
+		"class not in use": {[]string{shrinking("{class: a}<, {class: b}|>"), cluster("")}, "c update", ""},
+		"a lone template":  {[]string{template}, "t update", "running machines stay"},
+		"patched variable": {[]string{class, cluster("{name: files, value: <a|b>}")}, "edge replace-machines 4", ""},
+		"another variable": {[]string{class, cluster("{name: region, value: <a|b>}")}, "edge update", "if its class patches"},
 	})
 }
 

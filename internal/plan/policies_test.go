@@ -237,6 +237,14 @@ func TestAnIgnoredFieldRaisesNoAlarm(t *testing.T) {
 			"update a", "update a [outage]"},
 		"reloaded data": {"/data", object("v1 ConfigMap", touched, "data: {k: <b|c>}") + mounting(deployment, "web, annotations: {configmap.reloader.stakater.com/reload: a}", ""),
 			"update a", "restart web, update a"},
+		"pods that are refused":  {pods + "/containers/0/image", webWith(container("image: <a|' a'>, args: [<a|b>]")), "restart web", "restart web [outage]"},
+		"a port that is lost":    {"/spec/ports", object(service, touched, twoPorts), "update a", "update a [outage]"},
+		"a refusal in doubt":     {pods, object(job, touched, "spec: {"+jobOf(container("image: a, args: [<a|'${A}'>]"))+"}"), "update a", "update a"},
+		"an immutable key":       {"/data", object(secretType, touched, "immutable: true, stringData: {a: <b|c>}"), "update a", "rejected a"},
+		"a version that is gone": {"/spec/minAvailable", object("policy/<v1|v1beta1> PodDisruptionBudget", "a", "spec: {minAvailable: <1|2>}"), "rejected a", "rejected a"},
+		"a Cluster's version": {"/spec/topology/version", object(capiCluster, "a", "spec: {topology: {version: <v1.33.0|v1.34.0>, "+
+			"workers: {machineDeployments: [{name: a, class: a<|, failureDomain: ''>}]}}}"), "update a", "replace-machines a"},
+		"labels without their selector": {"/spec/selector", annotated(deployment, "a", "", newSelector), "rejected a", "rejected a"},
 		"a reloaded workload": {pods + "/volumes", object("v1 ConfigMap", "conf", "data: {a: <b|c>}") +
 			mounting(deployment, "web, annotations: {configmap.reloader.stakater.com/reload: conf}", "{name: v, configMap: {name: <conf|other>}}"),
 			"restart web, update conf", "restart web [outage], update conf"},
@@ -249,6 +257,9 @@ func TestAnIgnoredFieldRaisesNoAlarm(t *testing.T) {
 			}
 			p := plan.Compare(side(shorthand.Before), side(shorthand.After), "shop")
 			assert.Equal(t, want, strings.Join(describeAll(p, withRisks), ", "), "%s, respected: %t", name, respects)
+			if respects {
+				assert.Empty(t, p.Unknown, name)
+			}
 		}
 	}
 }

@@ -52,21 +52,33 @@ func (a *Checker) Edit(c *change.Change) *change.Edit {
 	return change.NewEdit(c, apply.Edit(a.requestFor(c.Pair)), a.Kinds)
 }
 
+// Reapply asks the API server again, this time with [change.Change.Applied] as the later manifest. Call it once the fields
+// that the deployer never writes have their earlier values back, so that the verdict is on what is really sent.
+func (a *Checker) Reapply(e *change.Edit) {
+	r := a.requestFor(e.Pair)
+	r.After = e.Applied
+	sent := apply.Edit(r)
+	e.Refusals, e.Doubts, e.Losses, e.RefusedPods = sent.Refusals, sent.Doubts, sent.Losses, sent.RefusedPods
+}
+
 // Refusals returns every reason for which the API server or a webhook refuses an edit.
 func Refusals(e *change.Edit) []apply.Refusal {
 	return append(serverRefusals(e), webhookRefusals(e)...)
 }
 
 // serverRefusals returns the API server's refusals. It drops a refusal if the deployer, such as Argo CD, is set to ignore
-// every field that causes it.
+// every field that causes it. Such a refusal outlasts [Checker.Reapply] if the manifest gives the field under another name,
+// as when a Secret has stringData and the ignored path is /data.
 func serverRefusals(e *change.Edit) []apply.Refusal {
 	if len(e.Sent) == len(e.Changed) {
 		return e.Refusals
 	}
+	ineffective := map[string]bool{}
+	for _, field := range e.Fields {
+		ineffective[field.Label] = field.Ineffective
+	}
 	return slices.DeleteFunc(e.Refusals, func(r apply.Refusal) bool {
-		return !slices.ContainsFunc(e.Sent, func(sent fields.Change) bool {
-			return slices.ContainsFunc(r.Fields, func(c fields.Change) bool { return c.Label == sent.Label })
-		})
+		return !slices.ContainsFunc(r.Fields, func(c fields.Change) bool { return !ineffective[c.Label] })
 	})
 }
 

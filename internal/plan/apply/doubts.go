@@ -45,17 +45,5 @@ func (u *Update) mayBeEqual(c fields.Change) bool {
 			return true
 		}
 	}
-	return mayBeEqual(c.Before, c.After)
-}
-
-func mayBeEqual(a, b *manifest.Node) bool {
-	if a.Kind() != manifest.List || b.Kind() != manifest.List {
-		return manifest.Equal(a, b) || placeholder.MayBeEqual(a.Text(), b.Text())
-	}
-	for i, item := range a.Items() {
-		if !mayBeEqual(item, b.Item(i)) {
-			return false
-		}
-	}
-	return a.Len() == b.Len()
+	return c.MayBeEqual()
 }

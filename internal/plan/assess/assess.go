@@ -53,7 +53,7 @@ func Changes(index *match.Index, table kinds.Table) (*change.Set, *consumers.Con
 	restart.AssessControlPlanes(set)
 	config.Reload()
 	set.Sort() // The calls above may have made an effect graver, which changes the order.
-	config.NoteStalePods(outage.Find(set, a.rollouts))
+	config.NoteStalePods(outage.Find(set, a.rollouts, a.deployers.PassOver))
 	a.deployers.NoteWaiting()
 	a.deployers.SettleRivals()
 	return set, config

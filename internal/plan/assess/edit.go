@@ -42,6 +42,9 @@ func (a *assessment) assessEdit(c *change.Change, before, after *manifest.Object
 func (a *assessment) assessUpdate(e *change.Edit) {
 	ignoresSome := deployer.ApplyIgnoreRules(e)
 	if !e.Unapplied {
+		if ignoresSome {
+			a.server.Reapply(e)
+		}
 		a.assessSent(e)
 	}
 	if ignoresSome {

@@ -11,8 +11,8 @@ func azureWebhook(kind string) kinds.Source {
 const sshPublicKey = templateSpec + ".sshPublicKey"
 
 // These lists hold immutable fields of AKS clusters and pools. The provider fills in defaults for many of them, so adding or
-// removing such a field may change nothing. Only aksPoolFields have no defaults, so only there is an addition or removal
-// refused.
+// removing such a field may change nothing. The fields in aksPoolFields are the exception. They have no defaults, so
+// adding or removing one of them is refused too.
 var (
 	aksClusterFields = list("subscriptionID", "location", "dnsServiceIP", "networkPlugin", "networkPolicy", "networkDataplane", "loadBalancerSKU", "outboundType")
 

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kascade/kascade/internal/manifest"
-	"github.com/kascade/kascade/internal/placeholder"
 	"github.com/kascade/kascade/internal/plan/fields"
 )
 
@@ -79,7 +78,7 @@ var refusals = list(Refuses, RefusesBySchema, RefusesAsInvalid)
 
 // hidesValue reports whether a field changes to or from a variable such as ${REGION}. The real value may then stay the same.
 func hidesValue(field fields.Change) bool {
-	return field.Before != nil && field.After != nil && placeholder.MayBeEqual(field.Before.Text(), field.After.Text())
+	return field.Before != nil && field.After != nil && field.MayBeEqual()
 }
 
 // spellsDefault reports whether an edit only adds or removes a field that holds its default value.

@@ -61,7 +61,9 @@ func ApplyIgnoreRules(e *change.Edit) bool {
 	for i, field := range e.Fields {
 		e.Fields[i].Ineffective = field.Ineffective || paths.Cover(field.Change, e.Before, e.After)
 	}
-	e.Sent, e.Unapplied, e.After = heeded, len(heeded) == 0, paths.Restore(e.Before, e.After)
+	e.Sent, e.After = heeded, paths.Restore(e.Before, e.After)
+	// A new apiVersion is not among the fields of Sent, but the deployer still sends it, and the server may not serve it.
+	e.Unapplied = len(heeded) == 0 && e.Pair.Before.Object.APIVersion() == e.Applied.APIVersion()
 	e.Applied = e.Applied.Clone()
 	e.Applied.Replace(paths.Restore(e.Pair.Before.Object.Node(), e.Applied.Node()))
 	return true

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/placeholder"
 )
 
 // Change is one field that differs. Before or After is nil where the field is absent.
@@ -78,6 +79,22 @@ func (c Change) Under(patterns ...string) bool {
 		}
 		return true
 	})
+}
+
+// MayBeEqual reports whether the two values could be equal once placeholders such as ${VAR} are filled in. It compares two
+// lists item by item. It is false for hidden values, which it cannot see.
+func (c Change) MayBeEqual() bool { return !c.Hidden && mayBeEqual(c.Before, c.After) }
+
+func mayBeEqual(a, b *manifest.Node) bool {
+	if a.Kind() != manifest.List || b.Kind() != manifest.List {
+		return manifest.Equal(a, b) || placeholder.MayBeEqual(a.Text(), b.Text())
+	}
+	for i, item := range a.Items() {
+		if !mayBeEqual(item, b.Item(i)) {
+			return false
+		}
+	}
+	return a.Len() == b.Len()
 }
 
 // Where returns the changes that match.

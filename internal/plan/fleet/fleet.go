@@ -14,8 +14,10 @@ import (
 // Fleet knows which objects of Cluster API and HyperShift refer to which. Each map is keyed by the object that is referred to.
 type Fleet struct {
 	*change.Set
-	// clusters has, for a ClusterClass, the Clusters that use the class before and after the change and keep their
-	// Kubernetes version. A Cluster that changes its class or version has its machines counted under its own change.
+	// users has, for a ClusterClass, the Clusters that use the class before and after the change.
+	users map[*match.Pair][]*match.Pair
+	// clusters has those of a class's users that keep their Kubernetes version. A Cluster that changes its class or version
+	// has its machines counted under its own change.
 	clusters map[*match.Pair][]*match.Pair
 	// classes has, for a template, the ClusterClasses that name it.
 	classes map[*match.Pair][]*match.Pair
@@ -26,19 +28,24 @@ type Fleet struct {
 
 // New indexes the references among the objects that exist both before and after the change.
 func New(set *change.Set) *Fleet {
-	f := &Fleet{set, map[*match.Pair][]*match.Pair{}, map[*match.Pair][]*match.Pair{}, map[*match.Pair][]*match.Pair{}}
+	type referrers = map[*match.Pair][]*match.Pair
+	f := &Fleet{Set: set, users: referrers{}, clusters: referrers{}, classes: referrers{}, pools: referrers{}}
 	for _, p := range f.Pairs {
 		if !p.Stays() {
 			continue
 		}
-		link := func(links map[*match.Pair][]*match.Pair, id manifest.ID) {
+		link := func(links referrers, id manifest.ID) {
 			if target := f.Find(p.After, id); target != nil && !slices.Contains(links[target], p) {
 				links[target] = append(links[target], p)
 			}
 		}
 		switch p.ID.GroupKind {
 		case kinds.Cluster:
-			if before, after := topologiesOf(p); before.class == after.class && before.version == after.version {
+			before, after := topologiesOf(p)
+			if before.class != after.class {
+				continue
+			}
+			if link(f.users, after.class); before.version == after.version {
 				link(f.clusters, after.class)
 			}
 		case kinds.ClusterClass:
@@ -55,5 +62,5 @@ func New(set *change.Set) *Fleet {
 	return f
 }
 
-// ClustersOf returns the Clusters that use a ClusterClass before and after the change, and keep their Kubernetes version.
-func (f *Fleet) ClustersOf(class *match.Pair) []*match.Pair { return f.clusters[class] }
+// ClustersOf returns the Clusters that use a ClusterClass before and after the change.
+func (f *Fleet) ClustersOf(class *match.Pair) []*match.Pair { return f.users[class] }

@@ -86,7 +86,7 @@ func replaced(before, after topology, rolls func(was, is machineGroup) bool) (co
 
 // assessTopology counts the machines that are replaced for an edit to a Cluster's spec.topology.
 func (f *Fleet) assessTopology(e *change.Edit, rules controllers.Outcomes) {
-	before, after := topologiesOf(e.Pair)
+	before, after := topologyOf(e.Pair.Before.Object, e.ID.Namespace), topologyOf(e.Applied, e.ID.Namespace)
 	old, class := f.classAt(0, e.Pair.After, before.class), f.classAt(1, e.Pair.After, after.class)
 	var patched, waits, guessed bool
 	counts := replaced(before, after, func(was, is machineGroup) bool {

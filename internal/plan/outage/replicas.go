@@ -74,7 +74,7 @@ func (s *Surroundings) staysAtZero(graph func() *reference.Graph[*match.Pair], p
 // addResetCounts adds a change for `replicas: 1` being added to or removed from an autoscaled workload. For other workloads
 // that edit changes nothing, since 1 is the default. For an autoscaled workload, the apply overwrites the count that the
 // autoscaler has set.
-func (s *Surroundings) addResetCounts() {
+func (s *Surroundings) addResetCounts(passOver func(*change.Change) bool) {
 	for _, p := range s.Pairs {
 		if p.Local || !p.Stays() || p.Before.Object == p.After.Object || !s.defaultsToOne(p.ID.GroupKind) || !s.keepsPodsRunning(p.ID.GroupKind) {
 			continue
@@ -83,8 +83,12 @@ func (s *Surroundings) addResetCounts() {
 		if (from == nil) == (to == nil) || *cmp.Or(from, to) != 1 || s.autoscalerOf(s.before(), p) == nil {
 			continue
 		}
-		path := s.Kinds.ReplicasPath(p.ID.GroupKind)
-		if c := s.ChangeFor(p); !slices.ContainsFunc(c.Fields, func(f change.Field) bool { return f.Under(path) }) {
+		path, c := s.Kinds.ReplicasPath(p.ID.GroupKind), s.ChangeOf(p)
+		if c == nil {
+			c = s.ChangeFor(p)
+			passOver(c)
+		}
+		if !slices.ContainsFunc(c.Fields, func(f change.Field) bool { return f.Under(path) }) {
 			count := fields.At(s.Kinds.ReplicasOf(p.Before.Object), s.Kinds.ReplicasOf(p.After.Object), strings.Split(path, ".")...)
 			c.Fields = append(c.Fields, change.Field{Change: count, Decisive: c.Effect == effect.Update})
 		}

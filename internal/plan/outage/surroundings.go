@@ -42,10 +42,11 @@ type Surroundings struct {
 }
 
 // Find adds the risk outage to each change that stops a workload or a Service, judged by the objects around it.
-func Find(set *change.Set, rollouts restart.Rollouts) *Surroundings {
+// Find may add changes of its own. It calls passOver on each, to mark the change as unapplied if the deployer skips the object.
+func Find(set *change.Set, rollouts restart.Rollouts, passOver func(*change.Change) bool) *Surroundings {
 	s := &Surroundings{Set: set, rollouts: rollouts, pods: map[string]*namespacePods{}, operands: map[operandScope]*podindex.Index{}, stalled: map[*match.Pair]bool{}}
 	count := len(set.Changes)
-	if s.addResetCounts(); len(set.Changes) > count {
+	if s.addResetCounts(passOver); len(set.Changes) > count {
 		set.Sort()
 	}
 	for _, c := range set.Changes {

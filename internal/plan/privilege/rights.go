@@ -55,8 +55,8 @@ func rightsByName(role manifest.ID) rights {
 	return rights{unread: []manifest.ID{role}}
 }
 
-// standardRoles are the user-facing ClusterRoles that every cluster has. Each role includes the rights of the roles above
-// it.
+// standardRoles are the user-facing ClusterRoles that every cluster has. Each role includes the rights of the roles that
+// come before it in the list.
 var standardRoles = []standardRole{
 	{"view", "get, list, watch on most resources other than secrets"},
 	{"edit", "read and write access to most resources, secrets included"},
