@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"go/types"
 	"regexp"
-	"slices"
 	"strings"
+
+	"github.com/kascade/kascade/internal/distinct"
 )
 
 // file is one generated file, which uses the API of one package.
@@ -75,18 +76,9 @@ var internalName = regexp.MustCompile(`#(\w+)\.(\w+)`)
 func (c *caller) spell(t types.Type) (text string, internal []*types.TypeName) {
 	text = types.TypeString(t, c.qualifier)
 	for _, match := range internalName.FindAllStringSubmatch(text, -1) {
-		internal = union(internal, c.internal[match[1]].Scope().Lookup(match[2]).(*types.TypeName))
+		internal = append(internal, c.internal[match[1]].Scope().Lookup(match[2]).(*types.TypeName))
 	}
-	return internalName.ReplaceAllString(text, "$1$2"), internal
-}
-
-func union(names []*types.TypeName, more ...*types.TypeName) []*types.TypeName {
-	for _, name := range more {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
+	return internalName.ReplaceAllString(text, "$1$2"), distinct.Union(internal)
 }
 
 // check is a generated generic function and a call of it. The call compiles only as long as the released API is kept.
@@ -99,7 +91,7 @@ type check struct {
 // it also declares a variable whose type the compiler infers from the expression.
 func (c *caller) expose(k *check, expression string, t types.Type) string {
 	text, internal := c.spell(t)
-	k.internal = union(k.internal, internal...)
+	k.internal = distinct.Union(k.internal, internal)
 	var parameters []string
 	for _, name := range internal {
 		parameters = append(parameters, identifier(name))
