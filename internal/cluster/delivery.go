@@ -7,6 +7,18 @@ import (
 	"github.com/kascade/kascade/internal/unfinished"
 )
 
+// Destination identifies a cluster, and is the same on both sides of a change. A cluster with no name is identified by the
+// key of the root unit that deploys to it.
+type Destination struct{ name, root string }
+
+// DestinationOf returns the cluster that a unit goes to.
+func DestinationOf(n *graph.Node) Destination {
+	if n.Cluster != "" {
+		return Destination{name: n.Cluster}
+	}
+	return Destination{root: n.Root.Key}
+}
+
 // SyncPolicyOf returns how a unit is applied. The Argo CD or Flux object that deploys the unit decides. If there is none,
 // the config file decides.
 func (x *Index) SyncPolicyOf(n *graph.Node) syncpolicy.Policy {

@@ -36,7 +36,9 @@ func (x *Index) Terms(nodes []*graph.Node) Terms {
 	for _, n := range nodes {
 		if x.maySupply(n) {
 			add(n.Cluster, x.SupplyOf(n).CRDs)
-			add(n.Cluster+" "+x.NamespaceOf(n), x.policiesThatMatter(n)) // A policy that names no namespace gets the unit's.
+			// A policy holds only in its own cluster, even if that cluster has no name. A policy that names no namespace
+			// gets the unit's.
+			add(fmt.Sprint(DestinationOf(n), x.NamespaceOf(n)), x.policiesThatMatter(n))
 		}
 	}
 	return terms

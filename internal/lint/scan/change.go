@@ -107,7 +107,7 @@ func openSides(ctx context.Context, change *project.Change) (*sides, error) {
 	}}}, nil
 }
 
-// untouched returns the fingerprints of the units that are the same on both sides.
+// untouched returns the fingerprints of the units that give the same objects on both sides, and have the same placements.
 func (c *sides) untouched(ctx context.Context, earlier, later []*graph.Node) (map[string]bool, error) {
 	byFingerprint := map[string]*graph.Node{}
 	for _, n := range earlier {
@@ -115,6 +115,7 @@ func (c *sides) untouched(ctx context.Context, earlier, later []*graph.Node) (ma
 			byFingerprint[n.Fingerprint] = n
 		}
 	}
+	placedBefore, placedAfter := c.before.placements(earlier), c.after.placements(later)
 	isSame := make([]bool, len(later))
 	err := source.Work(ctx, c.After.Builder.Progress, later, func(i int, n *graph.Node) []*graph.Node {
 		twin := byFingerprint[n.Fingerprint]
@@ -123,7 +124,7 @@ func (c *sides) untouched(ctx context.Context, earlier, later []*graph.Node) (ma
 	})
 	same := map[string]bool{}
 	for i, n := range later {
-		if isSame[i] {
+		if isSame[i] && maps.Equal(placedBefore[n.Fingerprint], placedAfter[n.Fingerprint]) {
 			same[n.Fingerprint] = true
 		}
 	}

@@ -139,5 +139,5 @@ func (d *discovered) targetsOf(same []*graph.Node, objects []*manifest.Object) (
 
 func (t *target) judgesLike(other *target) bool {
 	return t.Version == other.Version && slices.Equal(t.CRDs, other.CRDs) && slices.Equal(t.Policies, other.Policies) &&
-		t.policy.Tool == other.policy.Tool && t.policy.ServerSide == other.policy.ServerSide && t.policy.Replaces == other.policy.Replaces
+		sendingOf(t.policy) == sendingOf(other.policy)
 }
