@@ -1,23 +1,15 @@
 package cluster
 
 import (
+	"github.com/kascade/kascade/internal/destination"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/graph"
 	"github.com/kascade/kascade/internal/syncpolicy"
 	"github.com/kascade/kascade/internal/unfinished"
 )
 
-// Destination identifies a cluster, and is the same on both sides of a change. A cluster with no name is identified by the
-// key of the root unit that deploys to it.
-type Destination struct{ name, root string }
-
-// DestinationOf returns the cluster that a unit goes to.
-func DestinationOf(n *graph.Node) Destination {
-	if n.Cluster != "" {
-		return Destination{name: n.Cluster}
-	}
-	return Destination{root: n.Root.Key}
-}
+// DestinationOf returns the cluster that a unit goes to. The results from the two sides of a change can be compared.
+func DestinationOf(n *graph.Node) destination.ID { return destination.Of(n.Cluster, n.Root.Key) }
 
 // SyncPolicyOf returns how a unit is applied. The Argo CD or Flux object that deploys the unit decides. If there is none,
 // the config file decides.

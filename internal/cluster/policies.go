@@ -72,10 +72,10 @@ func (x *Index) policiesFor(n *graph.Node, objects []*manifest.Object) []apiserv
 	return policies
 }
 
-// shareCluster reports whether two units are known to go to the same cluster. Units with no named cluster share one only if
-// the same root unit deploys them both.
+// shareCluster reports whether two units are known to go to the same cluster. If the cluster has no name, or a name that
+// kascade made up, the same root unit must deploy them both.
 func shareCluster(a, b *graph.Node) bool {
-	return a.Cluster == b.Cluster && (a.Cluster != "" || a.Root == b.Root)
+	return DestinationOf(a) == DestinationOf(b) && (a.Cluster != "" || a.Root == b.Root)
 }
 
 // mayHaveAdmissionPolicy reports whether a unit's cluster may have a ValidatingAdmissionPolicy.

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"github.com/kascade/kascade/internal/cluster"
+	"github.com/kascade/kascade/internal/destination"
 	"github.com/kascade/kascade/internal/source/graph"
 	"github.com/kascade/kascade/internal/syncpolicy"
 	"github.com/kascade/kascade/internal/unfinished"
@@ -10,7 +11,7 @@ import (
 // placement is where and how a build is applied. The same objects can get another verdict in another placement, such as a
 // cluster that has a quota.
 type placement struct {
-	destination cluster.Destination
+	destination destination.ID
 	namespace   string
 	origin      unfinished.Origin
 	sending     sending

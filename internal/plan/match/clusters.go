@@ -9,7 +9,7 @@ func inOtherClusters(before, after Definition) bool {
 func (c *candidates) pairWithinClusters() {
 	destination := func(_ int, d Definition) string {
 		if to := d.In.Destination(); to != (Destination{}) {
-			return to.cluster + "\x00" + to.root
+			return to.Cluster + "\x00" + to.Root
 		}
 		return ""
 	}

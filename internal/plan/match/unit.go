@@ -1,11 +1,9 @@
 package match
 
 import (
-	"strings"
-
 	"github.com/kascade/kascade/internal/apiserver"
+	"github.com/kascade/kascade/internal/destination"
 	"github.com/kascade/kascade/internal/manifest"
-	"github.com/kascade/kascade/internal/placeholder"
 	"github.com/kascade/kascade/internal/syncpolicy"
 	"github.com/kascade/kascade/internal/unfinished"
 )
@@ -75,28 +73,17 @@ func (u *Unit) AppliesServerSide(object *manifest.Object) bool {
 	return apiserver.ModeOf(u.SyncPolicy(), object) == apiserver.ServerSide
 }
 
-// Destination identifies the cluster that a unit goes to. Units with equal destinations go to the same cluster. The zero
-// value is the exception, and means that the cluster is not known.
-type Destination struct{ cluster, root string }
-
-// destinationOf identifies a cluster by its name or, if it has none, by its entry point.
-// kascade makes up a cluster name when an ApplicationSet selects clusters that the input does not define. Such a name is
-// combined with the entry point, since it means different clusters to the Argo CD of staging and of production.
-func destinationOf(cluster, root string) Destination {
-	if cluster != "" && !strings.HasPrefix(cluster, placeholder.Cluster) {
-		return Destination{cluster: cluster}
-	}
-	return Destination{cluster: cluster, root: root}
-}
+// Destination identifies the cluster that a unit goes to.
+type Destination = destination.ID
 
 // Destination returns the cluster that the unit goes to.
-func (u *Unit) Destination() Destination { return destinationOf(u.Cluster, u.Root) }
+func (u *Unit) Destination() Destination { return destination.Of(u.Cluster, u.Root) }
 
 // ClusterKey returns a map key for the unit's cluster, or "" if the cluster has no name. The key equals Cluster, except that
-// a made-up name ([placeholder.Cluster]) is combined with the entry point. Do not show the key in messages.
+// a made-up name (see [destination.Of]) is combined with the entry point. Do not show the key in messages.
 func (u *Unit) ClusterKey() string {
-	if to := u.Destination(); to.cluster != "" && to.root != "" {
-		return to.cluster + "\x00" + to.root
+	if to := u.Destination(); to.Cluster != "" && to.Root != "" {
+		return to.Cluster + "\x00" + to.Root
 	}
 	return u.Cluster
 }

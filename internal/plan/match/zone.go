@@ -1,6 +1,10 @@
 package match
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/kascade/kascade/internal/destination"
+)
 
 // Zone is one namespace of one cluster. It is the scope of a quota or a Pod Security level.
 type Zone struct{ cluster, root, namespace string }
@@ -8,8 +12,8 @@ type Zone struct{ cluster, root, namespace string }
 // NewZone returns the zone for a namespace of a cluster. The argument root is a [Unit.Root]. It identifies a cluster that
 // has no name, or whose name kascade made up.
 func NewZone(cluster, root, namespace string) Zone {
-	to := destinationOf(cluster, root)
-	return Zone{to.cluster, to.root, namespace}
+	to := destination.Of(cluster, root)
+	return Zone{to.Cluster, to.Root, namespace}
 }
 
 // WithoutNamespace returns the zone that has the same cluster and no namespace.

@@ -1,0 +1,26 @@
+// Package destination identifies the cluster that a set of objects goes to, so that lint and plan tell clusters apart alike.
+package destination
+
+import (
+	"strings"
+
+	"github.com/kascade/kascade/internal/placeholder"
+)
+
+// ID identifies a cluster. Objects with equal IDs go to the same cluster. The zero value is the exception, and means that the
+// cluster is not known.
+type ID struct {
+	Cluster string
+	// Root is the entry point that deploys to the cluster. It is "" if the name alone identifies the cluster.
+	Root string
+}
+
+// Of identifies a cluster by its name or, if it has none, by its entry point.
+// kascade makes up a cluster name when an ApplicationSet selects clusters that the input does not define. Such a name is
+// combined with the entry point, since it means different clusters to the Argo CD of staging and of production.
+func Of(cluster, root string) ID {
+	if cluster != "" && !strings.HasPrefix(cluster, placeholder.Cluster) {
+		return ID{Cluster: cluster}
+	}
+	return ID{Cluster: cluster, Root: root}
+}
