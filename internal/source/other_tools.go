@@ -85,7 +85,8 @@ func holdsOnly(file *manifest.File, passes func(manifest.GroupKind) bool) bool {
 	return len(file.Objects) > 0 && !slices.ContainsFunc(file.Objects, func(object *manifest.Object) bool { return !passes(object.GroupKind()) })
 }
 
-// isKyvernoPolicy serves a test's folder, where a file of policies is often the real thing and not test data.
+// isKyvernoPolicy reports whether a kind is in one of Kyverno's API groups. A Kyverno test often shares its folder with
+// the deployed policy that it tests, so a file of such objects is not skipped as test data.
 func isKyvernoPolicy(kind manifest.GroupKind) bool {
 	return kind.Group == "kyverno.io" || kind.Group == "policies.kyverno.io"
 }

@@ -94,7 +94,8 @@ func (r *rendering) validatorsOf(pipeline *steps) []task {
 // runs the same checks as rules.
 func (r *rendering) noteValidators(pipeline *steps) {
 	for _, task := range pipeline.validators {
-		if own, _ := r.runner.Function(task.Declaration); own == nil && !r.strict { // render reports a step that is declared wrongly
+		// The error from Function is ignored, since the render command reports a validator that is declared wrongly.
+		if own, _ := r.runner.Function(task.Declaration); own == nil && !r.strict {
 			r.notes = append(r.notes, step.SkippedValidator(task.Where))
 		}
 	}
@@ -166,7 +167,8 @@ func (r *rendering) pathInPackage(object *manifest.Object) string {
 	if source := r.byName[object.File()]; source != nil && source.owner != nil {
 		dir = source.owner.dir
 	}
-	path, _ := filepath.Rel(r.files.Name(dir), object.File()) // no selector matches the empty path
+	// If Rel fails, the path is empty, and a selector that asks for a path does not match the object.
+	path, _ := filepath.Rel(r.files.Name(dir), object.File())
 	return filepath.ToSlash(path)
 }
 

@@ -3,12 +3,12 @@ package source
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/source/deploy"
 	"github.com/kascade/kascade/internal/source/kustomize"
 	"github.com/kascade/kascade/internal/workspace"
 )
@@ -110,7 +110,9 @@ func (s *Survey) join(namespace string, pipeline *steps) (whole kustomize.Outlin
 		return word == namespace || slices.ContainsFunc(mentions, func(in func(string) bool) bool { return in(word) })
 	}
 	for i, sketch := range whole.Objects {
-		whole.Objects[i].ID, whole.Objects[i].Uncertain = kinds.Resolve(sketch.ID, namespace), sketch.Uncertain || hasVariable(sketch.ID)
+		whole.Objects[i].ID = kinds.Resolve(sketch.ID, namespace)
+		// Only a build knows the value of a Flux variable.
+		whole.Objects[i].Uncertain = sketch.Uncertain || deploy.HasVariable(sketch.Name+sketch.Namespace)
 	}
 	if pipeline != nil {
 		for _, task := range pipeline.mutators {
@@ -139,6 +141,3 @@ func spellsKind(has func(text string) bool, kind string) bool {
 	spellings := []string{"kind: " + kind, `kind: "` + kind, "kind: '" + kind, `"kind": "` + kind, `"kind":"` + kind, `"kind" "` + kind}
 	return slices.ContainsFunc(spellings, has) || has("\nkind: {{") && has(kind)
 }
-
-// hasVariable reports whether a name has a Flux variable in it, whose value only the build knows.
-func hasVariable(id manifest.ID) bool { return strings.Contains(id.Name+id.Namespace, "${") }

@@ -33,7 +33,8 @@ func (r *monorepo) object(name string) string {
 	head := func(apiVersion, kind string) string {
 		return fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata:\n  name: %s\n", apiVersion, kind, name)
 	}
-	// A change turns v1 into v2 wherever that ends a value. So an object with v2 here waits for such a change.
+	// [monorepo.change] turns the value v1 into v2. Some selectors, ports and keys start as v2, so that such a change can
+	// create a match between two objects as well as break one.
 	version := func() string { return chance.Pick(r.Rand, "v1", "v1", "v2") }
 	selector := "{app: " + version() + "}"
 	workload := head("apps/v1", "Deployment") + `spec:

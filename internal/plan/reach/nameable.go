@@ -7,7 +7,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// mayName reports whether a string in an object of the kind by may refer to an object of the kind named. A built-in
+// mayName reports whether a string in an object of the first kind may refer to an object of the second kind. A built-in
 // workload never refers to a third party's kind, unless that kind generates or installs objects. Without this rule, a
 // volume called "config" would make plan build every unit with any object of that name.
 func (r *relations) mayName(by, named manifest.GroupKind) bool {

@@ -50,7 +50,8 @@ func (c *comparison) changedFiles(p *unitPair) (names []string) {
 	return names
 }
 
-// nameOf returns what a plan calls an absolute path of the later side.
+// nameOf turns an absolute path on the later side into the name that a plan shows. The name is relative to the working
+// directory, unless the user gave the side as an absolute path.
 func (c *comparison) nameOf(path string) string {
 	if relative, err := filepath.Rel(c.after.files().Resolve("."), path); err == nil && !filepath.IsAbs(c.after.path) {
 		path = relative

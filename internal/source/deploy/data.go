@@ -3,6 +3,7 @@ package deploy
 import (
 	"encoding/base64"
 	"maps"
+	"strings"
 
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
@@ -29,3 +30,6 @@ func DataOf(object *manifest.Object) (data, undecoded map[string]string) {
 	}
 	return data, undecoded
 }
+
+// HasVariable reports whether a text holds a Flux ${variable} that has not been substituted.
+func HasVariable(text string) bool { return strings.Contains(text, "${") }

@@ -97,6 +97,3 @@ func (o *owner) unknown(source *unknownSource, others ...manifest.Entry) deploy.
 	}
 	return deploy.Unknown{Reason: source.reason, Spec: spec, Folders: source.folders}
 }
-
-// hasVariable reports whether a text still holds a ${variable} that was not substituted.
-func hasVariable(text string) bool { return strings.Contains(text, "${") }

@@ -141,7 +141,7 @@ func checkRef(id manifest.ID, spec *manifest.Node, ref remote.Ref) *unknownSourc
 	switch {
 	case ref.URL == "":
 		return &unknownSource{reason: fmt.Sprintf("%s has no spec.url; set it", id), spec: spec}
-	case hasVariable(ref.URL + ref.Name + ref.Version):
+	case deploy.HasVariable(ref.URL + ref.Name + ref.Version):
 		return &unknownSource{reason: fmt.Sprintf("the address or version for %s has a variable whose value is not in Git; %s", id, variablesRemedy), spec: spec}
 	}
 	return nil

@@ -55,7 +55,7 @@ func (o *owner) values() values {
 	}
 	v.Layers = slices.Concat(v.Layers, []helm.Values{inline}, winners)
 	v.IsPartial = v.IsPartial || slices.ContainsFunc(v.Layers, func(l helm.Values) bool {
-		return hasVariable(l.Set+l.SetString) || l.Tree != nil && hasVariable(string(l.Tree.JSON()))
+		return deploy.HasVariable(l.Set+l.SetString) || l.Tree != nil && deploy.HasVariable(string(l.Tree.JSON()))
 	})
 	return v
 }

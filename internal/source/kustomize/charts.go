@@ -3,8 +3,6 @@ package kustomize
 import (
 	"bytes"
 	"cmp"
-	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -58,13 +56,12 @@ func (b *build) openChart(key remote.Ref) (dir string, err error) {
 
 // replaceChartPlugin puts a [chartPlugin] in the place of kustomize's own, until restore is called.
 func (b *build) replaceChartPlugin() (restore func()) {
-	original := maps.Clone(builtinFactories)
-	for slot, newPlugin := range original {
-		if reflect.TypeOf(newPlugin()).Elem().Name() == "HelmChartInflationGeneratorPlugin" {
-			builtinFactories[slot] = func() resmap.GeneratorPlugin { return &chartPlugin{build: b} }
+	return replacePlugins(builtinFactories, func(typeName string, original func() resmap.GeneratorPlugin) func() resmap.GeneratorPlugin {
+		if typeName != "HelmChartInflationGeneratorPlugin" {
+			return original
 		}
-	}
-	return func() { maps.Copy(builtinFactories, original) }
+		return func() resmap.GeneratorPlugin { return &chartPlugin{build: b} }
+	})
 }
 
 // chartPlugin gives what kustomize's HelmChartInflationGenerator would get from helm template.

@@ -23,7 +23,7 @@ func serve(t *testing.T) (address string, requests *atomic.Int32) {
 }
 
 func builtin(field, kind, fields string) string {
-	return field + ": ['{apiVersion: builtin, kind: " + kind + ", metadata: {name: n}, " + fields + "}']"
+	return field + ": ['{apiVersion: builtin, kind: " + kind + ", metadata: {name: x}, " + fields + "}']"
 }
 
 func TestEveryRemoteReferenceNeedsTheFlag(t *testing.T) {
@@ -35,9 +35,9 @@ func TestEveryRemoteReferenceNeedsTheFlag(t *testing.T) {
 		"resources: [URL]", "Resources: [URL]", "bases: [URL]", "components: [URL]", "crds: [URL]", "configurations: [URL]",
 		"generators: [URL]", "transformers: [URL]", "validators: [URL]", "openapi: {path: URL}",
 		"patches: [{path: URL}]", "patchesJson6902: [{path: URL}]", "patchesStrategicMerge: [URL]", "replacements: [{path: URL}]",
-		"configMapGenerator: [{name: n, files: [URL]}]", "configMapGenerator: [{name: n, env: URL}]",
-		"secretGenerator: [{name: n, files: ['key=ADDRESS']}]", "secretGenerator: [{name: n, envs: [URL]}]",
-		"helmCharts: [{name: n, valuesFile: URL}]", "helmCharts: [{name: n, additionalValuesFiles: [URL]}]",
+		"configMapGenerator: [{name: x, files: [URL]}]", "configMapGenerator: [{name: x, env: URL}]",
+		"secretGenerator: [{name: x, files: ['key=ADDRESS']}]", "secretGenerator: [{name: x, envs: [URL]}]",
+		"helmCharts: [{name: x, valuesFile: URL}]", "helmCharts: [{name: x, additionalValuesFiles: [URL]}]",
 		"resources: ['git::ADDRESS/b']", "resources: ['file:///repository']",
 		"transformers: [configs]",
 		builtin("transformers", "PatchTransformer", "path: URL"),
@@ -48,9 +48,9 @@ func TestEveryRemoteReferenceNeedsTheFlag(t *testing.T) {
 		builtin("transformers", "ValueAddTransformer", "targetFilePath: URL"),
 		builtin("generators", "ConfigMapGenerator", "files: [URL]"),
 		builtin("generators", "SecretGenerator", "envs: [URL]"),
-		builtin("generators", "HelmChartInflationGenerator", "name: n, valuesFile: URL"),
+		builtin("generators", "HelmChartInflationGenerator", "name: x, valuesFile: URL"),
 	} {
-		text = strings.NewReplacer("URL", `"`+address+`/object.yaml"`, "ADDRESS", address+"/object.yaml", "name: n", "name: x").Replace(text)
+		text = strings.NewReplacer("URL", `"`+address+`/object.yaml"`, "ADDRESS", address+"/object.yaml").Replace(text)
 		write(t, "kustomization.yaml", text)
 		_, err := buildHere(t, Options{EnableHelm: true})
 		require.ErrorContains(t, err, "pass --allow-remote", text)

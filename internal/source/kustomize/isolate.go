@@ -6,7 +6,9 @@ import (
 	"errors"
 	"io"
 	"log"
+	"maps"
 	"net/http"
+	"reflect"
 	"strings"
 	"time"
 	_ "unsafe" // for go:linkname
@@ -29,6 +31,16 @@ var builtinFactories map[int]func() resmap.GeneratorPlugin
 
 // unknownBuiltin is the empty slot that kustomize looks at for a builtin kind that it does not know.
 const unknownBuiltin = 0
+
+// replacePlugins edits one of kustomize's tables of builtin plugins, until restore is called. choose gets the name of
+// each plugin's Go type and the plugin's factory, and returns the factory to use.
+func replacePlugins[Plugin any](table map[int]func() Plugin, choose func(typeName string, original func() Plugin) func() Plugin) (restore func()) {
+	originals := maps.Clone(table)
+	for slot, original := range originals {
+		table[slot] = choose(reflect.TypeOf(original()).Elem().Name(), original)
+	}
+	return func() { maps.Copy(table, originals) }
+}
 
 // realTransport is the worker's original HTTP transport. Builds reach it only through a [gate].
 var realTransport = http.DefaultTransport

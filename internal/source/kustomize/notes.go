@@ -32,7 +32,8 @@ func (b *build) noteValidators(dir string, k file) {
 	for _, entry := range k.Validators {
 		data := []byte(entry)
 		if !isInline(entry) {
-			data, _ = b.files.Read(workspace.Entry{Path: workspace.From(dir, entry)}) // a folder or an address gives no configs, and so a note
+			// The read fails if the entry is a folder or an address. Its validators are then unknown, so it gets a note.
+			data, _ = b.files.Read(workspace.Entry{Path: workspace.From(dir, entry)})
 		}
 		if configs, _ := manifest.ParseDocuments("", data); len(configs) == 0 || slices.ContainsFunc(configs, isForeign) {
 			b.note(step.SkippedValidator(positionOf(k.written, entry)))

@@ -36,7 +36,7 @@ func TestPartialLeavesOutTheSmallestPart(t *testing.T) {
 		"patches: [{path: URL/p}]": address + "/p", "crds: [URL/p]": address + "/p", "openapi: {path: URL/p}": address + "/p",
 		"configMapGenerator: [{name: c, files: [URL/p]}]": address + "/p", builtin("transformers", "PatchTransformer", "path: URL/p"): address + "/p",
 	} {
-		write(t, "kustomization.yaml", "resources: [own.yaml]\nnamePrefix: my-\n"+strings.NewReplacer("URL", address, "name: n", "name: x").Replace(text))
+		write(t, "kustomization.yaml", "resources: [own.yaml]\nnamePrefix: my-\n"+strings.ReplaceAll(text, "URL", address))
 		_, err := buildHere(t, Options{})
 		var refused *diag.Unavailable
 		require.ErrorAs(t, err, &refused, text)
@@ -70,7 +70,6 @@ func TestWhatIsMeantForAnOmittedPartStopsNothing(t *testing.T) {
 		"secretGenerator: [{name: far, behavior: replace}]\n" +
 			"configMapGenerator: [{name: far, behavior: merge}, {name: own, behavior: merge, literals: [a=3]}]": {"own a=3", 1},
 	} {
-		text = strings.Replace(text, "name: n", "name: x", 1)
 		write(t, "kustomization.yaml", "resources: [own.yaml, gap]\n"+text)
 		built, err := buildConfined(t, "", ".", Options{Partial: true})
 		require.NoError(t, err, text)

@@ -2,8 +2,6 @@ package kustomize
 
 import (
 	"encoding/json"
-	"maps"
-	"reflect"
 	"regexp"
 	_ "unsafe" // for go:linkname
 
@@ -40,13 +38,13 @@ var (
 // tolerateGaps wraps each transformer in [splitters], until restore is called. A wrapped transformer skips an edit whose
 // object or field may be in a part that [Options.Partial] has left out.
 func (b *build) tolerateGaps() (restore func()) {
-	original := maps.Clone(builtinTransformers)
-	for slot, newPlugin := range original {
-		if split, found := splitters[reflect.TypeOf(newPlugin()).Elem().Name()]; found {
-			builtinTransformers[slot] = func() resmap.TransformerPlugin { return &tolerant{build: b, newPlugin: newPlugin, split: split} }
+	return replacePlugins(builtinTransformers, func(typeName string, original func() resmap.TransformerPlugin) func() resmap.TransformerPlugin {
+		split, found := splitters[typeName]
+		if !found {
+			return original
 		}
-	}
-	return func() { maps.Copy(builtinTransformers, original) }
+		return func() resmap.TransformerPlugin { return &tolerant{build: b, newPlugin: original, split: split} }
+	})
 }
 
 // tolerant wraps a builtin transformer, and runs each of its patches or replacements separately.
