@@ -35,8 +35,8 @@ func (at *place) initialLabels() selection.Labels {
 	return at.labels
 }
 
-// guardSelectors withholds each change that would make a selector stop matching the pods. It also withholds each change
-// that would make another workload select them, or a Service that already has pods.
+// guardSelectors withholds each change that would make a selector stop matching the pods. It also withholds a change if
+// another workload would start to select the pods, or if a Service that already has pods would start to select them.
 func (p *propagation) guardSelectors(at *place, asked, changes []*edit) {
 	if at.subject == 0 && len(at.owner) == 0 {
 		return

@@ -14,8 +14,8 @@ const sizeLimit = validation.TotalAnnotationSizeLimitB
 
 const tooLarge = "would hold %d bytes, and the API server takes at most %d; copy fewer or shorter annotations"
 
-// checkSizes reports the annotation maps that this run has taken over the limit. It must run after the undo record is
-// updated, since that record is an annotation too.
+// checkSizes reports each annotation map that this run has made larger than the API server allows. It must run after
+// the undo record is updated, since that record is an annotation too.
 func (p *propagation) checkSizes() {
 	for _, t := range p.targets {
 		if slices.ContainsFunc(t.places, func(at *place) bool { return at.isEdited }) {

@@ -70,10 +70,10 @@ type Index struct {
 	namespacesUsing map[string][]string
 	// tables are made from byKey on demand, since few keys are ever edited.
 	tables map[scopedKey]table
-	// unedited holds copies of the objects from when the index was made. The index pods is built from those copies on
-	// demand.
+	// unedited holds copies of the objects as they were when the Index was made.
 	unedited []*manifest.Object
-	pods     *podindex.Index
+	// pods finds the pods that a selector matches among the unedited objects. It is nil until hasPods needs it.
+	pods *podindex.Index
 }
 
 type scopedKey struct {
