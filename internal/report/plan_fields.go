@@ -72,7 +72,9 @@ func spell(value *manifest.Node) string {
 }
 
 // fromDifference drops the start that two long values share. Otherwise they would look the same once cut to the width.
+// It escapes the values first, since escaping lengthens them and the width applies to the escaped text.
 func (limits fieldLimits) fromDifference(a, b string) (_, _ string) {
+	a, b = terminal.Escape(a), terminal.Escape(b)
 	shared := 0
 	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
 		shared++

@@ -148,6 +148,13 @@ func TestDiffLinesShowWhereTheyDiffer(t *testing.T) {
 	}
 }
 
+// The banner's line fits the width as it is stored, but not once its colour codes are escaped.
+func TestLinesThatGrowWhenEscapedShowWhereTheyDiffer(t *testing.T) {
+	banner := "Welcome\n" + strings.Repeat("\x1b[31m#", 18)
+	p := planOf(t, func(value string) []string { return []string{configMap("c", "motd", banner+value+"\n")} })
+	assert.Regexp(t, `-   ….*#before\n +\+   ….*#after\n`, written(t, p, "text"))
+}
+
 func TestLongListsShowTheItemsThatDiffer(t *testing.T) {
 	p := planOf(t, func(value string) []string {
 		return []string{withStrings(`{"apiVersion": "example.com/v1", "kind": "Tool", "metadata": {"name": "a"},
