@@ -121,13 +121,9 @@ func assertLeftAlone(t *testing.T, path string) {
 
 // The samples are the demo fleet, and the folder that KASCADE_CORPUS names, if any.
 func TestLabellingRealManifestsOnlyAddsLines(t *testing.T) {
-	samples, err := filepath.Glob(testfile.Root("fixtures", "demo", "clusters", "*.yaml"))
-	require.NoError(t, err)
-	require.NotEmpty(t, samples)
+	samples := testfile.Glob(t, testfile.Root("fixtures", "demo", "clusters", "*.yaml"))
 	if corpus := os.Getenv("KASCADE_CORPUS"); corpus != "" {
-		more, _ := filepath.Glob(filepath.Join(corpus, "*.yaml"))
-		require.NotEmpty(t, more)
-		samples = append(samples, more...)
+		samples = append(samples, testfile.Glob(t, filepath.Join(corpus, "*.yaml"))...)
 	}
 	for _, sample := range samples {
 		t.Run(filepath.Base(sample), func(t *testing.T) {
