@@ -18,17 +18,26 @@ type entry struct {
 	// path is a prefix, unless exact is set.
 	host, path string
 	exact      bool
+	// oneLabel is set if the * of a wildcard host stands for a single DNS label, as in an Ingress. The host *.example.com
+	// then matches a.example.com, but not a.b.example.com.
+	oneLabel bool
 	// conditions encodes any other test that the traffic must pass, such as a header match. It is "" if there is none.
 	conditions string
 }
 
 func (e entry) covers(narrow entry) bool {
 	isAnyOr := func(a, b string) bool { return a == "" || a == b }
-	domain, isWildcard := strings.CutPrefix(e.host, "*")
 	folder := strings.TrimSuffix(strings.TrimSuffix(e.path, "*"), "/") + "/"
 	return e.via == narrow.via && isAnyOr(e.section, narrow.section) && isAnyOr(e.conditions, narrow.conditions) &&
-		(isAnyOr(e.host, narrow.host) || isWildcard && strings.HasSuffix(narrow.host, domain)) &&
+		(isAnyOr(e.host, narrow.host) || e.wildcardMatches(narrow.host)) &&
 		(e.path == narrow.path && (narrow.exact || !e.exact) || !e.exact && strings.HasPrefix(narrow.path+"/", folder))
+}
+
+// wildcardMatches reports whether the entry's host is a wildcard that matches the given host.
+func (e entry) wildcardMatches(host string) bool {
+	domain, isWildcard := strings.CutPrefix(e.host, "*")
+	labels, isInDomain := strings.CutSuffix(host, domain)
+	return isWildcard && isInDomain && (!e.oneLabel || !strings.Contains(labels, "."))
 }
 
 func (e entry) gate() string {

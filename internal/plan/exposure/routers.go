@@ -33,11 +33,13 @@ func ingressEntries(ingress *manifest.Node, _ string) (entries []entry) {
 		return []entry{{via: via}}
 	}
 	for _, rule := range spec.Get("rules").Items() {
+		e := entry{via: via, host: rule.Get("host").Text(), oneLabel: true}
 		if spec.Get("defaultBackend") != nil {
-			entries = append(entries, entry{via: via, host: rule.Get("host").Text()})
+			entries = append(entries, e)
 		}
 		for _, path := range rule.Get("http", "paths").Items() {
-			entries = append(entries, entry{via: via, host: rule.Get("host").Text(), path: path.Get("path").Text(), exact: path.Get("pathType").Text() == "Exact"})
+			e.path, e.exact = path.Get("path").Text(), path.Get("pathType").Text() == "Exact"
+			entries = append(entries, e)
 		}
 	}
 	return entries
