@@ -250,17 +250,36 @@ func TestAnIgnoredFieldRaisesNoAlarm(t *testing.T) {
 			"restart web, update conf", "restart web [outage], update conf"},
 	} {
 		for respects, want := range map[bool]string{true: c.ignored, false: c.sent} {
-			side := func(at shorthand.Side) plan.Side {
-				policy, paths := argoCD, []string{c.path}
-				policy.Ignored, policy.RespectsIgnored = []syncpolicy.IgnoreRule{{Group: "*", Kind: "*", JSONPointers: paths, JQPathExpressions: paths}}, respects
-				return tree(owned("app", policy, sideOf(t, c.text, at).Units[0].Objects...))
-			}
-			p := plan.Compare(side(shorthand.Before), side(shorthand.After), "shop")
+			p := plan.Compare(ignoring(t, c.path, respects, c.text, shorthand.Before), ignoring(t, c.path, respects, c.text, shorthand.After), "shop")
 			assert.Equal(t, want, strings.Join(describeAll(p, withRisks), ", "), "%s, respected: %t", name, respects)
 			if respects {
 				assert.Empty(t, p.Unknown, name)
 			}
 		}
+	}
+}
+
+// ignoring returns a side with one Application that ignores a path in every object. The path is a JSON pointer or a jq path.
+func ignoring(t *testing.T, path string, respects bool, text string, at shorthand.Side) plan.Side {
+	t.Helper()
+	policy, paths := argoCD, []string{path}
+	policy.Ignored, policy.RespectsIgnored = []syncpolicy.IgnoreRule{{Group: "*", Kind: "*", JSONPointers: paths, JQPathExpressions: paths}}, respects
+	return tree(owned("app", policy, sideOf(t, text, at).Units[0].Objects...))
+}
+
+func TestAFieldRemovedFromAnItemThatMovesUp(t *testing.T) {
+	const path = `.spec.template.spec.containers[] | select(.name == "log")`
+	text := webWith("containers: [<{name: log, image: a}, |>{name: app, image: a<, args: [a]|>}]")
+	p := expectPlan(t, ignoring(t, path, true, text, shorthand.Before), ignoring(t, path, true, text, shorthand.After), []string{"restart web"})
+	require.Len(t, p.Changes[0].Decisive(), 1)
+	assert.Equal(t, "spec.template.spec.containers[app].args", p.Changes[0].Decisive()[0].Label)
+}
+
+func TestAnIgnoredEditWaitsUnlessAnotherStartsASync(t *testing.T) {
+	for marks, waits := range map[string]bool{"": false, "argocd.argoproj.io/hook: Skip": true} {
+		text := running(deployment, "web", "replicas: <2|3>", "", "") + object("v1 ConfigMap", "conf, annotations: {"+marks+"}", "data: {a: <b|c>}")
+		p := plan.Compare(ignoring(t, "/spec/replicas", false, text, shorthand.Before), ignoring(t, "/spec/replicas", false, text, shorthand.After), "shop")
+		assert.Equal(t, waits, strings.Contains(remarksOf(p), "this waits for the next sync"), marks)
 	}
 }
 

@@ -141,7 +141,7 @@ func (x *Deployers) ReplaceUnchanged() {
 	synced := map[*match.Unit]bool{}
 	for _, c := range x.Changes {
 		d := x.DeploymentOf(c.Pair.Latest().In)
-		if d != nil && d.After != nil && d.After.Deployer() == syncpolicy.ArgoCD && !d.After.Policy.SkipsSynced && !c.StartsNoSync && !c.Unapplied && !c.Orphaned {
+		if d != nil && d.After != nil && d.After.Deployer() == syncpolicy.ArgoCD && !d.After.Policy.SkipsSynced && startsSync(c) {
 			synced[d.After] = true
 		}
 	}

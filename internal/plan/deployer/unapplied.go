@@ -69,12 +69,16 @@ func ApplyIgnoreRules(e *change.Edit) bool {
 	return true
 }
 
+// startsSync reports whether a change makes its deployer sync. A change that the deployer ignores, skips or does not prune
+// starts no sync.
+func startsSync(c *change.Change) bool { return !c.StartsNoSync && !c.Unapplied && !c.Orphaned }
+
 // NoteWaiting adds a note to each change that does not reach the cluster on merge, as when its Application is synced by
 // hand.
 func (x *Deployers) NoteWaiting() {
 	synced := map[string]bool{}
 	for _, c := range x.Changes {
-		if !c.StartsNoSync && !c.Orphaned {
+		if startsSync(c) {
 			synced[c.Pair.Latest().In.Name] = true
 		}
 	}

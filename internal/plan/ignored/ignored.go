@@ -51,19 +51,38 @@ func matches(pattern, name string) bool {
 
 // Cover reports whether a field that differs between two versions of the object is at or below one of the paths.
 func (p Paths) Cover(field fields.Change, before, after *manifest.Node) bool {
-	object := after
-	if field.After == nil {
-		object = before
+	if len(p) == 0 {
+		return false
 	}
-	return slices.ContainsFunc(p, func(steps []step) bool { return leadTo(steps, field.Path, object) })
+	values := valuesAlong(field, before, after)
+	return slices.ContainsFunc(p, func(steps []step) bool { return leadTo(steps, field.Path, values) })
 }
 
-func leadTo(steps []step, path manifest.Path, value *manifest.Node) bool {
+// valuesAlong returns the value at each step of a changed field's path. For a removed field, the values come from the earlier
+// version of the object, in which a list item on the way may have another index than the path gives.
+func valuesAlong(field fields.Change, before, after *manifest.Node) []*manifest.Node {
+	values := make([]*manifest.Node, len(field.Path))
+	for i, place := range field.Path {
+		next := field.Path[i : i+1]
+		if place.IsKey() || i == len(field.Path)-1 { // The path of a removed item already ends in its earlier index.
+			before = before.Follow(next)
+		} else {
+			before = fields.EarlierItem(before, after, place.Index)
+		}
+		after = after.Follow(next)
+		if values[i] = after; field.After == nil {
+			values[i] = before
+		}
+	}
+	return values
+}
+
+func leadTo(steps []step, path manifest.Path, values []*manifest.Node) bool {
 	if len(steps) > len(path) {
 		return false
 	}
 	for i, leadsTo := range steps {
-		if value = value.Follow(path[i : i+1]); !leadsTo(path[i], value) {
+		if !leadsTo(path[i], values[i]) {
 			return false
 		}
 	}
