@@ -2,6 +2,7 @@ package helm
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -73,7 +74,8 @@ func (r *resolver) resolve() (found []dependency) {
 	return found
 }
 
-// listIn finds the first of the named files that has a list of dependencies, and returns the list and the file.
+// listIn finds the first of the named files that has the key dependencies, and returns the list and the file. As in Helm,
+// the key counts even if its value is empty or null.
 func (r *resolver) listIn(names ...string) ([]*chart.Dependency, file) {
 	for _, name := range names {
 		at := slices.IndexFunc(r.own, func(f file) bool { return f.Name == name })
@@ -83,7 +85,11 @@ func (r *resolver) listIn(names ...string) ([]*chart.Dependency, file) {
 		var listed struct {
 			Dependencies []*chart.Dependency `json:"dependencies"`
 		}
-		if yaml.Unmarshal(r.read(r.own[at]), &listed) == nil && listed.Dependencies != nil { // as in Helm, an empty list counts
+		var written struct {
+			Dependencies json.RawMessage `json:"dependencies"`
+		}
+		data := r.read(r.own[at])
+		if yaml.Unmarshal(data, &listed) == nil && yaml.Unmarshal(data, &written) == nil && written.Dependencies != nil {
 			return listed.Dependencies, r.own[at]
 		}
 	}

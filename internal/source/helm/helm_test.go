@@ -138,18 +138,14 @@ func TestRandomNamesStayApartAndStill(t *testing.T) {
 }
 
 func TestAnEmptyRequirementsFileOutranksTheChartFile(t *testing.T) {
-	r := newRepository(t, `
+	files := `
 -- app/Chart.yaml --
 {apiVersion: v2, name: app, version: 1.0.0, dependencies: [{name: sub, version: 1.0.0, repository: "file://sub"}]}
--- app/requirements.yaml --
-dependencies: []
 -- app/sub/Chart.yaml --
 {apiVersion: v2, name: sub, version: 1.0.0}
 -- app/sub/templates/map.yaml --
-`+configMap("sub", "a: b"))
-	require.Empty(t, r.render(Release{}))
-
-	require.NoError(t, os.Remove(r.path("app/requirements.yaml")))
-	r.Renderer = &Renderer{Workers: workers, Files: r.Files} // A renderer remembers a chart's files.
-	require.Len(t, r.render(Release{}), 1)
+` + configMap("sub", "a: b") + "-- app/requirements.yaml --\n"
+	for requirements, objects := range map[string]int{"dependencies: []": 0, "dependencies:\n# - name: sub": 0, "# dependencies:": 1} {
+		require.Len(t, newRepository(t, files+requirements).render(Release{}), objects, requirements)
+	}
 }
