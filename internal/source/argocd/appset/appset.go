@@ -3,11 +3,11 @@ package appset
 
 import (
 	"errors"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/kascade/kascade/internal/diag"
+	"github.com/kascade/kascade/internal/distinct"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/memo"
@@ -154,14 +154,7 @@ func patched(app *manifest.Node, patch string) (*manifest.Node, error) {
 		return nil, diag.Errorf("the templatePatch for %s is not YAML in the shape of an Application; correct it", app.Get("metadata", "name").Text())
 	}
 	if added := result.Get("metadata", "finalizers"); added != nil {
-		var finalizers []string
-		for _, list := range []*manifest.Node{added, app.Get("metadata", "finalizers")} {
-			for _, finalizer := range list.Items() {
-				if !slices.Contains(finalizers, finalizer.Text()) {
-					finalizers = append(finalizers, finalizer.Text())
-				}
-			}
-		}
+		finalizers := distinct.Union(added.Texts(), app.Get("metadata", "finalizers").Texts())
 		result = result.With("metadata", result.Get("metadata").With("finalizers", manifest.NewStrings(finalizers...)))
 	}
 	return result.With("spec", result.Get("spec").With("project", app.Get("spec", "project"))), nil
