@@ -13,6 +13,7 @@ import (
 	"text/template"
 	"text/template/parse"
 
+	"github.com/gobwas/glob"
 	"helm.sh/helm/v4/pkg/chart/common"
 	"k8s.io/client-go/kubernetes/scheme"
 
@@ -43,6 +44,7 @@ var (
 	assignment   = regexp.MustCompile(`(\$\w+)\s*=[^=]`)
 	upgradeTest  = regexp.MustCompile(`\.Release\.Is(Upgrade|Install)\b`)
 	helperCall   = regexp.MustCompile(`\b(?:include|template)\s+["` + "`" + `]([^"` + "`" + `]+)`)
+	fileUse      = regexp.MustCompile(`\.Files\.(?:Get|GetBytes|Lines|Glob)\s+` + stringLiteral.String())
 	// quotedAPI matches a string such as "example.com/v1" or "example.com/v1/Route".
 	quotedAPI = regexp.MustCompile("[\"`]" + `([\w-]+\.[\w.-]+)(/v\d[\w/]*)` + "[\"`]")
 	// negation matches what can make a condition true although the answer is no, as in {{ if empty $secret }}.
@@ -85,7 +87,7 @@ func (q *questions) unanswered(templates map[string]templateFile) (parts []*diag
 		}
 		if s.reason != "" {
 			part := diag.UnavailableAt(source.at(0), "%s", s.reason)
-			part.Digest = s.digest(helpers())
+			part.Digest = s.digest(helpers(), source.files)
 			parts = append(parts, part)
 		}
 	}
@@ -133,7 +135,7 @@ type search struct {
 // declaration is a variable's name, and the text that [search.declared] had for that name before a := replaced it.
 type declaration struct{ name, earlier string }
 
-// leaveBlock gives the variables that a block has shadowed their earlier definitions back. kept is the length that
+// leaveBlock undoes each := of a block that ends, so that a name means the outer variable again. kept is the length that
 // s.shadowed had when the block began.
 func (s *search) leaveBlock(kept int) {
 	for _, d := range slices.Backward(s.shadowed[kept:]) {
@@ -323,8 +325,8 @@ func (s *search) value(path []string) (value any, isSet bool) {
 }
 
 // digest returns a hash of the text that the search found and of the helpers that the text includes. The hash also covers
-// the values that the text or the helpers name, and the arguments of the calls of lookup.
-func (s *search) digest(helpers map[string]string) string {
+// the values and files that the text or the helpers name, and the arguments of the calls of lookup.
+func (s *search) digest(helpers map[string]string, files []*common.File) string {
 	text := withDefinitions(strings.Join(s.found, "\n"), helperCall, helpers)
 	all := []any{text}
 	for _, path := range valuesIn(text) {
@@ -332,8 +334,24 @@ func (s *search) digest(helpers map[string]string) string {
 		encoded, _ := json.Marshal(value) // it fails only if a template has put a map into itself
 		all = append(all, string(encoded))
 	}
+	for _, f := range filesIn(text, files) {
+		all = append(all, f.Name, f.Data)
+	}
 	if lookupCall.MatchString(text) {
 		all = append(all, slices.Sorted(maps.Keys(s.lookups)))
 	}
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", all)))
+}
+
+// filesIn returns the files that a part of a template reads by a literal name or pattern, as in .Files.Glob "rules/*".
+func filesIn(text string, files []*common.File) (read []*common.File) {
+	for _, use := range fileUse.FindAllStringSubmatch(text, -1) {
+		pattern, invalid := glob.Compile(use[1], '/')
+		for _, f := range files {
+			if invalid != nil || f.Name == use[1] || pattern.Match(f.Name) { // in Helm, an invalid pattern matches every file
+				read = append(read, f)
+			}
+		}
+	}
+	return read
 }

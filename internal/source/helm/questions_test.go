@@ -88,6 +88,26 @@ func TestADigestCoversWhatAPartUsesIndirectly(t *testing.T) {
 	}
 }
 
+func TestADigestCoversIndexedValuesAndFiles(t *testing.T) {
+	const chart = `
+-- app/values.yaml --
+my-db: {port: USED, host: SPARE}
+-- app/rules/alerts.yaml --
+USED
+-- app/README.md --
+SPARE
+`
+	for _, use := range []string{
+		`{{ index .Values "my-db" "port" }}`, "{{ (index $.Values `my-db` `port`) }}", `{{ .Files.Get "rules/alerts.yaml" }}`,
+		`{{ range $name, $_ := .Files.Glob "rules/*" }}{{ $.Files.Get $name }}{{ end }}`,
+	} {
+		files := chart + inTemplate + `{{ if .Capabilities.APIVersions.Has "example.com/v1" }}` + use + `{{ end }}`
+		before := digests(t, files)
+		assert.NotEqual(t, before, digests(t, strings.ReplaceAll(files, "USED", "other")), use)
+		assert.Equal(t, before, digests(t, strings.ReplaceAll(files, "SPARE", "other")), use)
+	}
+}
+
 func TestADigestCoversWhatDecidesWhetherAPartIsReached(t *testing.T) {
 	const part = `{{ if .Capabilities.APIVersions.Has "example.com/v1" }}route{{ end }}`
 	for _, c := range []struct {

@@ -11,6 +11,7 @@ import (
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 
 	"github.com/kascade/kascade/internal/diag"
+	"github.com/kascade/kascade/internal/distinct"
 	"github.com/kascade/kascade/internal/phrase"
 )
 
@@ -98,11 +99,9 @@ func (t templateFile) explainRefusal(refused *refusal, message string, line int,
 	var names []string
 	for _, text := range texts {
 		for _, path := range valuesIn(text) {
-			if name := strings.Join(slices.Concat(t.scope, path), "."); !slices.Contains(names, name) {
-				names = append(names, name)
-			}
+			names = append(names, strings.Join(slices.Concat(t.scope, path), "."))
 		}
-		if len(names) > 0 {
+		if names = distinct.Union(names); len(names) > 0 {
 			break
 		}
 	}
@@ -117,13 +116,19 @@ func (t templateFile) explainRefusal(refused *refusal, message string, line int,
 
 var (
 	opensCondition = regexp.MustCompile(`\{\{-?\s*(else )?if\s`)
-	valueReference = regexp.MustCompile(`\.Values((?:\.\w+)+)`)
+	// valueReference matches .Values.a.b, and also index .Values "a-b" "c", which charts write for a key with a dash.
+	valueReference = regexp.MustCompile(`\.Values((?:\.\w+)+)|\b(?:index|get|hasKey)\s+[$\w.]*\.Values((?:\s+` + stringLiteral.String() + `)+)`)
+	stringLiteral  = regexp.MustCompile("[\"`]([^\"`]*)[\"`]")
 )
 
 // valuesIn returns the paths of the values that a part of a template names.
 func valuesIn(text string) (paths [][]string) {
 	for _, found := range valueReference.FindAllStringSubmatch(text, -1) {
-		paths = append(paths, strings.Split(found[1][1:], "."))
+		path := strings.Split(found[1], ".")[1:]
+		for _, key := range stringLiteral.FindAllStringSubmatch(found[2], -1) {
+			path = append(path, key[1])
+		}
+		paths = append(paths, path)
 	}
 	return paths
 }
