@@ -2,14 +2,14 @@ package syncpolicy
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 )
 
 // Replacers holds the destination namespaces of the Argo CD Applications that have the sync option Replace=true. The key ""
-// stands for an Application whose destination namespace is not known.
+// stands for an Application whose destination namespace is not known, because it is missing or is a placeholder such as
+// ${NAMESPACE}.
 type Replacers map[string]bool
 
 // applicationSpecs has the path to an Application's spec, in each kind that has one.
@@ -26,13 +26,9 @@ func ReplacersAmong(objects []*manifest.Object) Replacers {
 		if !isApplication {
 			continue
 		}
-		spec := object.Node().Get(keys...)
-		if slices.Contains(spec.Get("syncPolicy", "syncOptions").Texts(), "Replace=true") {
-			namespace := spec.Get("destination", "namespace").Text()
-			if strings.Contains(namespace, "{{") { // An ApplicationSet fills it in.
-				namespace = ""
-			}
-			replacers[namespace] = true
+		if slices.Contains(object.Node().Get(keys...).Get("syncPolicy", "syncOptions").Texts(), "Replace=true") {
+			installer := kinds.Table{}.Of(object.GroupKind()).Installs
+			replacers[installer.NamespaceOf(object, object.ID().Namespace)] = true
 		}
 	}
 	return replacers
