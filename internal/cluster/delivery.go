@@ -8,7 +8,7 @@ import (
 	"github.com/kascade/kascade/internal/unfinished"
 )
 
-// DestinationOf returns the cluster that a unit goes to. The results from the two sides of a change can be compared.
+// DestinationOf returns the cluster that a unit goes to. A cluster has the same ID before and after a change.
 func DestinationOf(n *graph.Node) destination.ID { return destination.Of(n.Cluster, n.Root.Key) }
 
 // SyncPolicyOf returns how a unit is applied. The Argo CD or Flux object that deploys the unit decides. If there is none,

@@ -36,8 +36,8 @@ func (x *Index) Terms(nodes []*graph.Node) Terms {
 	for _, n := range nodes {
 		if x.maySupply(n) {
 			add(n.Cluster, x.SupplyOf(n).CRDs)
-			// A policy holds only in its own cluster, even if that cluster has no name. A policy that names no namespace
-			// gets the unit's.
+			// A policy's digest includes the unit's cluster and default namespace. The same policy refuses other objects
+			// if its unit moves to another cluster or namespace.
 			add(fmt.Sprint(DestinationOf(n), x.NamespaceOf(n)), x.policiesThatMatter(n))
 		}
 	}

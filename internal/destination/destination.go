@@ -1,4 +1,4 @@
-// Package destination identifies the cluster that a set of objects goes to, so that lint and plan tell clusters apart alike.
+// Package destination identifies the cluster that a set of objects goes to. Both lint and plan use it to tell clusters apart.
 package destination
 
 import (
