@@ -53,7 +53,7 @@ func (e *entry) add(path string, added *entry) {
 
 // child returns the entry with a name in this folder, or nil. It ignores letter case if core.ignorecase is set.
 func (e *entry) child(name string) *entry {
-	if found := e.children[name]; found != nil || !e.repository.config.isTrue("core.ignorecase") {
+	if found := e.children[name]; found != nil || !e.repository.config.boolean("core.ignorecase", false) {
 		return found
 	}
 	for other, found := range e.children {
@@ -64,11 +64,13 @@ func (e *entry) child(name string) *entry {
 	return nil
 }
 
+// fileType returns the type of file that a checkout would write. If core.symlinks is off, Git writes a link as a plain
+// file that holds the link's target.
 func (e *entry) fileType() fs.FileMode {
 	switch {
 	case e.mode == modeFolder, e.mode == modeSubmodule:
 		return fs.ModeDir
-	case e.mode == modeLink && e.repository.config["core.symlinks"] != "false":
+	case e.mode == modeLink && e.repository.config.boolean("core.symlinks", true):
 		return fs.ModeSymlink
 	}
 	return 0

@@ -24,7 +24,7 @@ type endingConfig struct{ autocrlf, eol string }
 
 func endingConfigOf(c config) endingConfig {
 	endings := endingConfig{strings.ToLower(c["core.autocrlf"]), strings.ToLower(c["core.eol"])}
-	if c.isTrue("core.autocrlf") {
+	if c.boolean("core.autocrlf", false) {
 		endings.autocrlf = "true"
 	}
 	return endings

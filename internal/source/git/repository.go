@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -90,8 +91,22 @@ func ParseConfig(listing string) map[string]string {
 	return c
 }
 
-func (c config) isTrue(key string) bool {
-	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(c[key]))
+// boolean reads a setting as Git does. A number, such as 2 or 1k, is true unless it is zero, and an empty value is false.
+// boolean returns fallback if the key is not set, or if its value is not a boolean.
+func (c config) boolean(key string, fallback bool) bool {
+	value, isSet := c[key]
+	switch value = strings.ToLower(value); {
+	case !isSet:
+		return fallback
+	case slices.Contains([]string{"true", "yes", "on"}, value):
+		return true
+	case slices.Contains([]string{"false", "no", "off", ""}, value):
+		return false
+	}
+	if number, err := strconv.ParseInt(strings.TrimRight(value, "kmg"), 0, 64); err == nil {
+		return number != 0
+	}
+	return fallback
 }
 
 // names returns, in order, each NAME that has the key SECTION.NAME.FIELD.

@@ -83,6 +83,20 @@ func TestARevisionAnswersAsItsCheckoutDid(t *testing.T) {
 	}
 }
 
+func TestALinkIsWhatACheckoutWritesForEachSpellingOfCoreSymlinks(t *testing.T) {
+	inRepository(t, "echo one >file; ln -s file link; git add .; git commit -qm first")
+	for _, value := range []string{"false", "False", "no", "off", "0", "", "0x0", "0k", "true", "On", "1", "-1", "2k"} {
+		run(t, "git config core.symlinks '"+value+"'; rm link; git checkout -q -- link")
+		assert.Equal(t, ask(disk, "link"), ask(openHead(t), "link"), "core.symlinks=%s", value)
+	}
+}
+
+func TestAnyNumberButZeroTurnsASettingOn(t *testing.T) {
+	for value, want := range map[string]string{"2": "true", "1k": "true", "0": "0", "Input": "input"} {
+		assert.Equal(t, want, endingConfigOf(config{"core.autocrlf": value}).autocrlf, value)
+	}
+}
+
 func TestGitIsNotAskedForAnUnchangedFile(t *testing.T) {
 	inRepository(t, "echo one >same; echo two >edited; git add .; git commit -qm first; echo three >edited")
 	head := openHead(t)
