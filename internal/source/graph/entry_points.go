@@ -8,6 +8,7 @@ import (
 
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/source"
+	"github.com/kascade/kascade/internal/source/deploy"
 )
 
 // rankCandidates sorts the candidates that may hold Flux or Argo CD objects into tiers. The first tier is the likeliest to
@@ -96,6 +97,6 @@ func (r *round) clusterOf(root *Node) string {
 // isBootstrappedAt reports whether an entry point holds the Kustomization flux-system, with the given folder as its path.
 func (r *round) isBootstrappedAt(root *Node, dir string) bool {
 	return slices.ContainsFunc(r.deployersIn(root, nil), func(object *manifest.Object) bool {
-		return object.ID().Name == fluxSystem && path.Join(".", object.Node().Get("spec", "path").Text()) == dir
+		return object.ID().Name == fluxSystem && deploy.CleanPath(object.Node().Get("spec", "path").Text()) == dir
 	})
 }
