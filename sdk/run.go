@@ -36,11 +36,15 @@ func (r *Run) Objects() []Object {
 }
 
 // Find returns the object of the input that has the kind, namespace and name. The namespace is "" for a cluster-scoped
-// kind. If kustomize has added a prefix or a hash to an object's name, Find also finds the object by its former name,
+// kind. If kustomize or machine-template-hasher has renamed an object, Find also finds the object by its former name,
 // provided that only one object had that name.
 func (r *Run) Find(kind GroupKind, namespace, name string) (object Object, found bool) {
 	id := manifest.ID{GroupKind: manifest.GroupKind(kind), Namespace: namespace, Name: name}
-	if referents := r.engine().Referents(manifest.NewStandIn(id), id); len(referents) == 1 {
+	referents := r.engine().Referents(manifest.NewStandIn(id), id)
+	if len(referents) == 0 {
+		referents = r.engine().HashedFrom(id)
+	}
+	if len(referents) == 1 {
 		return Object{r, referents[0]}, true
 	}
 	return Object{}, false

@@ -9,6 +9,7 @@ import (
 
 	annotationpropagator "github.com/kascade/kascade/functions/annotation-propagator"
 	labelpropagator "github.com/kascade/kascade/functions/label-propagator"
+	machinetemplatehasher "github.com/kascade/kascade/functions/machine-template-hasher"
 	"github.com/kascade/kascade/internal/fixture"
 	"github.com/kascade/kascade/sdk"
 	"github.com/kascade/kascade/sdk/fntest"
@@ -240,6 +241,20 @@ func TestAValueStaysWhileItsParentIsOutOfTheInput(t *testing.T) {
 
 	unplaced := strings.Replace(child, "  namespace: shop\n", "", 1) + shop
 	assert.Equal(t, unplaced, settle(t, inherit, "", unplaced), "with no namespace, the parent may still reach it")
+}
+
+func TestAParentIsStillFoundOnceItIsHashed(t *testing.T) {
+	const template = "---\n{apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: DockerMachineTemplate, " +
+		"metadata: {name: workers, namespace: shop, labels: {team: blue}}, spec: {template: {}}}\n"
+	inherit := each(func(run *sdk.Run, o sdk.Object) {
+		kind := sdk.GroupKind{Group: "infrastructure.cluster.x-k8s.io", Kind: "DockerMachineTemplate"}
+		if parent, found := run.Find(kind, "shop", "workers"); found {
+			run.Set(parent, o.Labels().Get("team"), parent.Labels().Get("team").Value())
+		}
+	})
+	objects := fixture.Parse(t, settle(t, sdk.Chain("platform", "fn.example.com/v1", inherit, machinetemplatehasher.Function()), "", web+template))
+	assert.Equal(t, "blue", objects[0].Label("team"))
+	assert.NotEqual(t, "workers", objects[1].Name())
 }
 
 func TestPodTemplates(t *testing.T) {

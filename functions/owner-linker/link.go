@@ -20,9 +20,6 @@ type linker struct {
 	// ClusterBootstrapTemplates.
 	bootstraps, bootstrapTemplates map[*manifest.Object][]*manifest.Object
 	checksums                      map[*manifest.Object]string
-	// hashed holds the templates that machine-template-hasher has renamed, under the IDs that they had before the
-	// rename.
-	hashed map[manifest.ID][]*manifest.Object
 	// firstChild holds each owner's first child of each kind. hasChild holds the owners that have any.
 	firstChild map[childSlot]*manifest.Object
 	hasChild   map[*manifest.Object]bool
@@ -37,7 +34,7 @@ type childSlot struct {
 func (s *Spec) Apply(run *krm.Run) {
 	rules := s.rulesByChild()
 	l := &linker{
-		run: run, spec: s, external: map[string]bool{}, usedExternal: map[string]bool{}, hashed: hashedByBaseName(run),
+		run: run, spec: s, external: map[string]bool{}, usedExternal: map[string]bool{},
 		bootstraps: bootstrapsByConfig(run, clusterBootstrap, rules), bootstrapTemplates: bootstrapsByConfig(run, bootstrapTemplate, rules),
 		checksums: map[*manifest.Object]string{}, firstChild: map[childSlot]*manifest.Object{}, hasChild: map[*manifest.Object]bool{},
 	}

@@ -151,32 +151,15 @@ func (l *linker) ownersNamed(child *manifest.Object, rule Rule, c clue) []owner 
 	if len(owners) > 0 {
 		return owners
 	}
-	for _, object := range l.hashed[kinds.Resolve(id, l.run.DefaultNamespace())] {
-		owners = append(owners, owner{baseID(l.run, object), object})
+	// A hashed template keeps its name without the digest here, so that the child's label does not change whenever the
+	// digest does.
+	for _, object := range l.run.HashedFrom(id) {
+		owners = append(owners, owner{kinds.Resolve(id, l.run.DefaultNamespace()), object})
 	}
 	if len(owners) == 0 && l.external[id.Namespace+"/"+id.Name] {
 		return []owner{{id: id}}
 	}
 	return owners
-}
-
-// baseID returns the ID that an object had before machine-template-hasher renamed it. A child still refers to its owner
-// by that earlier name, and the child's label must not change whenever the owner's digest does.
-func baseID(run *krm.Run, object *manifest.Object) manifest.ID {
-	id := run.ID(object)
-	id.Name = krm.ParentOf(object).Name
-	return id
-}
-
-func hashedByBaseName(run *krm.Run) map[manifest.ID][]*manifest.Object {
-	hashed := map[manifest.ID][]*manifest.Object{}
-	for _, object := range run.Objects() {
-		if krm.ParentOf(object).Name != object.Name() {
-			id := baseID(run, object)
-			hashed[id] = append(hashed[id], object)
-		}
-	}
-	return hashed
 }
 
 // handWrittenReferences returns the child's ownerReferences to the owner's kind. It leaves out any reference that

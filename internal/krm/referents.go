@@ -36,6 +36,22 @@ func (r *Run) Referents(from *manifest.Object, id manifest.ID) []*manifest.Objec
 	return r.related[reference]
 }
 
+// HashedFrom returns the templates that had the ID before machine-template-hasher added a digest to their names. For
+// the name workers, it returns the template workers-413d6a8c.
+func (r *Run) HashedFrom(id manifest.ID) []*manifest.Object {
+	if r.byBaseID == nil {
+		r.byBaseID = map[manifest.ID][]*manifest.Object{}
+		for _, object := range r.objects {
+			if base := ParentOf(object).Name; base != object.Name() {
+				baseID := r.ID(object)
+				baseID.Name = base
+				r.byBaseID[baseID] = append(r.byBaseID[baseID], object)
+			}
+		}
+	}
+	return r.byBaseID[kinds.Resolve(id, r.config.DefaultNamespace)]
+}
+
 // relatedTo chooses among objects that once had the same name. It returns those from the same kustomization as the
 // referring object, or from its bases, going by their prefixes and suffixes. If there are none, it returns them all.
 func relatedTo(affixes manifest.Affixes, namesakes []*manifest.Object) []*manifest.Object {

@@ -29,6 +29,7 @@ type Run struct {
 	byID       map[manifest.ID]*manifest.Object
 	byFormerID map[formerID][]*manifest.Object
 	related    map[formerID][]*manifest.Object
+	byBaseID   map[manifest.ID][]*manifest.Object
 	present    map[manifest.ID]bool
 	explained  map[*manifest.Object]bool
 	finally    func()
