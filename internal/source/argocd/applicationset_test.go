@@ -74,6 +74,10 @@ func TestStandIns(t *testing.T) {
 		"a value that nothing shows": {
 			prod, "path: chart, helm: {parameters: [{name: a, value: '{{metadata.annotations.account}}'}]}", []string{"unknown: [chart]"},
 		},
+		"a label that looks like a placeholder": {
+			"generators: [clusters: {selector: {matchLabels: {note: 'stand-in-cluster('}}}]", "path: 'overlays/{{name}}'",
+			[]string{"east: overlays/east", "west: overlays/west"},
+		},
 		"a path that nothing fits": {prod, "path: 'overlays/{{name}}/app'", []string{"unknown: [overlays]"}},
 		"a git generator that nothing fits": {
 			"generators: [matrix: {generators: [clusters: {}, git: {repoURL: $REPO, files: [path: 'none/{{name}}.yaml']}]}]", "path: 'overlays/{{dir}}'",

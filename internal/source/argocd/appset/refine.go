@@ -201,6 +201,9 @@ func (e *expansion) matching(c cluster, location deploy.Location) (matches []clu
 	if len(texts) == 0 || hasPlaceholder(location.URL, location.Version) {
 		return nil
 	}
+	for i, text := range texts {
+		texts[i] = regexp.QuoteMeta(text) // a label's value may come from the user's selector
+	}
 	holes, written := regexp.MustCompile(strings.Join(texts, "|")), path.Clean(location.Path)
 	wildcards := strings.NewReplacer(`\*\*`, ".*", `\*`, "[^/]*", `\?`, "[^/]")
 	shape, err := regexp.Compile("^" + holes.ReplaceAllString(wildcards.Replace(regexp.QuoteMeta(written)), `([^/.][^/]*)`) + "$")
