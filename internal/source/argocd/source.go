@@ -41,8 +41,8 @@ type build struct {
 	isOverridden bool
 }
 
-// open finds a source's folder and chooses the tool that builds it. It returns a build even with an error, but the caller
-// may then use only the fields Source, app and sources.
+// open finds a source's folder and chooses the tool that builds it. It returns a build even with an error, so that the
+// caller can still use [build.readLentFiles]. Only the fields Source, app and sources are then sure to be set.
 func (r recipe) open(sources deploy.Sources, source api.Source) (b *build, err error) {
 	b = &build{Source: source, app: r, sources: sources}
 	if b.checkout, err = sources.Checkout(source.Location()); err != nil {

@@ -53,7 +53,9 @@ func (f *Fetcher) admitGit(ctx context.Context, r bareRepository, address string
 		return "", refused
 	}
 	if err != nil {
-		return address, nil //nolint:nilerr // git may have a certificate or a proxy that we lack, and otherwise says what is wrong
+		// git may still reach the host, through a certificate or a proxy in the user's Git config. If git fails too, the user
+		// gets git's error.
+		return address, nil //nolint:nilerr // the comment above says why
 	}
 	_ = response.Body.Close()
 	if response.Request.Response == nil {
