@@ -118,6 +118,27 @@ func TestTwoOwnersOfOneObject(t *testing.T) {
 	expectPlan(t, both(web("a")), both(web("b")), []string{"restart web"})
 }
 
+func TestAnOwnerThatHoldsAnEditBackDoesNotHideOneThatAppliesIt(t *testing.T) {
+	ignores := func(p *syncpolicy.Policy) {
+		p.Ignored = []syncpolicy.IgnoreRule{{Kind: "*", JSONPointers: []string{"/data"}}}
+	}
+	for name, holds := range map[string]syncpolicy.Policy{
+		"suspended":        with(flux, func(p *syncpolicy.Policy) { p.Suspended = true }),
+		"synced by hand":   with(argoCD, func(p *syncpolicy.Policy) { p.Manual = true }),
+		"starts no sync":   with(argoCD, ignores),
+		"never written to": with(with(argoCD, ignores), func(p *syncpolicy.Policy) { p.RespectsIgnored = true }),
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, owners := range [][2]syncpolicy.Policy{{holds, flux}, {flux, holds}} {
+				both := func(value string) plan.Side {
+					return tree(owned("a", owners[0], settings(value)), owned("b", owners[1], settings(value)))
+				}
+				assert.NotContains(t, remarksOf(expectPlan(t, both("old"), both("new"), []string{"update config"})), "this waits")
+			}
+		})
+	}
+}
+
 func TestTwoOwnersThatWriteDifferentSecretDataAreBothShown(t *testing.T) {
 	both := func(at shorthand.Side, second string) plan.Side {
 		secret := func(value string) *manifest.Object {

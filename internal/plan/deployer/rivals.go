@@ -28,29 +28,42 @@ func (x *Deployers) SettleRivals() {
 			survivors[keyOf(p)] = p.After.In
 		}
 	}
-	told := map[outcome]*change.Change{}
-	// The changes are sorted, so the one that is kept is the gravest.
-	x.Changes = slices.DeleteFunc(x.Changes, func(c *change.Change) bool {
+	told, dropped := map[outcome]*change.Change{}, map[*change.Change]bool{}
+	for _, c := range x.Changes {
 		unit, removed := c.Pair.Latest().In, c.Pair.After.Object == nil
 		if !c.Pair.Shared || !unit.HasKnownCluster() {
-			return false
+			continue
 		}
 		if rival := survivors[keyOf(c.Pair)]; removed && rival != nil {
 			if c.Orphaned {
-				return true // The object is still managed, so nothing has happened to it.
+				dropped[c] = true // The object is still managed, so nothing has happened to it.
+				continue
 			}
 			c.Note(rival.OwnerName() + " deploys it too; if it is deleted, that creates it again, but as a new object")
 		}
 		key := outcome{keyOf(c.Pair), removed, signatureOf(c)}
-		if told[key] != nil {
-			for _, h := range c.Harms {
-				told[key].Raise(h)
-			}
-			return true
+		if told[key] == nil {
+			told[key] = c
+			continue
 		}
-		told[key] = c
-		return false
-	})
+		// The changes are sorted, so the first copy is the gravest. A later copy with the same effect is kept in its place
+		// if only the later copy reaches the cluster on merge.
+		kept, spare := told[key], c
+		if kept.Effect == spare.Effect && x.isHeldBack(kept) && !x.isHeldBack(spare) {
+			kept, spare = spare, kept
+		}
+		for _, h := range spare.Harms {
+			kept.Raise(h)
+		}
+		told[key], dropped[spare] = kept, true
+	}
+	x.Changes = slices.DeleteFunc(x.Changes, func(c *change.Change) bool { return dropped[c] })
+}
+
+// isHeldBack reports whether a change may not reach the cluster on merge, as when its Kustomization is suspended.
+func (x *Deployers) isHeldBack(c *change.Change) bool {
+	unit := x.applier(c.Pair.Latest().In)
+	return !startsSync(c) || unit != nil && unit.Policy != nil && unit.Policy.Waits()
 }
 
 // signatureOf returns a key that is equal for two owners' changes to one object if they are the same change. Secret values
