@@ -35,6 +35,12 @@ func TestWhoGainsRights(t *testing.T) {
 	checkScenes(t, withRisks, map[string]scene{
 		"a new admin": {[]string{added(everywhere("b", "cluster-admin", "{kind: Group, name: 'system:authenticated'}"))},
 			"create b [privilege]", "Group system:authenticated (everyone who can log in, and every pod), in the whole cluster: every verb on every resource"},
+		"an anonymous user": {[]string{added(everywhere("b", "view", "{kind: User, name: 'system:anonymous'}"))},
+			"create b [privilege]", "User system:anonymous (anyone, with no login), in"},
+		"a user with a group's name": {[]string{added(everywhere("b", "view", "{kind: User, name: 'system:authenticated'}"))},
+			"create b [privilege]", "User system:authenticated, in"},
+		"a group with a user's name": {[]string{added(everywhere("b", "view", "{kind: Group, name: 'system:anonymous'}"))},
+			"create b [privilege]", "Group system:anonymous, in"},
 		"a new subject":     {[]string{reader, everywhere("b", "r", ann+"<|, "+robot+">")}, "update b [privilege]", "grants ServiceAccount ns/robot, in the whole cluster: get on pods;"},
 		"no role is named":  {[]string{object(rbac+"ClusterRoleBinding", "b", "subjects: ["+ann+"<|, "+robot+">]")}, "update b", ""},
 		"a subject goes":    {[]string{reader, everywhere("b", "r", ann+"<, "+robot+"|>")}, "update b", ""},

@@ -18,6 +18,8 @@ func accountNamed(namespace, name string) subject {
 	return subject{rbacv1.ServiceAccountKind, namespace, name}
 }
 
+func groupNamed(name string) subject { return subject{Kind: rbacv1.GroupKind, Name: name} }
+
 // subjectsOf returns the subjects of a binding. A service account that names no namespace gets the given namespace.
 func subjectsOf(binding *manifest.Node, namespace string) (subjects []subject) {
 	for _, item := range binding.Get("subjects").Items() {
@@ -55,25 +57,26 @@ func (s subject) withGroups() []subject {
 	if !s.isAccount() {
 		return []subject{s}
 	}
-	group := func(name string) subject { return subject{Kind: rbacv1.GroupKind, Name: name} }
-	return []subject{s, group(allAccounts + ":" + s.Namespace), group(allAccounts), group(authenticated)}
+	return []subject{s, groupNamed(allAccounts + ":" + s.Namespace), groupNamed(allAccounts), groupNamed(authenticated)}
 }
 
-var crowds = map[string]string{
-	authenticated:            "everyone who can log in, and every pod",
-	allAccounts:              "every pod",
-	"system:unauthenticated": "anyone, with no login",
-	"system:anonymous":       "anyone, with no login",
+// crowds describes the subjects that stand for every user or every pod. The kind must match too: a User named
+// system:authenticated is only one user.
+var crowds = map[subject]string{
+	groupNamed(authenticated):                         "everyone who can log in, and every pod",
+	groupNamed(allAccounts):                           "every pod",
+	groupNamed("system:unauthenticated"):              "anyone, with no login",
+	{Kind: rbacv1.UserKind, Name: "system:anonymous"}: "anyone, with no login",
 }
 
 // isCrowd reports whether the subject stands for every user, or every pod.
-func (s subject) isCrowd() bool { return crowds[s.Name] != "" }
+func (s subject) isCrowd() bool { return crowds[s] != "" }
 
 // nameFrom returns the subject's name for a message. It leaves the subject's namespace out if that is the given one.
 func (s subject) nameFrom(namespace string) string {
 	switch {
 	case s.isCrowd():
-		return s.Kind + " " + s.Name + " (" + crowds[s.Name] + ")"
+		return s.Kind + " " + s.Name + " (" + crowds[s] + ")"
 	case s.Namespace == "" || s.Namespace == namespace:
 		return s.Kind + " " + s.Name
 	default:
