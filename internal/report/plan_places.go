@@ -16,6 +16,8 @@ type places struct {
 	names []string
 	// areClusters is set if every place is a named cluster.
 	areClusters bool
+	// repeatsCluster is set if several places are units of one cluster, so that there are fewer clusters than names.
+	repeatsCluster bool
 }
 
 func placesOf(entry plan.Entry) places {
@@ -23,6 +25,7 @@ func placesOf(entry plan.Entry) places {
 	inCluster := map[string]int{}
 	for _, c := range entry {
 		inCluster[c.Cluster]++
+		p.repeatsCluster = p.repeatsCluster || inCluster[c.Cluster] > 1
 	}
 	for _, c := range entry {
 		switch {
@@ -41,17 +44,17 @@ func placesOf(entry plan.Entry) places {
 
 // phrase returns the words to put after an object's name: "on east, west", or "on 40 clusters" if the names need a line of their own.
 func (p places) phrase() string {
-	preposition, noun := "in ", "unit"
-	if p.areClusters {
-		preposition, noun = "on ", "cluster"
-	}
-	switch {
+	switch isLong := len(p.names) > inlinePlaces; {
 	case len(p.names) == 0:
 		return ""
-	case len(p.names) > inlinePlaces:
-		return preposition + phrase.Count(len(p.names), noun)
+	case isLong && p.areClusters && !p.repeatsCluster:
+		return "on " + phrase.Count(len(p.names), "cluster")
+	case isLong:
+		return "in " + phrase.Count(len(p.names), "unit")
+	case p.areClusters:
+		return "on " + strings.Join(p.names, ", ")
 	default:
-		return preposition + strings.Join(p.names, ", ")
+		return "in " + strings.Join(p.names, ", ")
 	}
 }
 

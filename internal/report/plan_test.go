@@ -210,3 +210,20 @@ func TestMisspeltMisplacedAndCarriedSecretsStayHidden(t *testing.T) {
 		}
 	}
 }
+
+// Each unit gives the Secret a different password. The values are hidden, so the four changes look alike and share one entry.
+func TestSeveralUnitsOfOneClusterAreNotCountedAsClusters(t *testing.T) {
+	const secret = `{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "web"}, "stringData": {"password": %s}}`
+	for clusters, want := range map[string]string{"a b c d": "web on 4 clusters", "a a a a": "web in 4 units", "a a b b": "web in 4 units"} {
+		side := func(value string) (s plan.Side) {
+			for i, cluster := range strings.Fields(clusters) {
+				name := fmt.Sprint("unit", i)
+				root, err := manifest.ParseJSON(withStrings(secret, value+name))
+				require.NoError(t, err)
+				s.Units = append(s.Units, plan.Unit{Name: name, Cluster: cluster, Objects: []*manifest.Object{manifest.NewObject(root, name+"/a.json")}})
+			}
+			return s
+		}
+		assert.Contains(t, written(t, Plan{Plan: plan.Compare(side("before"), side("after"), "")}, "text"), want, clusters)
+	}
+}
