@@ -66,8 +66,16 @@ func (d *Difference) ChangedFiles(input workspace.Input) (paths []string) {
 	if input.Aspect == workspace.Content || input.Aspect == workspace.Subtree && d.isFile(input.Path) {
 		return []string{input.Path}
 	}
+	if input.Aspect == workspace.Subtree {
+		for _, part := range d.partsOf(input.Path) {
+			if part.Aspect == workspace.Content && d.Differs(part) {
+				paths = append(paths, part.Path)
+			}
+		}
+		return paths
+	}
 	for _, child := range d.childrenOf(input.Path) {
-		if _, err := d.From.Stat(child.Path); err != nil || input.Aspect == workspace.Subtree {
+		if _, err := d.From.Stat(child.Path); err != nil {
 			paths = append(paths, d.ChangedFiles(child)...)
 		}
 	}
@@ -149,10 +157,51 @@ func (d *Difference) listingDiffers(from, to string) bool {
 }
 
 func (d *Difference) subtreeDiffers(path string) bool {
-	return d.Differs(workspace.Input{Aspect: workspace.Content, Path: path}) || d.Differs(workspace.Input{Aspect: workspace.Listing, Path: path}) || d.Reaches(d.childrenOf(path))
+	return d.Differs(workspace.Input{Aspect: workspace.Content, Path: path}) || d.Reaches(d.partsOf(path))
 }
 
-// childrenOf returns an input for each thing in a folder. It does not enter a link to a folder, which may lead in a circle.
+// partsOf returns a Listing input for each folder at or under a path, and a Content input for each file and link. It
+// follows a link to a folder, since a program can read files through it. It lists each real folder only once, so links
+// that lead in a circle do no harm.
+func (d *Difference) partsOf(path string) (parts []workspace.Input) {
+	// Linked folders wait in a queue, so that a folder that can also be reached with no link keeps its own name.
+	queue, listed := []string{path}, map[string]bool{}
+	var list func(folder string)
+	list = func(folder string) {
+		resolved := d.From.Resolve(folder)
+		if listed[resolved] {
+			return
+		}
+		listed[resolved] = true
+		parts = append(parts, workspace.Input{Aspect: workspace.Listing, Path: folder})
+		for _, child := range d.childrenOf(folder) {
+			if child.Aspect == workspace.Subtree {
+				list(child.Path)
+			} else if parts = append(parts, child); d.leadsToComparedFolder(child.Path) {
+				queue = append(queue, child.Path)
+			}
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		list(queue[0])
+	}
+	return parts
+}
+
+// leadsToComparedFolder reports whether a path of From leads to a folder inside the compared trees. A link to /usr, for
+// example, does not.
+func (d *Difference) leadsToComparedFolder(path string) bool {
+	if !workspace.IsFolder(d.From, path) {
+		return false
+	}
+	target := d.From.Resolve(path)
+	if d.Confine != "" {
+		return workspace.Contains(d.Confine, target)
+	}
+	return slices.ContainsFunc(d.Folders, func(c Counterparts) bool { return workspace.Contains(c.From, target) })
+}
+
+// childrenOf returns a Subtree input for each folder in a folder, and a Content input for each file and link.
 func (d *Difference) childrenOf(folder string) (children []workspace.Input) {
 	for _, entry := range d.Entries(folder) {
 		child := workspace.Input{Aspect: workspace.Content, Path: filepath.Join(folder, entry.Name)}
