@@ -43,6 +43,9 @@ func TestAnErrorIsToldOnceAtItsField(t *testing.T) {
 			`metadata.labels["example.com/team"]: "a b" is not a valid label value: ` +
 				"it must start and end with a letter or digit, and hold only those, '-', '_' and '.'",
 		},
+		"a key that reads as null": {
+			"{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {null: a}}", "data.null: the key reads as null, which kubectl refuses",
+		},
 		"a field that a default copies": {
 			serviceWith("ports: [{port: 65536}]"), "spec.ports[0].port: 65536 is not a valid port: must be between 1 and 65535, inclusive",
 		},

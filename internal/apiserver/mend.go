@@ -64,6 +64,12 @@ func (s *submission) mendMap(path manifest.Path, node *manifest.Node, t reflect.
 	respelled := node.RespelledKeys()
 	for key, value := range node.Entries() {
 		at := append(slices.Clip(path), manifest.Key(key))
+		if sent, isRespelled := respelled[key]; isRespelled && sent == "" {
+			s.problems = append(s.problems, Problem{
+				Path: at, IsOfKey: true, Message: "the key reads as null, which kubectl refuses", Remedy: "put the key in quotes",
+			})
+			continue
+		}
 		key = sentKey(key, respelled)
 		if t.Kind() == reflect.Map {
 			entries = append(entries, manifest.Entry{Key: key, Value: s.mend(at, value, t.Elem())})

@@ -15,7 +15,8 @@ type jsonLayout struct {
 	space string
 }
 
-// JSON returns the value as compact JSON, as kubectl would send it.
+// JSON returns the value as compact JSON. A value has the type that kubectl gives it, so an unquoted yes becomes true.
+// Keys keep their spelling; see [Node.WithSentKeys] for the keys that kubectl sends.
 func (n *Node) JSON() []byte { return jsonLayout{}.append(nil, n, "") }
 
 // MarshalJSON lets encoding/json write a struct that holds a Node, such as a report.

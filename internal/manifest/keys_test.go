@@ -36,6 +36,7 @@ func TestKeysThatAMergeOverridesForKubectl(t *testing.T) {
 func TestKeysAsKubectlSendsThem(t *testing.T) {
 	for text, want := range map[string]string{
 		`{on: a, "off": b, list: [{1.10: c, 0x10: d}]}`: `{"true":"a","off":"b","list":[{"1.1":"c","16":"d"}]}`,
+		`{+.Inf: a, -1e40: b, .NaN: c}`:                 `{".inf":"a","-.inf":"b",".nan":"c"}`,
 		`{on: a, yes: b, ~: c}`:                         `{"true":"a","yes":"b","~":"c"}`,
 	} {
 		data := mustParse(t, configMap+"data: "+text).Objects[0].Node().Get("data")

@@ -2,8 +2,8 @@ package manifest
 
 import "cmp"
 
-// OverriddenKey is a key that a later merge key sets to another value, as a is in {a: 1, <<: {a: 2}}. By YAML's rules
-// the value is 1, and kustomize, kpt and this package agree. kubectl reads it as 2.
+// OverriddenKey is a key that a later merge key sets to another value, such as "port" in {port: 1, <<: {port: 2}}. By
+// YAML's rules the value is 1, and kustomize, kpt and this package agree. kubectl reads it as 2.
 type OverriddenKey struct {
 	Field  Field
 	Merged *Node

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// RespelledKeys maps each key of n that is not a string to the string that kubectl sends for it. For example, the key
-// on becomes "true", and 1.10 becomes "1.1". A null key, which kubectl refuses, maps to "".
+// RespelledKeys maps each key of n that is not a string to the string that kubectl sends for it. For example, it sends
+// {on: a, 1.10: b} as {"true": "a", "1.1": "b"}. A null key, which kubectl refuses, maps to "".
 func (n *Node) RespelledKeys() map[string]string {
 	var keys map[string]string
 	for i := 0; n.Kind() == Map && i < len(n.children); i += 2 {
@@ -30,7 +30,11 @@ func (n *Node) asKey() string {
 		return strconv.FormatInt(value, 10)
 	}
 	if value, err := strconv.ParseFloat(digits, 64); err == nil {
-		return strconv.FormatFloat(value, 'g', -1, 32)
+		text := strconv.FormatFloat(value, 'g', -1, 32)
+		return strings.NewReplacer("+Inf", ".inf", "-Inf", "-.inf").Replace(text) // 1e40 is infinite in 32 bits.
+	}
+	if n.kind == Number { // This is infinity or NaN in one of YAML's spellings, such as +.Inf.
+		return strings.TrimPrefix(strings.ToLower(n.text), "+")
 	}
 	return ""
 }

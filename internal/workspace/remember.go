@@ -15,7 +15,8 @@ import (
 // maxRememberedBytes bounds the content that one tree keeps in memory.
 const maxRememberedBytes = 32 << 20
 
-// Remember returns an [FS] that caches every answer of another. Use it only for files that do not change during the run.
+// Remember returns an [FS] that caches the answers of another. It keeps no further file contents once they have passed
+// maxRememberedBytes. Use it only for files that do not change during the run.
 func Remember(files FS) FS { return &remembered{FS: files} }
 
 type remembered struct {
