@@ -29,9 +29,9 @@ var (
 // IsIn reports whether a text holds a placeholder that can be told by its form alone.
 func IsIn(text string) bool { return strings.ContainsAny(text, "{[<P") && markup.MatchString(text) }
 
-// IsInName reports whether a name, a key or a label holds a placeholder. It finds more than [IsIn] does:
-// no real name has $, {, < or [, so any one of those is enough.
-func IsInName(name string) bool { return strings.ContainsAny(name, "${<[") }
+// IsInName reports whether a name, a key or a label holds a placeholder. It finds all that [IsIn] finds. No real
+// name has $, {, < or [, so any one of those characters is enough too.
+func IsInName(name string) bool { return strings.ContainsAny(name, "${<[") || IsIn(name) }
 
 var variable = regexp.MustCompile(`\$\{[^}]*\}|\$\([^)]*\)|\{\{.*\}\}`)
 
@@ -53,7 +53,9 @@ func MayBeEqual(a, b string) bool {
 	}
 	own, other := markup.Split(a, -1), markup.Split(b, -1)
 	if len(other) <= 1 {
-		return strings.HasPrefix(b, own[0]) && strings.HasSuffix(b, own[len(own)-1])
+		// The fixed start and end must not overlap in b: web-${ENV}-db can never become web-db.
+		rest, hasStart := strings.CutPrefix(b, own[0])
+		return hasStart && strings.HasSuffix(rest, own[len(own)-1])
 	}
 	ownEnd, otherEnd := own[len(own)-1], other[len(other)-1]
 	return (strings.HasPrefix(own[0], other[0]) || strings.HasPrefix(other[0], own[0])) &&

@@ -14,6 +14,8 @@ func TestMayBeEqual(t *testing.T) {
 		{"${A}", "{{ b }}"}:          true,
 		{"web-${A}", "web-east"}:     true,
 		{"web-${A}", "api-east"}:     false,
+		{"web-${A}-db", "web-db"}:    false,
+		{"web-${A}db", "web-db"}:     true,
 		{"${A}-web", "${B}-api"}:     false,
 		{"ls ${HOME}", "du ${HOME}"}: false,
 

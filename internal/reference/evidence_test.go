@@ -58,6 +58,8 @@ func TestAFaultNeedsEvidence(t *testing.T) {
 		"another number":       {config("shard1") + mounts("shard2"), ""},
 		"another short word":   {config("db-ro") + mounts("db-rw"), ""},
 		"a variable":           {config("settings") + pod("{configMap: {name: settings, items: [{key: '${KEY}'}]}}"), ""},
+		"a script's word":      {config("settings") + pod("{configMap: {name: settings, items: [{key: KEY_PLACEHOLDER}]}}"), ""},
+		"one among the keys":   {object("v1 ConfigMap", "settings", "data: {KEY_PLACEHOLDER: a}") + key, ""},
 		"filled in later":      {config("settings, labels: {config.openshift.io/inject-trusted-cabundle: 'true'}") + key, ""},
 		"empty so far":         {object("v1 ConfigMap", "settings", "") + key, ""},
 		"an operator names it": {config("setings") + object("example.com/v1 Widget", "w", "spec: {writesTo: settings}") + mounts("settings"), ""},
