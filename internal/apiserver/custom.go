@@ -37,7 +37,7 @@ func (s *Server) lookUpCustom(kind schema.GroupVersionKind) (found served) {
 			} else if versions = append(versions, kind.Group+"/"+name); name != kind.Version {
 				continue
 			}
-			r := s.cache.customs.Get(customKey{s.cache.digestOf(crd), kind}, func() *resource { return compile(kind, crd.Node().Get("spec"), version) })
+			r := s.cache.customs.Get(customKey{s.cache.digestOf(crd), kind}, func() *resource { return compile(kind, crd, version) })
 			if r != nil && !slices.Contains(found.resources, r) {
 				found.resources, found.warning = append(found.resources, r), deprecationOf(kind, version)
 			}
@@ -78,7 +78,7 @@ func (s *Server) refuseOtherCase(kind schema.GroupVersionKind) *Problem {
 
 // compile builds the resource for one version of a CRD. It returns nil if the version's schema cannot be used. That error is
 // reported on the CRD, and not on the CRD's objects.
-func compile(kind schema.GroupVersionKind, spec, written *manifest.Node) *resource {
+func compile(kind schema.GroupVersionKind, crd *manifest.Object, written *manifest.Node) *resource {
 	var version apiextensionsv1.CustomResourceDefinitionVersion
 	var props apiextensions.JSONSchemaProps
 	var subresources apiextensions.CustomResourceSubresources
@@ -87,9 +87,9 @@ func compile(kind schema.GroupVersionKind, spec, written *manifest.Node) *resour
 		version.Subresources != nil && scheme.Convert(version.Subresources, &subresources, nil) != nil {
 		return nil
 	}
-	r := newCustom(kind, spec.Get("scope").Text() != string(apiextensionsv1.ClusterScoped), &props, subresources)
+	r := newCustom(kind, !kinds.DefinesClusterScoped(crd), &props, subresources)
 	if r != nil {
-		r.plural = spec.Get("names", "plural").Text()
+		r.plural = crd.Node().Get("spec", "names", "plural").Text()
 	}
 	return r
 }

@@ -66,8 +66,8 @@ func (m Manifest) DoubtOn(p apiserver.Problem) Doubt {
 	}
 }
 
-// isJoinedToEmptyValue reports whether a refused text looks as if a chart's value was missing from it. For example, "{{
-// .Values.name }}-tls" becomes "-tls" if name is empty.
+// isJoinedToEmptyValue reports whether a refused text looks as if a chart's value was missing from it. For example,
+// "{{ .Values.name }}-tls" becomes "-tls" if name is empty.
 func isJoinedToEmptyValue(p apiserver.Problem, field manifest.Field) bool {
 	text := field.Node().Text()
 	return p.Cause == apiserver.Invalid && !p.IsOfKey && field.Node().Kind() == manifest.String && strings.Trim(text, "-.") != text

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kascade/kascade/internal/destination"
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
-	"github.com/kascade/kascade/internal/placeholder"
 	"github.com/kascade/kascade/internal/source/argocd/api"
 )
 
@@ -20,7 +20,7 @@ import (
 // stand-in-label-env, is valid in an object's name, and can be recognised in the output of a template.
 const (
 	placeholderPrefix = "stand-in-"
-	namePlaceholder   = placeholder.Cluster
+	namePlaceholder   = destination.StandInPrefix
 	maxStandIns       = 500
 
 	declareClusters = "list them under clusters in .kascade.yaml"
