@@ -18,6 +18,12 @@ func TestRoutesThatOpenSomething(t *testing.T) {
 	rule := func(host, path string) string {
 		return "rules: [{host: " + host + ", http: {paths: [{pathType: Prefix, path: " + path + ", backend: {service: {name: web, port: {number: 80}}}}]}}]"
 	}
+	admitting := func(labels string) string {
+		return "listeners: [{port: 443, allowedRoutes: {namespaces: {from: Selector, selector: {matchLabels: {" + labels + "}}}}}]"
+	}
+	matching := func(headers string) string {
+		return "parentRefs: [{name: in}], rules: [{backendRefs: [{name: web}], matches: [{headers: [" + headers + "]}]}]"
+	}
 	const (
 		nginx   = "nginx.ingress.kubernetes.io/"
 		backend = "rules: [{backendRefs: [{name: web}]}]"
@@ -54,6 +60,11 @@ func TestRoutesThatOpenSomething(t *testing.T) {
 		"a new listener":       {one(gateway, "", "gatewayClassName: a, listeners: [{port: 443}<|, {port: 22}>]"), opened, "port 22"},
 		"routes from anywhere": {one(gateway, "", "listeners: [{port: 443<|, allowedRoutes: {namespaces: {from: All}}>}]"), opened, ""},
 		"an empty selector":    {one(gateway, "", "listeners: [{port: 443<|, allowedRoutes: {namespaces: {from: Selector, selector: {}}}>}]"), opened, ""},
+		"fewer namespaces":     {one(gateway, "", admitting("a: x<|, b: z>")), notOpened, ""},
+		"more namespaces":      {one(gateway, "", admitting("a: x<, b: z|>")), opened, ""},
+		"one more header":      {one(httpRoute, "", matching("{name: a, value: x}<|, {name: b, value: z}>")), notOpened, ""},
+		"the headers' order":   {one(httpRoute, "", matching("{name: <a|b>, value: x}, {name: <b|a>, value: x}")), notOpened, ""},
+		"one header less":      {one(httpRoute, "", matching("{name: a, value: x}<, {name: b, value: z}|>")), opened, ""},
 		"a Route's host":       {one(route, "", "host: <a|b>"), opened, "it opens b"},
 		"a Route gains TLS":    {one(route, "", "host: a<|, tls: {termination: edge}>"), notOpened, ""},
 		"a Route loses TLS":    {one(route, "", "host: a<, tls: {termination: edge}|>"), opened, ""},

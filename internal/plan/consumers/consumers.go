@@ -87,8 +87,8 @@ func (x *Config) findEdits() []*ConfigEdit {
 	var edits []*ConfigEdit
 	inOneNamespace, everywhere := configTargets{}, configTargets{}
 	for _, c := range x.Changes {
-		// Helm and Argo CD hooks are skipped. Before any pod reads a hook, it is deleted or overwritten by the ordinary
-		// object of the same name.
+		// A Helm or Argo CD hook is skipped if it shares its name with another object. That object usually replaces the
+		// hook before any pod reads it. Pair.Hook is "" for all other hooks, so their edits do count.
 		if c.Effect != effect.Update || c.Unapplied || c.Pair.Hook != "" || !c.Pair.Stays() {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/phrase"
 )
 
@@ -21,14 +22,17 @@ type entry struct {
 	// oneLabel is set if the * of a wildcard host stands for a single DNS label, as in an Ingress. The host *.example.com
 	// then matches a.example.com, but not a.b.example.com.
 	oneLabel bool
-	// conditions encodes any other test that the traffic must pass, such as a header match. It is "" if there is none.
-	conditions string
+	// conditions are the other tests that the traffic must pass, such as one for each header. More of them admit less.
+	conditions []string
+	// namespaces is the selector by which a Gateway's listener admits routes, or nil if it has none.
+	namespaces *manifest.Node
 }
 
 func (e entry) covers(narrow entry) bool {
 	isAnyOr := func(a, b string) bool { return a == "" || a == b }
 	folder := strings.TrimSuffix(strings.TrimSuffix(e.path, "*"), "/") + "/"
-	return e.via == narrow.via && isAnyOr(e.section, narrow.section) && isAnyOr(e.conditions, narrow.conditions) &&
+	dropsCondition := slices.ContainsFunc(e.conditions, func(condition string) bool { return !slices.Contains(narrow.conditions, condition) })
+	return e.via == narrow.via && isAnyOr(e.section, narrow.section) && !dropsCondition && coversSelector(e.namespaces, narrow.namespaces) &&
 		(isAnyOr(e.host, narrow.host) || e.wildcardMatches(narrow.host)) &&
 		(e.path == narrow.path && (narrow.exact || !e.exact) || !e.exact && strings.HasPrefix(narrow.path+"/", folder))
 }

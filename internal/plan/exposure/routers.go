@@ -51,19 +51,16 @@ func gatewayEntries(gateway *manifest.Node, _ string) (entries []entry) {
 		e := entry{via: "the class " + spec.Get("gatewayClassName").Text(), section: "port " + listener.Get("port").Text(), host: listener.Get("hostname").Text()}
 		// Any namespace that may attach a route can publish through the listener, so allowing more namespaces is an
 		// exposure.
-		if allowed := listener.Get("allowedRoutes", "namespaces"); !allowsEveryNamespace(allowed) {
-			e.conditions = "from " + textOf(allowed.Get("selector"))
+		switch allowed := listener.Get("allowedRoutes", "namespaces"); allowed.Get("from").Text() {
+		case "All":
+		case "Selector":
+			e.namespaces = allowed.Get("selector")
+		default:
+			e.conditions = []string{"routes from the Gateway's own namespace"}
 		}
 		entries = append(entries, e)
 	}
 	return entries
-}
-
-// allowsEveryNamespace reports whether a listener's allowedRoutes.namespaces admits routes from every namespace. An empty
-// selector admits them all.
-func allowsEveryNamespace(allowed *manifest.Node) bool {
-	from, selector := allowed.Get("from").Text(), allowed.Get("selector")
-	return from == "All" || from == "Selector" && selector.Kind() == manifest.Map && len(termsOf(selector)) == 0
 }
 
 func routeEntries(route *manifest.Node, namespace string) (entries []entry) {
@@ -98,7 +95,7 @@ func routeMatches(rules *manifest.Node) (entries []entry) {
 		for _, match := range itemsOf(rule.Get("matches")) {
 			entries = append(entries, entry{
 				path: match.Get("path", "value").Text(), exact: cmp.Or(match.Get("path", "type").Text(), "PathPrefix") != "PathPrefix",
-				conditions: textOf(match.Get("method")) + textOf(match.Get("headers")) + textOf(match.Get("queryParams")),
+				conditions: conditionsOf(match),
 			})
 		}
 	}
@@ -142,10 +139,15 @@ func istioEntries(service *manifest.Node, _ string) (entries []entry) {
 	return slices.DeleteFunc(entries, func(e entry) bool { return e.via == "Gateway mesh" })
 }
 
-// textOf returns a canonical text by which values can be compared. It is "" for an absent or empty value.
-func textOf(value *manifest.Node) string {
-	if !value.IsScalar() && value.Len() == 0 {
-		return ""
+// conditionsOf returns a text for each test in a route's match, other than its path.
+func conditionsOf(match *manifest.Node) (conditions []string) {
+	if method := match.Get("method"); method.Kind() != manifest.Null {
+		conditions = append(conditions, "method "+string(method.CanonicalJSON()))
 	}
-	return string(value.CanonicalJSON())
+	for _, key := range []string{"headers", "queryParams"} {
+		for _, test := range match.Get(key).Items() {
+			conditions = append(conditions, key+" "+string(test.CanonicalJSON()))
+		}
+	}
+	return conditions
 }

@@ -37,7 +37,8 @@ func NoteGuesses(set *change.Set) {
 
 // survivors indexes the objects that exist after the change, to find where a deleted object may have moved.
 type survivors struct {
-	// beside has the objects that their unit defines several times.
+	// beside has the objects for which [match.Pair.Shared] is set, by unit and ID. It shows whether the unit of a
+	// deleted object still defines that object in another file.
 	beside  map[match.Address]*match.Pair
 	created map[manifest.ID]*match.Pair
 	// placed has the new objects that have a namespace, by their ID with the namespace left out.

@@ -200,7 +200,9 @@ func (s *Surroundings) raiseDrop(c *change.Change, workload *match.Pair, harm ef
 		}
 		harm.Affected = append(harm.Affected, found.of.ID)
 	}
-	if !slices.Contains(c.Risks(), effect.Outage) || len(s.runningAfter(workload)) > 0 { // If no pod is left, checkSelectors has raised the outage already.
+	// If the workload has no pod left and the change already has an outage, such as a Service with no endpoints, a
+	// second harm would only repeat that outage.
+	if !slices.Contains(c.Risks(), effect.Outage) || len(s.runningAfter(workload)) > 0 {
 		c.Raise(harm)
 	}
 }
