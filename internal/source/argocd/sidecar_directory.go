@@ -53,7 +53,8 @@ func (d SidecarDirectory) chosenBy() string {
 }
 
 // Files lists the files that Argo CD's Directory source would read, in Argo CD's order. It fails if the sidecar cannot do
-// what Argo CD does, such as evaluating Jsonnet. It also fails if a wrong guess could make Argo CD prune live objects.
+// what Argo CD does, such as evaluating Jsonnet. It also fails if a subfolder has a manifest and the Application does not
+// set [RecurseParameter], because leaving that manifest out could make Argo CD prune its live objects.
 // isDead is used as [Walk.IsDead].
 func (d SidecarDirectory) Files(w *workspace.Workspace, folder *workspace.Folder, isDead func(link workspace.Child) bool) ([]workspace.Entry, error) {
 	if chart := slices.IndexFunc(folder.Children, MakesChart); chart >= 0 && d.chosenBy() == "" {

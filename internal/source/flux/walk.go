@@ -91,7 +91,8 @@ func (t *tree) filter(rules []gitignore.Pattern) func(name string) bool {
 	if t.only != nil {
 		return func(name string) bool { return t.only[name] != nil }
 	}
-	// Flux uses its default patterns only if the user has written no pattern at all.
+	// Flux uses its default patterns only if the whole source has no pattern. kascade counts only spec.ignore and the
+	// .sourceignore files in this folder and above it.
 	if rules = slices.Concat(rules, sourceignore.ReadPatterns(strings.NewReader(t.ignore), nil)); len(rules) == 0 {
 		rules = sourceignore.DefaultPatterns(nil)
 	}
