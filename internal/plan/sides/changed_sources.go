@@ -93,17 +93,22 @@ func (c *comparison) classify(path, top, chart string) (file changedSource, isSo
 		if isYAML && source.IsNamedLikeValues(below(top)) || otherToolsSource.MatchString(below(top)) {
 			return c.sourceAt(path), true
 		}
-		isUnsearched := isYAML && (isInHiddenFolder(path, top) || c.isUnderTopKustomization(path, top))
-		if (templateOfYAML.MatchString(path) || isUnsearched) && c.isEdited(path) {
+		isKustomization := kustomize.IsFileName(filepath.Base(path))
+		mayBeInput := isKustomization || workspace.Child{Name: filepath.Base(path)}.MayBeManifest()
+		if (templateOfYAML.MatchString(path) || mayBeInput && c.isUnsearched(path, top)) && c.isEdited(path) {
 			file = c.sourceAt(path)
-			return file, kustomize.IsFileName(filepath.Base(path)) ||
+			return file, isKustomization ||
 				source.IsNamedLikeValues(strings.TrimSuffix(below(top), filepath.Ext(path))) || c.looksLikeManifest(file)
 		}
 		return file, false
 	}
 	switch file = c.sourceAt(path); {
-	case chartPaperwork.MatchString(below(chart)) || chartOwnData.MatchString(below(chart)):
+	case chartPaperwork.MatchString(below(chart)):
 		return file, false
+	case chartOwnData.MatchString(below(chart)):
+		// The chart's own unit accounts for these files. A chart that discovery does not reach may have no unit.
+		isReader := func(p *unitPair) bool { return !p.IsUntouched && c.reads(p, file) }
+		return file, c.isUnsearched(path, top) && c.isEdited(path) && !slices.ContainsFunc(c.pairs, isReader)
 	case chartSource.MatchString(below(chart)):
 		return file, true
 	}
@@ -111,18 +116,34 @@ func (c *comparison) classify(path, top, chart string) (file changedSource, isSo
 	return file, isYAML
 }
 
+// isUnsearched reports whether a file lies where discovery does not look, when it starts at the named path top.
+func (c *comparison) isUnsearched(path, top string) bool {
+	return isInHiddenFolder(path, top) || c.isUnderTopKustomization(path, top)
+}
+
 // isInHiddenFolder reports whether one of the folders between top and a file under it is hidden.
 func isInHiddenFolder(path, top string) bool {
 	return strings.Contains(filepath.ToSlash(strings.TrimPrefix(filepath.Dir(path), top)), "/.")
 }
 
-// looksLikeManifest reports whether a file has top-level apiVersion and kind keys on either side. The file need not be
-// valid YAML.
+// looksLikeManifest reports whether a file has top-level apiVersion and kind keys on either side.
 func (c *comparison) looksLikeManifest(file changedSource) bool {
 	// Read errors are ignored, since one side may lack the file.
 	earlier, _ := c.before.files().Read(workspace.Entry{Path: file.earlier})
 	later, _ := c.after.files().Read(workspace.Entry{Path: file.later})
-	return manifestKeys.Match(manifest.ToUTF8(earlier)) || manifestKeys.Match(manifest.ToUTF8(later))
+	return hasManifestKeys(earlier) || hasManifestKeys(later)
+}
+
+// hasManifestKeys reports whether a text has top-level apiVersion and kind keys. It searches the lines first, since a
+// template may not be valid YAML. It then parses the text, to find the keys in JSON and in flow style.
+func hasManifestKeys(data []byte) bool {
+	if manifestKeys.Match(manifest.ToUTF8(data)) {
+		return true
+	}
+	documents, _ := new(manifest.Lenient).ParseDocuments("", data) // a text that cannot be parsed has no documents
+	return slices.ContainsFunc(documents, func(document *manifest.Object) bool {
+		return document.APIVersion() != "" && document.GroupKind().Kind != ""
+	})
 }
 
 func isDocument(name string) bool { return strings.EqualFold(filepath.Ext(name), ".md") }
