@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/kascade/kascade/internal/distinct"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/graph"
 )
@@ -127,23 +128,14 @@ func (c *search) buildIfTouched(p *Pair) {
 // deployer's settings.
 func (c *search) addFallbacks(ctx context.Context) error {
 	var before, after []*graph.Node
-	seen := map[*graph.Node]bool{}
-	add := func(nodes, found []*graph.Node) []*graph.Node {
-		for _, n := range found {
-			if !seen[n] {
-				seen[n], nodes = true, append(nodes, n)
-			}
-		}
-		return nodes
-	}
 	for _, p := range c.pairs {
 		if p.IsUntouched || p.After == nil || p.After.Parent == nil || !p.Later.HasFault() && !p.Earlier.HasFault() {
 			continue
 		}
 		earlier, later := c.Fallbacks(ctx, p.Before, p.After)
-		before, after = add(before, earlier), add(after, later)
+		before, after = append(before, earlier...), append(after, later...)
 	}
-	pairs := slices.DeleteFunc(pairNodes(before, after), func(p *Pair) bool { return p.After == nil })
+	pairs := slices.DeleteFunc(pairNodes(distinct.Union(before), distinct.Union(after)), func(p *Pair) bool { return p.After == nil })
 	c.pairs = append(c.pairs, pairs...)
 	return c.work(ctx, pairs, c.buildIfTouched)
 }

@@ -3,7 +3,6 @@ package kustomize
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"sigs.k8s.io/kustomize/api/konfig"
@@ -67,11 +66,8 @@ func (x *Index) With(overlay workspace.Overlay) *Index {
 
 // isOverlaid reports whether the overlay has a file at or under a resolved path.
 func (x *Index) isOverlaid(path string) bool {
-	if _, found := x.overlay[path]; found {
-		return true
-	}
 	for file := range x.overlay {
-		if strings.HasPrefix(file, path+string(filepath.Separator)) {
+		if workspace.Contains(path, file) {
 			return true
 		}
 	}
