@@ -91,11 +91,32 @@ func fieldsOf(t reflect.Type) map[string]reflect.Type {
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
 
-func (s *submission) mendLeaf(path manifest.Path, node *manifest.Node, t reflect.Type) *manifest.Node {
-	sent := node
+// withSentNumbers spells each whole number in a value as kubectl sends it: 1.0 becomes 1, and 1e+06 becomes 1000000.
+// Helm's toYaml writes large numbers in that second way.
+func withSentNumbers(node *manifest.Node) *manifest.Node {
 	if number, isWhole := node.Int(); isWhole {
-		sent = manifest.NewInt(int(number)) // kubectl sends 1.0 as 1
+		return manifest.NewInt(int(number))
 	}
+	switch node.Kind() {
+	case manifest.List:
+		items := make([]*manifest.Node, node.Len())
+		for i, item := range node.Items() {
+			items[i] = withSentNumbers(item)
+		}
+		return manifest.NewList(items...)
+	case manifest.Map:
+		var entries []manifest.Entry
+		for key, value := range node.Entries() {
+			entries = append(entries, manifest.Entry{Key: key, Value: withSentNumbers(value)})
+		}
+		return manifest.NewMap(entries...)
+	default:
+		return node
+	}
+}
+
+func (s *submission) mendLeaf(path manifest.Path, node *manifest.Node, t reflect.Type) *manifest.Node {
+	sent := withSentNumbers(node)
 	isHuge := t == reflect.TypeFor[apiresource.Quantity]() && hugeAmount.MatchString(node.Text())
 	// The number .inf is encoded as a JSON string, which a string field would wrongly accept. So the YAML node must itself
 	// be a string.
