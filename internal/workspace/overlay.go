@@ -54,8 +54,8 @@ func (o *overlaid) find(path string) (VirtualFile, bool) {
 	return file, found
 }
 
-// OriginOf returns the [VirtualFile.Origin] of a path, or else the path itself. An [FS] that wraps an overlay must have
-// an OriginOf method that calls this function, or the origins are lost.
+// OriginOf returns the [VirtualFile.Origin] of a path, or else the path itself. If another [FS] wraps the overlay, the
+// origin is found only if that FS has an OriginOf method that calls this function. [Recorder] and [Remember] have none.
 func OriginOf(files FS, path string) string {
 	if virtual, ok := files.(interface{ OriginOf(path string) string }); ok {
 		return virtual.OriginOf(path)

@@ -21,7 +21,8 @@ const Stdin = "-"
 type Workspace struct {
 	// FS holds the files. The default is [Disk].
 	FS FS
-	// Confine, if set, is the folder outside which nothing is read.
+	// Confine, if set, is the folder outside which Stat, Read and Load refuse a path. Open, Enter and Has do not
+	// check it, so call Stat before you list a folder that may lie outside.
 	Confine string
 	// NamesFrom, if set, is a folder. Messages show each file's path relative to it.
 	NamesFrom string
@@ -88,9 +89,14 @@ func (w *Workspace) Unreadable(path string, err error) *diag.Diagnostic {
 	return w.Errorf(path, "cannot be read (%v); check the path and its permissions", err)
 }
 
+// Allows reports whether a path, with its links followed, lies inside Confine. If Confine is not set, every path is allowed.
+func (w *Workspace) Allows(path string) bool {
+	return w.Confine == "" || Contains(w.Resolve(w.Confine), w.Resolve(path))
+}
+
 // Stat follows links to describe a path, and refuses one that leads outside Confine.
 func (w *Workspace) Stat(path string) (Info, *diag.Diagnostic) {
-	if w.Confine != "" && !Contains(w.Resolve(w.Confine), w.Resolve(path)) {
+	if !w.Allows(path) {
 		return Info{}, w.Errorf(path, "the path leads outside the repository, where nothing may be read; keep a copy of it inside")
 	}
 	info, err := w.Files().Stat(path)

@@ -127,7 +127,7 @@ func (i *importer) Import(from, name string) (jsonnet.Contents, string, error) {
 		if contents, isRead := i.contents[path]; isRead {
 			return contents, path, nil
 		}
-		if !workspace.Contains(i.files.Resolve(i.files.Confine), i.files.Resolve(path)) || !i.files.Has(path) {
+		if !i.files.Allows(path) || !i.files.Has(path) {
 			continue
 		}
 		data, fault := i.files.Read(workspace.Entry{Path: path})
