@@ -71,6 +71,13 @@ var appliedEdits = map[string]applied{
 	"stringData for data":         {text: objectOf(secretType, "<data: {a: b25l}|stringData: {a: one}>")},
 	"a key leaves stringData":     {text: objectOf(secretType, "stringData: {a: b<, c: d|>}"), want: "update Secret", remark: "leaves a key"},
 	"Flux takes that key out":     {text: objectOf(secretType, "immutable: true, stringData: {a: b<, c: d|>}"), policy: byFlux, want: "rejected Secret"},
+	"so it does under SOPS": {
+		text: objectOf(secretType, "sops: {}, immutable: true, stringData: {a: 'ENC[b]'<, c: 'ENC[d]'|>}"), policy: byFlux, want: "rejected Secret",
+	},
+	"an encrypted login": {
+		text:   objectOf(secretType, "sops: {}, type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: 'ENC[<a|b>]'}"),
+		policy: byFlux, want: "update Secret",
+	},
 
 	"a value out of range":      {text: webWithContainer("ports: [{containerPort: <80|70000>}]"), want: "rejected Deployment", remark: "ports[0].containerPort: 70000"},
 	"a patch cuts a number":     {text: wholeWorkload(deployment, "replicas: <2|4294967299>, ", ""), want: "update Deployment"},

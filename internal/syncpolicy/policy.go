@@ -69,3 +69,7 @@ type IgnoreRule struct {
 	JSONPointers                 []string
 	JQPathExpressions            []string
 }
+
+// MovesStringData reports whether the tool moves a Secret's stringData into its data before it applies the Secret. Only
+// then does a key that is removed from stringData leave the cluster too.
+func (t Tool) MovesStringData() bool { return t == Flux }

@@ -76,8 +76,8 @@ func (a *Checker) findZones() (found []*zone) {
 	return found
 }
 
-// findParameters returns the objects that a ValidatingAdmissionPolicy may read as parameters. It looks only among the
-// objects that are applied together with the policy, which are those of its [match.Unit].
+// findParameters returns the objects that admission reads: the policies themselves, and the objects that a
+// ValidatingAdmissionPolicy may read as parameters. A parameter counts only if it is in the policy's own [match.Unit].
 func (a *Checker) findParameters() map[*manifest.Object]bool {
 	found := map[*manifest.Object]bool{}
 	for _, unit := range slices.Concat(a.Before.Units, a.After.Units) {

@@ -107,7 +107,7 @@ func (r Request) sent(object *manifest.Object) *manifest.Object {
 		root = authored(root, kind)
 	case kind == kinds.Pod:
 		root = within("spec", withoutDefaultTolerations)(root)
-	case kind == kinds.Secret && r.Policy.Tool == syncpolicy.Flux && !object.IsEncrypted():
+	case kind == kinds.Secret && r.Policy.Tool.MovesStringData():
 		root = encodeStringData(root)
 	}
 	return manifest.NewObject(root, "")
@@ -124,7 +124,11 @@ func encodeStringData(secret *manifest.Node) *manifest.Node {
 		if value.Kind() != manifest.String {
 			return secret
 		}
-		data = data.With(key, manifest.NewString(base64.StdEncoding.EncodeToString([]byte(value.Text()))))
+		// Ciphertext stays as it is, so that the checks still know it for a value that they cannot read.
+		if !manifest.IsCiphertext(value.Text()) {
+			value = manifest.NewString(base64.StdEncoding.EncodeToString([]byte(value.Text())))
+		}
+		data = data.With(key, value)
 	}
 	return secret.With("stringData", nil).With("data", data)
 }

@@ -11,17 +11,19 @@ const gatewayAPI = "gateway.networking.k8s.io"
 
 // routers has, for each kind that routes traffic, the function that lists an object's entries.
 var routers = map[manifest.GroupKind]func(object *manifest.Node, namespace string) []entry{
-	{Group: "networking.k8s.io", Kind: "Ingress"}:          ingressEntries,
-	{Group: gatewayAPI, Kind: "Gateway"}:                   gatewayEntries,
-	{Group: gatewayAPI, Kind: "HTTPRoute"}:                 routeEntries,
-	{Group: gatewayAPI, Kind: "GRPCRoute"}:                 routeEntries,
-	{Group: gatewayAPI, Kind: "TLSRoute"}:                  routeEntries,
-	{Group: gatewayAPI, Kind: "TCPRoute"}:                  routeEntries,
-	{Group: gatewayAPI, Kind: "UDPRoute"}:                  routeEntries,
-	{Group: "route.openshift.io", Kind: "Route"}:           openShiftEntries,
-	{Group: "traefik.io", Kind: "IngressRoute"}:            traefikEntries,
-	{Group: "traefik.io", Kind: "IngressRouteTCP"}:         traefikEntries,
-	{Group: "networking.istio.io", Kind: "VirtualService"}: istioEntries,
+	{Group: "networking.k8s.io", Kind: "Ingress"}:           ingressEntries,
+	{Group: gatewayAPI, Kind: "Gateway"}:                    gatewayEntries,
+	{Group: gatewayAPI, Kind: "HTTPRoute"}:                  routeEntries,
+	{Group: gatewayAPI, Kind: "GRPCRoute"}:                  routeEntries,
+	{Group: gatewayAPI, Kind: "TLSRoute"}:                   routeEntries,
+	{Group: gatewayAPI, Kind: "TCPRoute"}:                   routeEntries,
+	{Group: gatewayAPI, Kind: "UDPRoute"}:                   routeEntries,
+	{Group: "route.openshift.io", Kind: "Route"}:            openShiftEntries,
+	{Group: "traefik.io", Kind: "IngressRoute"}:             traefikEntries,
+	{Group: "traefik.io", Kind: "IngressRouteTCP"}:          traefikEntries,
+	{Group: "traefik.containo.us", Kind: "IngressRoute"}:    traefikEntries,
+	{Group: "traefik.containo.us", Kind: "IngressRouteTCP"}: traefikEntries,
+	{Group: "networking.istio.io", Kind: "VirtualService"}:  istioEntries,
 }
 
 func ingressEntries(ingress *manifest.Node, _ string) (entries []entry) {

@@ -10,7 +10,6 @@ import (
 	"github.com/kascade/kascade/internal/plan/effect"
 	"github.com/kascade/kascade/internal/plan/match"
 	"github.com/kascade/kascade/internal/reference"
-	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
 // mayBearOnReferences reports whether a change could break a reference. It is false if only labels change, or only a
@@ -138,7 +137,7 @@ func (s *Surroundings) heirOf(from *match.Pair, target manifest.ID) string {
 // keepsStringData reports whether a key that is removed from a Secret's stringData stays in the cluster. The key stays under
 // every deployer but Flux, which moves stringData into data before it applies.
 func (s *Surroundings) keepsStringData(p *match.Pair, part kinds.Part) bool {
-	return p.Stays() && p.ID.GroupKind == kinds.Secret && p.After.In.Deployer() != syncpolicy.Flux &&
+	return p.Stays() && p.ID.GroupKind == kinds.Secret && !p.After.In.Deployer().MovesStringData() &&
 		p.Before.Object.Node().Get("stringData", part.Name) != nil && p.Before.Object.Node().Get("data", part.Name) == nil
 }
 

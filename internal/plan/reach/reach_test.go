@@ -71,7 +71,8 @@ func TestAPlanEqualsOneThatBuildsEverything(t *testing.T) {
 			if seed%2 == 0 && !isRevision {
 				return result, text.String(), input.Unbuilt
 			}
-			// An unchanged file, such as the generator of a unit that is gone, may be named on either side.
+			// The two plans may name an unchanged file under different sides' folders, as with the ApplicationSet of a deleted unit.
+			// Both folder names are therefore removed before the plans are compared.
 			return result, strings.NewReplacer(filepath.ToSlash(before)+"/", "", filepath.ToSlash(after)+"/", "").Replace(text.String()), input.Unbuilt
 		}
 		full, want, _ := makePlan(true)
