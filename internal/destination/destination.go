@@ -11,12 +11,13 @@ const StandInPrefix = "stand-in-cluster"
 // cluster is not known.
 type ID struct {
 	Cluster string
-	// Root is the entry point that deploys to the cluster. It is "" if the name alone identifies the cluster.
+	// Root is the key of the entry point, which is the topmost folder or chart in the chain of Argo CD or Flux objects that
+	// deploys to the cluster. Root is "" if the cluster's name alone identifies it.
 	Root string
 }
 
-// Of identifies a cluster by its name or, if it has none, by its entry point. A made-up name is combined with the entry
-// point, since that name means different clusters to the Argo CD of staging and of production.
+// Of identifies a cluster by its name or, if it has none, by its entry point. A made-up name is not enough by itself. For
+// example, staging and production may each run an Argo CD, and kascade makes up the same name for a cluster of each.
 func Of(cluster, root string) ID {
 	if cluster != "" && !strings.HasPrefix(cluster, StandInPrefix) {
 		return ID{Cluster: cluster}

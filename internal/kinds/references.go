@@ -136,7 +136,7 @@ func mountedKeys(pod manifest.Field) (found []Reference) {
 				source, target = volume.Get("secret"), manifest.ID{GroupKind: Secret, Name: volume.Get("secret", "secretName").Text()}
 			}
 			isMounted := volume.Get("name").Text() == subPath.Parent().Node().Get("name").Text()
-			if isMounted && target.Name != "" && source.Get("items").Len() == 0 && !source.Get("optional").IsTrue() {
+			if isMounted && target.Name != "" && !isInEveryCluster(target) && source.Get("items").Len() == 0 && !source.Get("optional").IsTrue() {
 				found = append(found, Reference{Target: target, Part: Part{DataKey, key}, Need: toMount, Field: subPath})
 			}
 		}

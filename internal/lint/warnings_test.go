@@ -39,7 +39,7 @@ func TestAServiceThatSelectsNothing(t *testing.T) {
 		{"a Rollout's phase label", []string{
 			object(rolloutType, "shop/cart", cartPods+", strategy: {canary: {canaryMetadata: {labels: {role: canary}}}}"), service("role: canary"),
 		}, ""},
-		{"a Rollout of a Deployment from elsewhere", []string{other, object(rolloutType, "shop/cart", "workloadRef: {name: cart}"), service("app: cart")}, ""},
+		{"a Rollout of a Deployment from elsewhere", []string{other, object(rolloutType, "shop/cart", "workloadRef: {kind: Deployment, name: cart}"), service("app: cart")}, ""},
 		{"a VM", []string{other, machine, service("app: cart")}, ""},
 		{"a label that KubeVirt adds", []string{machine, service("vm.kubevirt.io/name: cart")}, ""},
 		{"a VM with other labels", []string{machine, service("app: till")}, warning},
@@ -49,9 +49,12 @@ func TestAServiceThatSelectsNothing(t *testing.T) {
 			cart, object("apps/v1 StatefulSet", "shop/till", strings.ReplaceAll(cartPods, "cart", "till")), service(podName),
 		}, warning},
 		{"a Rollout of a Deployment in the input", []string{
-			cart, object(rolloutType, "shop/cart", "workloadRef: {name: cart}"), service("app: cart, rollouts-pod-template-hash: a"),
+			cart, object(rolloutType, "shop/cart", "workloadRef: {kind: Deployment, name: cart}"), service("app: cart, rollouts-pod-template-hash: a"),
 		}, ""},
-		{"a typo beside such a Rollout", []string{cart, object(rolloutType, "shop/cart", "workloadRef: {name: cart}"), service("app: crat")}, warning},
+		{"a Rollout of a PodTemplate with a Deployment's name", []string{
+			cart, object(rolloutType, "shop/cart", "workloadRef: {apiVersion: v1, kind: PodTemplate, name: cart}"), service("app: other"),
+		}, ""},
+		{"a typo beside a Rollout of a Deployment", []string{cart, object(rolloutType, "shop/cart", "workloadRef: {kind: Deployment, name: cart}"), service("app: crat")}, warning},
 	})
 }
 
@@ -61,7 +64,7 @@ func TestAServiceForAnOperatorsPods(t *testing.T) {
 	prometheus := object("monitoring.coreos.com/v1 Prometheus", "shop/main", "")
 	checkScenes(t, []scene{
 		{"by the operator's domain", []string{cart, object("db.example.com/v1 Store", "shop/orders", ""), service("example.com/role: primary")}, ""},
-		{"by the keys that a known operator adds", []string{cart, database, service("cnpg.io/podRole: instance, role: primary")}, ""},
+		{"by the keys that a known operator adds", []string{cart, database, service("role: primary")}, ""},
 		{"by name", []string{cart, object("rabbitmq.com/v1beta1 RabbitmqCluster", "shop/bus", ""), service("app.kubernetes.io/name: bus")}, ""},
 		{"by name and suffix", []string{cart, object("flagger.app/v1beta1 Canary", "shop/cart", ""), service("app: cart-primary")}, ""},
 		{"by kind", []string{cart, object("example.com/v1 MetricsAgent", "shop/main", ""), service("app: metrics-agent")}, ""},

@@ -119,7 +119,7 @@ func (u *unit) indexPods() *podindex.Index {
 	}
 	for _, s := range u.subjects {
 		namespace := s.id.Namespace
-		borrowed := deployments[manifest.ID{GroupKind: kinds.Deployment, Namespace: namespace, Name: s.Node().Get("spec", "workloadRef", "name").Text()}]
+		borrowed := deployments[kinds.TargetOf(s.Node().Get("spec", "workloadRef"), kinds.Deployment.Group, namespace)]
 		switch {
 		case !u.Kinds.IsWorkload(s.id.GroupKind):
 			index.AddOther(namespace, s.Object)
