@@ -10,6 +10,7 @@ var bulkyKeys = []string{"spec:", "data:", "rules:", "status:", "webhooks:"}
 
 // ParseHeaders is like [Lenient.ParseFile], for a caller that needs only each object's apiVersion, kind and metadata.
 // It is several times faster because it skips large fields such as spec. It may miss a syntax error in those fields.
+// Line numbers in the result may be wrong, since the skipped lines are not counted.
 func ParseHeaders(path string, data []byte) (*File, error) {
 	var short Lenient
 	if file, err := short.ParseFile(path, withoutBulk(string(ToUTF8(data)))); err == nil && len(short.Repeats) == 0 {

@@ -2,9 +2,9 @@ package manifest
 
 import "github.com/kascade/kascade/internal/diag"
 
-// Lenient parses YAML that is meant for Helm, kustomize, Argo CD or Flux. Those tools accept a repeated key and take
-// its last value, and so does Lenient. The other parsers of this package refuse such a key. The zero value is ready to
-// use.
+// Lenient parses YAML that is meant for Helm, kustomize, Argo CD or Flux. Those tools accept a repeated key and take its
+// last value, and so does Lenient. The functions [Parse], [ParseFile] and [ParseDocuments] refuse such a key. The zero
+// value is ready to use.
 type Lenient struct {
 	// Repeats collects the repeated keys of all that has been parsed.
 	Repeats []Repeat

@@ -45,7 +45,7 @@ const (
 	doubleQuoted
 	blockScalar
 	flow
-	unwritten // The value was made by code, or is an unquoted string with a tag.
+	unwritten // The value is a string that code made, or an unquoted string with a tag.
 )
 
 // Node is an immutable value. A nil *Node is an absent value, and every method accepts one.

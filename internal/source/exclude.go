@@ -8,10 +8,13 @@ import (
 const ConfigFile = ".kascade.yaml"
 
 func (b *Builder) excludes(child workspace.Child) bool {
-	if child.IsLink {
+	switch {
+	case child.Name == ConfigFile:
+		return true
+	case child.IsLink:
 		return b.Excludes(child.Path, child.IsFolder)
 	}
-	return child.Name == ConfigFile || b.Exclude != nil && b.Exclude(child.Resolved, child.IsFolder)
+	return b.Exclude != nil && b.Exclude(child.Resolved, child.IsFolder)
 }
 
 // Excludes reports whether the user has excluded a path. For a symbolic link it tests the link's own path, and not the

@@ -71,7 +71,7 @@ type Options struct {
 
 	// Files is the file system that the input is read from. The default is the disk.
 	Files workspace.FS
-	// Workers build the kustomizations.
+	// Workers are the child processes that run kustomize, Helm, Jsonnet and ApplicationSet templates.
 	Workers *worker.Pool
 	// Parsed, if set, shares parsed kustomizations with other builders.
 	Parsed *kustomize.Parsed

@@ -85,8 +85,8 @@ func (w *Workspace) Read(entry Entry) ([]byte, *diag.Diagnostic) {
 	return w.read(entry.Path, size)
 }
 
-// measure returns a file's size, or 0 for a stream. It refuses a device, a socket and a pipe that the user did not
-// name, since reading one might never end.
+// measure returns a file's size, or 0 for a stream. It refuses every device and socket, since reading one might never end.
+// For the same reason it refuses a pipe, unless the user named it.
 func (w *Workspace) measure(entry Entry) (int64, *diag.Diagnostic) {
 	if entry.Path == Stdin {
 		return 0, nil

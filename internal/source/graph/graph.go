@@ -40,7 +40,8 @@ type Graph struct {
 
 	// candidates are the roots that the user has declared, and the units that were found by searching folders.
 	candidates []*Node
-	// roots are the candidates that deploy something. deployed has all the nodes that they deploy, directly or indirectly.
+	// roots are the entry points: the candidates that were searched for deployers, including the roots that the user has
+	// declared. deployed has all the nodes that they deploy, directly or indirectly.
 	deployed, roots []*Node
 	claims          claims
 	works           memo.Map[string, *Work]
@@ -185,7 +186,7 @@ func (g *Graph) Displaced() map[string]bool {
 	return keys
 }
 
-// IsRoot reports whether the candidate with this key deploys other units.
+// IsRoot reports whether the candidate with this key is an entry point.
 func (g *Graph) IsRoot(key string) bool {
 	return slices.ContainsFunc(g.roots, func(n *Node) bool { return n.Key == key })
 }

@@ -97,8 +97,8 @@ func isUsual(k types.Kustomization) bool {
 		len(k.Vars)+len(k.Configurations)+len(k.Crds)+len(k.OpenAPI) == 0 //nolint:staticcheck // deprecated, and still built
 }
 
-// mayShareBases reports whether this build may keep and reuse bases. It may not once it has a setting that changes what
-// a base gives: an OpenAPI schema, buildMetadata, access to the network, or an [orphan] to leave out.
+// mayShareBases reports whether this build may keep and reuse bases. It reports false if the build has a setting that
+// changes what a base gives: an OpenAPI schema, buildMetadata, access to the network, or an [orphan] to leave out.
 func (b *build) mayShareBases() bool {
 	return !b.hasOwnSchema && !b.hasBuildMetadata && !b.AllowRemote && len(b.orphans) == 0
 }

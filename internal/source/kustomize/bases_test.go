@@ -70,7 +70,8 @@ type twoBuilds struct {
 	firstFails, fails bool
 }
 
-// casesOfReuse takes the folder of a cached remote patch.
+// casesOfReuse returns pairs of builds in which the second may reuse a base from the first. cache is a folder that holds a
+// fetched remote patch.
 func casesOfReuse(cache string) map[string]twoBuilds {
 	return map[string]twoBuilds{
 		"the same base":              {},

@@ -12,7 +12,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Index reads kustomizations without building them, each once. Several goroutines may use it at once.
+// Index reads and builds the kustomizations in one tree of files. It caches what each kustomization names, so that
+// [Index.Predict] and [Index.Outline] need no build. Several goroutines may use it at once.
 type Index struct {
 	Files *workspace.Workspace
 	// Parsed, if set, is shared with other indexes.

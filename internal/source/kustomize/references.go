@@ -42,8 +42,10 @@ type inputs struct {
 	helm     types.HelmGlobals
 }
 
+// isBuiltin reports whether a config is for one of kustomize's builtin plugins. kustomize accepts the apiVersion
+// "/builtin" as well as "builtin".
 func isBuiltin(config *manifest.Object) bool {
-	return config.APIVersion() == konfig.BuiltinPluginApiVersion
+	return strings.TrimPrefix(config.APIVersion(), "/") == konfig.BuiltinPluginApiVersion
 }
 
 const notRegular = "this is not a regular file; name a file that holds the content"

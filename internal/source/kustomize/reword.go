@@ -18,7 +18,8 @@ type rewording struct {
 
 const (
 	entryGroup = `(?s)resources from '(?P<at>[^']*)'.*`
-	// patchGroup matches a patch's text or file, where kustomize has quoted that only once.
+	// patchGroup matches the part of an error that names a patch, such as [path: "a.yaml"]. It captures nothing if kustomize
+	// has quoted the error again, which escapes the quotation marks.
 	patchGroup = `(?:\[(?:patch|path): (?P<quoted>".*")\])?`
 	// idGroup matches Kind.version.group/name.namespace.
 	idGroup = `(?P<kind>\w+)\.[^/\s]*/(?P<name>[^\s"']+)\.[^.\s"']+?`

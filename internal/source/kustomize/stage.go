@@ -154,8 +154,7 @@ func (s stage) classify(err error) error {
 }
 
 func (b *build) reviewConfig(s stage, r *resource.Resource, config *manifest.Object) error {
-	// This is kustomize's own test for a builtin, which also accepts the apiVersion "/builtin".
-	if gvk := r.GetGvk(); gvk.Group != "" || gvk.Version != konfig.BuiltinPluginApiVersion {
+	if !isBuiltin(config) {
 		h, err := b.functionHook(s, r, config)
 		if err != nil {
 			return err
