@@ -3,6 +3,7 @@ package hosts_test
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,15 +22,16 @@ func (s snippet) name() string { return fmt.Sprintf("%s:%d", s.page, s.line) }
 
 var separator = regexp.MustCompile(`(?m)^---\n`)
 
-// snippets skips rulesPage. The lint rules' own tests already run its examples, and half of those are meant to fail.
-const rulesPage = "docs/rules.md"
+// testedElsewhere are the pages that snippets skips. The lint rules' own tests run the examples in rules.md, half of which
+// are meant to fail. The steps in examples/README.md name the example's function, which has tests of its own under kpt.
+var testedElsewhere = []string{"docs/rules.md", "examples/README.md"}
 
 // snippets returns each document of each code block in the manuals.
 func snippets(t *testing.T) []snippet {
 	t.Helper()
 	var all []snippet
 	for _, page := range manual.Pages(t) {
-		if page != rulesPage {
+		if !slices.Contains(testedElsewhere, page) {
 			all = append(all, snippetsOf(t, page)...)
 		}
 	}
