@@ -6,10 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fluxcd/pkg/sourceignore"
+
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/helm"
 	"github.com/kascade/kascade/internal/source/kustomize"
+	"github.com/kascade/kascade/internal/syncpolicy"
 	"github.com/kascade/kascade/internal/workspace"
 )
 
@@ -21,6 +24,8 @@ type changedSource struct {
 	besideChart string
 	// isHidden is set if the file is in a hidden folder below the named path, where discovery does not look.
 	isHidden bool
+	// isIgnoreList is set for a .sourceignore file, which decides what Flux takes from the repository.
+	isIgnoreList bool
 }
 
 func (c *comparison) sourceAt(later string) changedSource {
@@ -74,11 +79,12 @@ func (c *comparison) changedSources() (found []changedSource) {
 	return found
 }
 
-// entriesOf lists the entries that a folder has on either side. It leaves out hidden files, links and whatever Git
-// ignores.
+// entriesOf lists the entries that a folder has on either side. It leaves out links, whatever Git ignores, and hidden
+// files other than Flux's .sourceignore.
 func (c *comparison) entriesOf(dir string) []workspace.DirEntry {
 	return slices.DeleteFunc(c.difference.Entries(dir), func(entry workspace.DirEntry) bool {
-		return entry.Ignored || entry.Name == ".git" || !entry.Type.IsDir() && (workspace.IsHidden(entry.Name) || !entry.Type.IsRegular())
+		isHidden := workspace.IsHidden(entry.Name) && entry.Name != sourceignore.IgnoreFile
+		return entry.Ignored || entry.Name == ".git" || !entry.Type.IsDir() && (isHidden || !entry.Type.IsRegular())
 	})
 }
 
@@ -87,6 +93,13 @@ func (c *comparison) entriesOf(dir string) []workspace.DirEntry {
 func (c *comparison) classify(path, top, chart string) (file changedSource, isSource bool) {
 	below := func(dir string) string {
 		return filepath.ToSlash(strings.TrimPrefix(path[len(dir):], string(filepath.Separator)))
+	}
+	if filepath.Base(path) == sourceignore.IgnoreFile {
+		file = c.sourceAt(path)
+		file.isIgnoreList = true
+		return file, slices.ContainsFunc(c.pairs, func(p *unitPair) bool {
+			return p.Node().Parent != nil && p.Node().Deployment.Policy.Tool != syncpolicy.ArgoCD
+		})
 	}
 	isYAML := slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path)))
 	if chart == "" {

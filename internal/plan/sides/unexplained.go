@@ -17,6 +17,7 @@ const (
 	excludeIfUnused  = "; if it reaches no cluster, add it to exclude in " + source.ConfigFile
 	reasonUnread     = "nothing that kascade builds reads this file, but another tool may deploy it" + excludeIfUnused
 	reasonHidden     = "it is in a hidden folder, which kascade does not search; name that folder as a path too" + excludeIfUnused
+	reasonIgnoreList = "kascade does not apply these patterns to the files that a kustomization names or a chart holds; check that they match no such file"
 	reasonUnused     = "no release here takes values from this file, and the edit changes no object" + declareOrExclude
 	reasonUnshown    = "with the chart's own values this edit changes no object, but " + valuesAreGuessed
 )
@@ -50,6 +51,9 @@ func (c *comparison) addUnexplainedFiles(ctx context.Context) {
 // doubtFile returns the reason why a file's edit may do more than the plan shows. It returns "" if the plan accounts for
 // the edit.
 func (c *comparison) doubtFile(ctx context.Context, file changedSource) (reason string) {
+	if file.isIgnoreList {
+		return reasonIgnoreList
+	}
 	reason = reasonUnread
 	var changing []*unitPair
 	for _, p := range c.pairs {

@@ -141,9 +141,10 @@ func assignment(target, text string, isLiteral bool) helm.Values {
 }
 
 // beatsInline reports whether a value that valuesFrom sets at a targetPath wins over spec.values. Flux merges spec.values
-// last, so one would expect the targetPath to lose. But the merged values share two things with spec.values: its lists, and
-// the nested maps that no earlier source has. Setting a value inside one of those changes spec.values too, so that value
-// survives the last merge.
+// twice: before it sets the targetPath, and again at the end. The second merge normally undoes the assignment. But the
+// first merge does not copy a list, or a nested map that no earlier source has. An assignment inside such a list or map
+// therefore changes spec.values itself, and survives. For example, with no earlier source, the targetPath image.tag wins
+// over spec.values, and the top-level targetPath replicas loses.
 func (v *values) beatsInline(target string) bool {
 	keys := strings.Split(strings.ReplaceAll(target, `\.`, "\x00"), ".")
 	for i, key := range keys {

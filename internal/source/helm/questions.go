@@ -20,10 +20,11 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 )
 
-// A template can ask the cluster three things: whether an object exists (lookup), whether an API is served
-// (.Capabilities.APIVersions), and whether the release is installed already (.Release.IsUpgrade). kascade has no cluster,
-// and always answers no. A branch that needs a yes is therefore never rendered, and an edit to it changes no object. This
-// file finds those parts of the templates, so that a plan can report such an edit as unknown.
+// A template can ask the cluster three things: whether an object exists (lookup), whether a custom resource's API is
+// served (.Capabilities.APIVersions), and whether the release is installed already (.Release.IsUpgrade). kascade has no
+// cluster, so it answers no to each, unless [Release.APIVersions] lists the API. A branch that needs a yes is therefore
+// never rendered, and an edit to it changes no object. This file finds those parts of the templates, so that a plan can
+// report such an edit as unknown.
 
 // questions records what a release's templates ask of the cluster.
 type questions struct {
