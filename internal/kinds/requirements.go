@@ -26,6 +26,29 @@ type Requirement struct {
 	Values   []manifest.Field
 }
 
+// Texts returns the requirement's values.
+func (r Requirement) Texts() []string {
+	texts := make([]string, len(r.Values))
+	for i, value := range r.Values {
+		texts[i] = value.Node().Text()
+	}
+	return texts
+}
+
+// String spells the requirement as kubectl's --selector takes it, such as app=web or tier notin (db,cache).
+func (r Requirement) String() string {
+	switch values := r.Texts(); {
+	case r.Operator == Exists:
+		return r.Key
+	case r.Operator == DoesNotExist:
+		return "!" + r.Key
+	case r.Operator == In && len(values) == 1:
+		return r.Key + "=" + values[0]
+	default:
+		return r.Key + " " + strings.ToLower(string(r.Operator)) + " (" + strings.Join(values, ",") + ")"
+	}
+}
+
 // Requirements returns the selector's conditions on labels.
 func (s Selector) Requirements() []Requirement {
 	labels := s.Field

@@ -7,12 +7,12 @@ import (
 )
 
 var (
-	openShift = project("openshift/api", "2a3d73913", "apps/v1/%s.go")
-	rollouts  = project("argoproj/argo-rollouts", "v1.9.1", "manifests/crds/%s-crd.yaml")
-	knative   = project("knative/serving", "knative-v1.23.0", "config/core/300-resources/%s.yaml")
-	kruise    = project("openkruise/kruise", "v1.9.0", "config/crd/bases/apps.kruise.io_%s.yaml")
-	lws       = project("kubernetes-sigs/lws", "v0.10.0", "config/crd/bases/leaderworkerset.x-k8s.io_%s.yaml")
-	agones    = project("googleforgames/agones", "v1.56.0", "install/yaml/%s.yaml")
+	openShift = Project("openshift/api", "2a3d73913", "apps/v1/%s.go")
+	rollouts  = Project("argoproj/argo-rollouts", "v1.9.1", "manifests/crds/%s-crd.yaml")
+	knative   = Project("knative/serving", "knative-v1.23.0", "config/core/300-resources/%s.yaml")
+	kruise    = Project("openkruise/kruise", "v1.9.0", "config/crd/bases/apps.kruise.io_%s.yaml")
+	lws       = Project("kubernetes-sigs/lws", "v0.10.0", "config/crd/bases/leaderworkerset.x-k8s.io_%s.yaml")
+	agones    = Project("googleforgames/agones", "v1.56.0", "install/yaml/%s.yaml")
 )
 
 func lacksConfigTrigger(config *manifest.Node) bool {

@@ -8,12 +8,12 @@ import (
 )
 
 var (
-	keda      = project("kedacore/keda", "v2.20.2", "config/crd/bases/keda.sh_%s.yaml")
-	jobSet    = project("kubernetes-sigs/jobset", "v0.12.0", "config/components/crd/bases/jobset.x-k8s.io_%s.yaml")
-	training  = project("kubeflow/trainer", "v1.9.4", "manifests/base/crds/kubeflow.org_%s.yaml")
-	mpi       = project("kubeflow/mpi-operator", "v0.8.0", "manifests/base/kubeflow.org_%s.yaml")
-	workflows = project("argoproj/argo-workflows", "v4.1.2", "manifests/base/crds/full/argoproj.io_%s.yaml")
-	tekton    = project("tektoncd/pipeline", "v1.15.0", "config/300-crds/300-%s.yaml")
+	keda      = Project("kedacore/keda", "v2.20.2", "config/crd/bases/keda.sh_%s.yaml")
+	jobSet    = Project("kubernetes-sigs/jobset", "v0.12.0", "config/components/crd/bases/jobset.x-k8s.io_%s.yaml")
+	training  = Project("kubeflow/trainer", "v1.9.4", "manifests/base/crds/kubeflow.org_%s.yaml")
+	mpi       = Project("kubeflow/mpi-operator", "v0.8.0", "manifests/base/kubeflow.org_%s.yaml")
+	workflows = Project("argoproj/argo-workflows", "v4.1.2", "manifests/base/crds/full/argoproj.io_%s.yaml")
+	tekton    = Project("tektoncd/pipeline", "v1.15.0", "config/300-crds/300-%s.yaml")
 )
 
 // trainingRow returns the row of a Kubeflow job, which has a template for each role.

@@ -3,9 +3,9 @@ package kinds
 import "slices"
 
 var (
-	spark = project("kubeflow/spark-operator", "v2.5.2", "config/crd/bases/sparkoperator.k8s.io_%s.yaml")
-	ray   = project("ray-project/kuberay", "v1.7.0", "ray-operator/config/crd/bases/ray.io_%s.yaml")
-	flink = project("apache/flink-kubernetes-operator", "release-1.15.0", "helm/flink-kubernetes-operator/crds/%s.flink.apache.org-v1.yml")
+	spark = Project("kubeflow/spark-operator", "v2.5.2", "config/crd/bases/sparkoperator.k8s.io_%s.yaml")
+	ray   = Project("ray-project/kuberay", "v1.7.0", "ray-operator/config/crd/bases/ray.io_%s.yaml")
+	flink = Project("apache/flink-kubernetes-operator", "release-1.15.0", "helm/flink-kubernetes-operator/crds/%s.flink.apache.org-v1.yml")
 )
 
 // sparkRow returns the row of a kind that has an application's spec at a path.

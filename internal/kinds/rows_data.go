@@ -3,11 +3,11 @@ package kinds
 import "slices"
 
 var (
-	strimzi  = project("strimzi/strimzi-kafka-operator", "1.2.0", "install/cluster-operator/%s.yaml")
-	cnpg     = project("cloudnative-pg/cloudnative-pg", "v1.30.0", "config/crd/bases/postgresql.cnpg.io_%s.yaml")
-	zalando  = project("zalando/postgres-operator", "v2.0.1", "manifests/%s.crd.yaml")
-	eck      = project("elastic/cloud-on-k8s", "v3.5.0", "config/crds/v1/resources/%s.yaml")
-	rabbitMQ = project("rabbitmq/cluster-operator", "v2.22.3", "config/crd/bases/rabbitmq.com_%s.yaml")
+	strimzi  = Project("strimzi/strimzi-kafka-operator", "1.2.0", "install/cluster-operator/%s.yaml")
+	cnpg     = Project("cloudnative-pg/cloudnative-pg", "v1.30.0", "config/crd/bases/postgresql.cnpg.io_%s.yaml")
+	zalando  = Project("zalando/postgres-operator", "v2.0.1", "manifests/%s.crd.yaml")
+	eck      = Project("elastic/cloud-on-k8s", "v3.5.0", "config/crds/v1/resources/%s.yaml")
+	rabbitMQ = Project("rabbitmq/cluster-operator", "v2.22.3", "config/crd/bases/rabbitmq.com_%s.yaml")
 )
 
 func strimziPodsAt(component string) TemplatePlace {

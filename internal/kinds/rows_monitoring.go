@@ -3,9 +3,9 @@ package kinds
 import "slices"
 
 var (
-	prometheus      = project("prometheus-operator/prometheus-operator", "v0.93.0", "example/prometheus-operator-crd/monitoring.coreos.com_%s.yaml")
-	victoriaMetrics = project("VictoriaMetrics/operator", "v0.74.1", "config/crd/overlay/%s.yaml")("crd.descriptionless")
-	openTelemetry   = project("open-telemetry/opentelemetry-operator", "v0.158.0", "config/crd/bases/opentelemetry.io_%s.yaml")
+	prometheus      = Project("prometheus-operator/prometheus-operator", "v0.93.0", "example/prometheus-operator-crd/monitoring.coreos.com_%s.yaml")
+	victoriaMetrics = Project("VictoriaMetrics/operator", "v0.74.1", "config/crd/overlay/%s.yaml")("crd.descriptionless")
+	openTelemetry   = Project("open-telemetry/opentelemetry-operator", "v0.158.0", "config/crd/bases/opentelemetry.io_%s.yaml")
 )
 
 // prometheusRow returns the row of a kind of the Prometheus operator. name is the value that the operator gives

@@ -63,8 +63,8 @@ type Row struct {
 // Source is a file in a release of a project on GitHub.
 type Source struct{ Repository, Version, File string }
 
-// project returns a function that makes the Sources of one project. The function's argument replaces the %s in file.
-func project(repository, version, file string) func(name string) Source {
+// Project returns a function that makes the Sources of one project. The function's argument replaces the %s in file.
+func Project(repository, version, file string) func(name string) Source {
 	return func(name string) Source { return Source{repository, version, fmt.Sprintf(file, name)} }
 }
 

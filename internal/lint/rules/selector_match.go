@@ -37,7 +37,7 @@ var selectorMismatch = &Rule{
 					r.doubt = unfinished.OnPlaceholder
 				}
 				r.addf(placeOf(requirement, ownSelector(s).Field), "the selector asks for %s, and the template has %s",
-					describe(requirement), describeLabel(template.Labels().Node(), requirement.Key))
+					diag.Quote(requirement.String()), describeLabel(template.Labels().Node(), requirement.Key))
 			}
 		}
 	},
@@ -98,24 +98,6 @@ func placeOf(requirement kinds.Requirement, selector manifest.Field) manifest.Fi
 		return requirement.Values[0]
 	}
 	return selector
-}
-
-// describe spells a requirement much as kubectl's --selector takes it.
-func describe(requirement kinds.Requirement) string {
-	values := make([]string, len(requirement.Values))
-	for i, value := range requirement.Values {
-		values[i] = value.Node().Text()
-	}
-	switch {
-	case requirement.Operator == kinds.Exists:
-		return diag.Quote(requirement.Key)
-	case requirement.Operator == kinds.DoesNotExist:
-		return diag.Quote("!" + requirement.Key)
-	case requirement.Operator == kinds.In && len(values) == 1:
-		return diag.Quote(requirement.Key + "=" + values[0])
-	default:
-		return diag.Quote(requirement.Key + " " + strings.ToLower(string(requirement.Operator)) + " (" + strings.Join(values, ",") + ")")
-	}
 }
 
 func describeLabel(labels *manifest.Node, key string) string {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
@@ -104,7 +105,7 @@ func allWellFormed(requirements []kinds.Requirement) bool {
 func describeAll(requirements []kinds.Requirement) string {
 	texts := make([]string, len(requirements))
 	for i, requirement := range requirements {
-		texts[i] = describe(requirement)
+		texts[i] = diag.Quote(requirement.String())
 	}
 	return strings.Join(texts, " and ")
 }

@@ -10,9 +10,9 @@ import (
 )
 
 var (
-	knativeRevisions = release("knative/serving", "knative-v1.23.0")("pkg/apis/serving/v1/revision_validation.go")
-	keda             = release("kedacore/keda", "v2.20.2")
-	argoRollouts     = release("argoproj/argo-rollouts", "v1.9.1")
+	knativeRevisions = kinds.Project("knative/serving", "knative-v1.23.0", "%s")("pkg/apis/serving/v1/revision_validation.go")
+	keda             = kinds.Project("kedacore/keda", "v2.20.2", "%s")
+	argoRollouts     = kinds.Project("argoproj/argo-rollouts", "v1.9.1", "%s")
 )
 
 const (

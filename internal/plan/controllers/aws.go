@@ -6,7 +6,7 @@ import (
 )
 
 var (
-	aws = release("kubernetes-sigs/cluster-api-provider-aws", "v2.11.1")
+	aws = kinds.Project("kubernetes-sigs/cluster-api-provider-aws", "v2.11.1", "%s")
 
 	awsCluster        = aws("webhooks/awscluster_webhook.go")
 	awsMachines       = aws("webhooks/awsmachinetemplate_webhook.go")

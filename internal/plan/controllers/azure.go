@@ -2,7 +2,7 @@ package controllers
 
 import "github.com/kascade/kascade/internal/kinds"
 
-var azure = release("kubernetes-sigs/cluster-api-provider-azure", "v1.26.0")
+var azure = kinds.Project("kubernetes-sigs/cluster-api-provider-azure", "v1.26.0", "%s")
 
 func azureWebhook(kind string) kinds.Source {
 	return azure("internal/webhooks/" + kind + "_webhook.go")

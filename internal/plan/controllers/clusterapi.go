@@ -17,7 +17,7 @@ const (
 )
 
 var (
-	clusterAPI  = release("kubernetes-sigs/cluster-api", "v1.14.0")
+	clusterAPI  = kinds.Project("kubernetes-sigs/cluster-api", "v1.14.0", "%s")
 	machineDiff = clusterAPI("core/reconcilers/machinedeployment/mdutil/util.go")
 )
 

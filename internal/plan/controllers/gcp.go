@@ -2,7 +2,7 @@ package controllers
 
 import "github.com/kascade/kascade/internal/kinds"
 
-var gcp = release("kubernetes-sigs/cluster-api-provider-gcp", "v1.12.0")
+var gcp = kinds.Project("kubernetes-sigs/cluster-api-provider-gcp", "v1.12.0", "%s")
 
 func gkeWebhook(kind string) kinds.Source {
 	return gcp("exp/webhooks/gcpmanaged" + kind + "_webhook.go")

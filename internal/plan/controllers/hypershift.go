@@ -15,7 +15,7 @@ const (
 )
 
 var (
-	hyperShift = release("openshift/hypershift", "v0.1.81")
+	hyperShift = kinds.Project("openshift/hypershift", "v0.1.81", "%s")
 
 	hostedClusterController = hyperShift("hypershift-operator/controllers/hostedcluster/hostedcluster_controller.go")
 )
@@ -117,7 +117,7 @@ var clusterRollouts = []Rule{
 	{
 		Does: ReconfiguresNodePools, Fields: list("spec.configuration.apiServer.tlsSecurityProfile"), If: list(givesNodesTLS),
 		Note:   "only pools at release 4.23 or later take the TLS profile; all are counted here",
-		Source: release("openshift/hypershift", "3ee9615567")("hypershift-operator/controllers/nodepool/config.go"),
+		Source: kinds.Project("openshift/hypershift", "3ee9615567", "%s")("hypershift-operator/controllers/nodepool/config.go"),
 	},
 	resumes(hostedClusterController),
 	{Does: ReplacesNodePools, Fields: kinds.Under("spec.platform.powervs", "serviceInstanceID", "subnet"), Source: nodePoolSource("powervs.go")},

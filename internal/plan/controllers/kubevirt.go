@@ -18,7 +18,7 @@ const (
 )
 
 var (
-	kubeVirt       = release("kubevirt/kubevirt", "v1.9.0")
+	kubeVirt       = kinds.Project("kubevirt/kubevirt", "v1.9.0", "%s")
 	vmController   = kubeVirt("pkg/virt-controller/watch/vm/vm.go")
 	vmNetworks     = kubeVirt("pkg/network/vmliveupdate/restart.go")
 	poolController = kubeVirt("pkg/virt-controller/watch/pool/pool.go")

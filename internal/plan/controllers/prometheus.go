@@ -5,13 +5,14 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/version"
 
+	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan/effect"
 )
 
 const monitoringGroup = "monitoring.coreos.com"
 
-var prometheusOperator = release("prometheus-operator/prometheus-operator", "v0.93.0")
+var prometheusOperator = kinds.Project("prometheus-operator/prometheus-operator", "v0.93.0", "%s")
 
 // These are the fields that the operator puts into its pods. It writes all other fields into a config file, which the pods
 // reload without a restart.

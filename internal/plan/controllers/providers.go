@@ -40,10 +40,10 @@ func fixed(source kinds.Source, fields []string, conditions ...Condition) Rule {
 }
 
 var (
-	vSphere   = release("kubernetes-sigs/cluster-api-provider-vsphere", "v1.16.1")
-	openStack = release("kubernetes-sigs/cluster-api-provider-openstack", "v0.15.0-beta.0")
-	metal3    = release("metal3-io/cluster-api-provider-metal3", "v1.13.2")
-	hetzner   = release("syself/cluster-api-provider-hetzner", "v1.1.8")
+	vSphere   = kinds.Project("kubernetes-sigs/cluster-api-provider-vsphere", "v1.16.1", "%s")
+	openStack = kinds.Project("kubernetes-sigs/cluster-api-provider-openstack", "v0.15.0-beta.0", "%s")
+	metal3    = kinds.Project("metal3-io/cluster-api-provider-metal3", "v1.13.2", "%s")
+	hetzner   = kinds.Project("syself/cluster-api-provider-hetzner", "v1.1.8", "%s")
 
 	openStackCluster = openStack("pkg/webhooks/openstackcluster_webhook.go")
 )
@@ -92,14 +92,14 @@ var providerControllers = []Controller{
 	{Kinds: kindsIn(infrastructureGroup, "Metal3MachineTemplate"), Rules: list(editsTemplate.restingOn(metal3("internal/webhooks/v1beta2/metal3machinetemplate_webhook.go")))},
 	frozenTemplate("Metal3DataTemplate", metal3("internal/webhooks/v1beta2/metal3datatemplate_webhook.go"), spec("metaData", "networkData")...),
 
-	machineTemplate("KubevirtMachineTemplate", release("kubernetes-sigs/cluster-api-provider-kubevirt", "v0.11.2")("pkg/webhookhandler/validator.go"), "spec"),
+	machineTemplate("KubevirtMachineTemplate", kinds.Project("kubernetes-sigs/cluster-api-provider-kubevirt", "v0.11.2", "%s")("pkg/webhookhandler/validator.go"), "spec"),
 	machineTemplate("HCloudMachineTemplate", hetzner("api/v1beta1/hcloudmachinetemplate_webhook.go"), "spec"),
 	machineTemplate("HetznerBareMetalMachineTemplate", hetzner("api/v1beta1/hetznerbaremetalmachinetemplate_webhook.go"), "spec"),
-	machineTemplate("ProxmoxMachineTemplate", release("ionos-cloud/cluster-api-provider-proxmox", "v0.9.0")("internal/webhook/proxmoxmachinetemplate_webhook.go"), "spec"),
-	machineTemplate("DOMachineTemplate", release("kubernetes-sigs/cluster-api-provider-digitalocean", "v1.6.0")("api/v1beta1/domachinetemplate_webhook.go"), "spec"),
-	machineTemplate("TinkerbellMachineTemplate", release("tinkerbell/cluster-api-provider-tinkerbell", "v0.7.0")("api/v1beta1/tinkerbellmachinetemplate_webhook.go"), "spec"),
+	machineTemplate("ProxmoxMachineTemplate", kinds.Project("ionos-cloud/cluster-api-provider-proxmox", "v0.9.0", "%s")("internal/webhook/proxmoxmachinetemplate_webhook.go"), "spec"),
+	machineTemplate("DOMachineTemplate", kinds.Project("kubernetes-sigs/cluster-api-provider-digitalocean", "v1.6.0", "%s")("api/v1beta1/domachinetemplate_webhook.go"), "spec"),
+	machineTemplate("TinkerbellMachineTemplate", kinds.Project("tinkerbell/cluster-api-provider-tinkerbell", "v0.7.0", "%s")("api/v1beta1/tinkerbellmachinetemplate_webhook.go"), "spec"),
 	{
 		Kinds: kindsIn(bootstrapGroup, "TalosConfigTemplate"),
-		Rules: list(frozenMachines(release("siderolabs/cluster-api-bootstrap-provider-talos", "v0.6.12")("api/v1alpha3/talosconfigtemplate_webhook.go"), "spec")),
+		Rules: list(frozenMachines(kinds.Project("siderolabs/cluster-api-bootstrap-provider-talos", "v0.6.12", "%s")("api/v1alpha3/talosconfigtemplate_webhook.go"), "spec")),
 	},
 }

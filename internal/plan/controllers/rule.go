@@ -108,13 +108,6 @@ func kindsIn(group string, names ...string) []manifest.GroupKind {
 	return all
 }
 
-// release returns a function that gives the source for a file in a release of a project.
-func release(repository, version string) func(file string) kinds.Source {
-	return func(file string) kinds.Source {
-		return kinds.Source{Repository: repository, Version: version, File: file}
-	}
-}
-
 func spec(fields ...string) []string { return kinds.Under("spec", fields...) }
 
 func list[T any](items ...T) []T { return items }

@@ -22,7 +22,8 @@ type entry struct {
 	// oneLabel is set if the * of a wildcard host stands for a single DNS label, as in an Ingress. The host *.example.com
 	// then matches a.example.com, but not a.b.example.com.
 	oneLabel bool
-	// conditions are the other tests that the traffic must pass, such as one for each header. More of them admit less.
+	// conditions are the other tests that a request must pass, such as one for each header. An entry with an extra condition
+	// lets less traffic in.
 	conditions []string
 	// namespaces is the selector by which a Gateway's listener admits routes, or nil if it has none.
 	namespaces *manifest.Node

@@ -15,13 +15,13 @@ type term struct {
 	values   []string
 }
 
+func requirementsOf(selector *manifest.Node) []kinds.Requirement {
+	return kinds.Selector{Field: manifest.NewObject(selector, "").Root()}.Requirements()
+}
+
 func termsOf(selector *manifest.Node) (terms []term) {
-	for _, r := range (kinds.Selector{Field: manifest.NewObject(selector, "").Root()}).Requirements() {
-		t := term{key: r.Key, operator: r.Operator}
-		for _, value := range r.Values {
-			t.values = append(t.values, value.Node().Text())
-		}
-		terms = append(terms, t)
+	for _, r := range requirementsOf(selector) {
+		terms = append(terms, term{r.Key, r.Operator, r.Texts()})
 	}
 	return terms
 }
@@ -54,12 +54,8 @@ func coversSelector(wide, narrow *manifest.Node) bool {
 
 func selectorText(selector *manifest.Node) string {
 	var parts []string
-	for _, t := range termsOf(selector) {
-		operator := " " + string(t.operator) + " "
-		if t.operator == kinds.In {
-			operator = "="
-		}
-		parts = append(parts, strings.TrimSpace(t.key+operator+strings.Join(t.values, "|")))
+	for _, r := range requirementsOf(selector) {
+		parts = append(parts, r.String())
 	}
 	slices.Sort(parts)
 	return strings.Join(parts, ",")
