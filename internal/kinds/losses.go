@@ -105,9 +105,23 @@ func ClaimsOf(object *manifest.Object) (specs []*manifest.Node) {
 			specs = append(specs, cmp.Or(template.Get("spec", "storage"), template.Get("spec", "pvc")))
 		}
 	case cnpgCluster, kind(edbGroup, "Cluster"):
-		return []*manifest.Node{cmp.Or(spec.Get("storage", "pvcTemplate"), spec.Get("storage"))}
+		specs = append(specs, postgresClaim(spec.Get("storage")))
+		if log := spec.Get("walStorage"); log != nil {
+			specs = append(specs, postgresClaim(log))
+		}
+		for _, tablespace := range spec.Get("tablespaces").Items() {
+			specs = append(specs, postgresClaim(tablespace.Get("storage")))
+		}
 	}
 	return specs
+}
+
+// postgresClaim returns the part of a CloudNativePG storage block that names the claim's class.
+func postgresClaim(storage *manifest.Node) *manifest.Node {
+	if storage.Get("storageClass") != nil {
+		return storage
+	}
+	return cmp.Or(storage.Get("pvcTemplate"), storage)
 }
 
 var deletesClaims = fieldIs("spec.persistentVolumeClaimRetentionPolicy.whenDeleted", "Delete")

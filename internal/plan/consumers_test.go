@@ -37,6 +37,14 @@ func TestAChangedGeneratorChangesConfig(t *testing.T) {
 	}
 }
 
+func TestAJobThatRunsAgainReadsTheNewData(t *testing.T) {
+	const forced = "argocd.argoproj.io/sync-options: 'Force=true,Replace=true'"
+	pods := "template: {spec: {restartPolicy: Never, containers: [{name: app, image: <a|b>, envFrom: [{configMapRef: {name: settings}}]}]}}"
+	remarks := remarksOf(planOf(t, annotated(job, "migrate", forced, pods)+object("v1 ConfigMap", "settings", "data: {a: <x|z>}")))
+	assert.Contains(t, remarks, "the Job runs again")
+	assert.NotContains(t, remarks, "will not restart")
+}
+
 func TestConfigWithNoNamespaceMayBeWhatAWorkloadReads(t *testing.T) {
 	edited := object("v1 ConfigMap", "settings", "data: {a: <x|z>, b: c}")
 	web := func(items string) string {

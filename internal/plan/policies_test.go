@@ -130,9 +130,14 @@ func TestARenamedOwnerEndangersWhatItManages(t *testing.T) {
 func TestAnotherReleaseIsUninstalledFirst(t *testing.T) {
 	kept := parsed(claim, "kept", helmKeeps, "")
 	renamed := with(helm, func(p *syncpolicy.Policy) { p.Release = "b" })
-	expectPlan(t, tree(owned("a", helm, web("a"), disk(""), kept)), tree(owned("a", renamed, web("a"), disk(""), kept)),
+	whole := func(replicas string) *manifest.Object {
+		return parsed(deployment, "web", "", "replicas: "+replicas+
+			", selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {containers: [{name: app, image: a}]}}")
+	}
+	expectPlan(t, tree(owned("a", helm, whole("2"), disk(""), kept)), tree(owned("a", renamed, whole("2"), disk(""), kept)),
 		[]string{"restart web [outage]", deleted}, "uninstalled")
 	expectPlan(t, tree(owned("a", helm, web("a"))), tree(owned("a", renamed)), []string{"delete web [outage]"}, "uninstalled")
+	expectPlan(t, tree(owned("a", helm, whole("2"))), tree(owned("a", renamed, whole("-1"))), []string{"rejected web [outage]"}, "cannot be created")
 }
 
 func TestWhatADeployerRecreates(t *testing.T) {

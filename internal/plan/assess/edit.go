@@ -26,6 +26,7 @@ func (a *assessment) assessEdit(c *change.Change, before, after *manifest.Object
 	case a.deployers.IsUninstalledFirst(c.Pair):
 		exposure.AssessEdit(e)
 		deployer.Reinstall(e)
+		a.server.CheckCreation(c)
 	case len(e.Fields) == 0:
 		return false
 	case !a.deployers.PassOver(c):

@@ -58,7 +58,8 @@ type Change struct {
 	StartsNoSync bool
 	// NoSurge is the message of a ResourceQuota that has no room for the extra pod of a rollout, or "".
 	NoSurge string
-	// Outcomes are the rules that the edit triggers, among those for the controller of the object's kind.
+	// Outcomes are the controller rules that the edit triggers. They are usually rules for the object's own kind. For a
+	// ConfigMap or Secret, they are the rules of the NodePools and HostedClusters that read it.
 	Outcomes controllers.Outcomes
 }
 

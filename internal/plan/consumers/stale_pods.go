@@ -112,5 +112,5 @@ func (x *Config) readsNewData(workload *match.Pair) bool {
 		return true
 	}
 	c := x.ChangeOf(workload)
-	return c != nil && (c.Effect == effect.Restart || c.Effect == effect.Create)
+	return c != nil && (c.Effect == effect.Restart || c.Effect == effect.Create || c.Recreated && c.TakesPlace())
 }

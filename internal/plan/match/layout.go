@@ -111,7 +111,8 @@ func (l *layout) learnRenames(c *candidates) {
 
 func byContent(_ int, d Definition) string { return content(d) }
 
-// longestTail is the most segments at the end of two units' paths that are compared. Three cover CLUSTER/APP/overlay.
+// longestTail limits how many folder names pairMoved compares at the end of two units' paths. Three names are enough for a
+// path that ends in CLUSTER/APP/overlay.
 const longestTail = 3
 
 // pairMoved pairs the definitions that are in different units. It tries the most reliable evidence first.
