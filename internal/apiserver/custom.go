@@ -82,7 +82,7 @@ func compile(kind schema.GroupVersionKind, crd *manifest.Object, written *manife
 	var version apiextensionsv1.CustomResourceDefinitionVersion
 	var props apiextensions.JSONSchemaProps
 	var subresources apiextensions.CustomResourceSubresources
-	if json.Unmarshal(withSentNumbers(written).JSON(), &version) != nil || version.Schema == nil || version.Schema.OpenAPIV3Schema == nil ||
+	if json.Unmarshal(withSentNumbers(written.WithSentKeys()).JSON(), &version) != nil || version.Schema == nil || version.Schema.OpenAPIV3Schema == nil ||
 		scheme.Convert(version.Schema.OpenAPIV3Schema, &props, nil) != nil ||
 		version.Subresources != nil && scheme.Convert(version.Subresources, &subresources, nil) != nil {
 		return nil

@@ -39,7 +39,7 @@ func TestAServiceThatSelectsNothing(t *testing.T) {
 		{"a Rollout's phase label", []string{
 			object(rolloutType, "shop/cart", cartPods+", strategy: {canary: {canaryMetadata: {labels: {role: canary}}}}"), service("role: canary"),
 		}, ""},
-		{"a Rollout of a Deployment from elsewhere", []string{other, object(rolloutType, "shop/cart", "workloadRef: {kind: Deployment, name: cart}"), service("app: cart")}, ""},
+		{"a Rollout of a Deployment from elsewhere", []string{other, object(rolloutType, "shop/cart", "workloadRef: {kind: Deployment, name: cart}"), service("app: web")}, ""},
 		{"a VM", []string{other, machine, service("app: cart")}, ""},
 		{"a label that KubeVirt adds", []string{machine, service("vm.kubevirt.io/name: cart")}, ""},
 		{"a VM with other labels", []string{machine, service("app: till")}, warning},

@@ -18,11 +18,13 @@ import (
 
 // addUnit builds a unit, and adds its findings to o. The nodes in same all share that one build.
 //
-// If a deployed unit fails to build, it gets only a note, since the cause may be something that only the cluster knows.
-// addUnit then returns false, which asks the caller to check the unit's source folders by themselves.
+// A folder that fails to build gets an error. So does a root from the config file, unless its build only lacks a program or
+// the network. Any other deployed unit that fails gets only a note, since the cause may be something that only the cluster
+// knows.
 //
-// In two cases that check would show nothing more, so addUnit returns true despite the failure: the build only lacks a
-// program or the network, or no other unit deploys this one.
+// After such a note, addUnit returns false, which asks the caller to lint the unit's source folders by themselves. It
+// returns true if linting the folders would show nothing more: the build only lacks a program or the network, or no other
+// unit deploys this unit.
 func (d *discovered) addUnit(o *Outcome, same []*graph.Node, policy lint.Policy) (isSettled bool) {
 	unit := same[0]
 	built := unit.Build()
