@@ -63,12 +63,18 @@ func (r *rendering) absorb(built kustomize.Built) {
 		// have covered those edits.
 		checksum.WarnOfStale(built.Session, built.Objects)
 	}
+	r.runner.Session.FromSources, r.notes = true, append(r.notes, built.Notes...)
+	r.addInner(&Outcome{
+		Results: built.Session.Results, Functions: built.Session.Functions, Kinds: built.Session.Kinds, Impure: built.Impure, Omitted: built.Omitted,
+	})
+}
+
+// addInner adds to the rendering what the functions of an inner build did, and what that build left out.
+func (r *rendering) addInner(inner *Outcome) {
 	session := r.runner.Session
-	session.FromSources, session.Kinds = true, session.Kinds.Union(built.Session.Kinds)
-	session.Results = append(session.Results, built.Session.Results...)
-	session.Functions = distinct.Union(session.Functions, built.Session.Functions)
-	r.impure, r.omitted = r.impure || built.Impure, append(r.omitted, built.Omitted...)
-	r.notes = append(r.notes, built.Notes...)
+	session.Kinds, session.Results = session.Kinds.Union(inner.Kinds), append(session.Results, inner.Results...)
+	session.Functions = distinct.Union(session.Functions, inner.Functions)
+	r.impure, r.omitted = r.impure || inner.Impure, append(r.omitted, inner.Omitted...)
 }
 
 func (r *rendering) kustomizeOptions() kustomize.Options {

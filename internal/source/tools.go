@@ -141,8 +141,7 @@ func (t *tools) Sidecar(ctx context.Context, checkout deploy.Checkout, extra dep
 	}
 	outcome, err := sidecar.build(ctx, units[0], true)
 	t.addInputs(checkout, outcome.Inputs)
-	t.r.impure, t.r.omitted = t.r.impure || outcome.Impure, append(t.r.omitted, outcome.Omitted...)
-	t.r.runner.Session.Results = append(t.r.runner.Session.Results, outcome.Results...)
+	t.r.addInner(outcome)
 	return outcome.Objects, err
 }
 

@@ -105,8 +105,9 @@ func (c *search) follow(ctx context.Context) error {
 }
 
 func (c *search) buildIfTouched(p *Pair) {
-	// An untouched unit's errors do not fail a plan. If the input is only one unit, its errors should, so it counts as
-	// touched. The exceptions are a guessed chart, and a broken unit under --partial.
+	// A plan ignores the errors of an untouched unit. If the input is a single unit, the user must see its errors, so that
+	// unit counts as touched even if it is unchanged. A single unit may still be untouched if it is a guessed chart, or if it
+	// is broken and --partial is set.
 	p.IsUntouched = p.Before != nil && p.After != nil && (len(c.pairs) > 1 || p.After.IsGuess || c.After.Builder.Partial && p.After.Build().HasFault()) &&
 		(p.Before.Cluster == p.After.Cluster || p.After.Parent == nil) &&
 		c.IsUntouched(p.Before, p.After)

@@ -44,8 +44,16 @@ func (c *comparison) hasSoleBrokenUnit() bool {
 // changesOnlyDocuments reports whether only Markdown files have changed in a unit. Every file under a kustomization that
 // cannot be parsed counts as its input. Without this check, an edit to a README there would be listed as unknown.
 func (c *comparison) changesOnlyDocuments(p *unitPair) bool {
+	return c.changesOnly(p, isDocument)
+}
+
+// changesOnly reports whether a unit has changed files, all their names pass a test, and nothing else about it differs.
+func (c *comparison) changesOnly(p *unitPair, passes func(name string) bool) bool {
+	if p.Before == nil || p.After == nil || p.Before.Fingerprint != p.After.Fingerprint {
+		return false
+	}
 	changed := c.changedFiles(p)
-	return p.Before.Fingerprint == p.After.Fingerprint && len(changed) > 0 && len(slices.DeleteFunc(changed, isDocument)) == 0
+	return len(changed) > 0 && len(slices.DeleteFunc(changed, passes)) == 0
 }
 
 // doubtUnlisted lists as unknown each changed file that no kustomization lists. It does so only if some unit with Flux or

@@ -71,12 +71,8 @@ func (c *comparison) addUnknownChart(p *unitPair) {
 
 // changesOnlyPaperwork reports whether all that has changed in a chart's unit is its documents and tests.
 func (c *comparison) changesOnlyPaperwork(p *unitPair) bool {
-	if p.Before == nil || p.After == nil || p.Before.Fingerprint != p.After.Fingerprint {
-		return false
-	}
-	dir, changed := c.after.files().Resolve(p.After.Dir), c.changedFiles(p)
-	return len(changed) > 0 && !slices.ContainsFunc(changed, func(name string) bool {
-		inside, _ := workspace.Within(dir, c.after.files().Resolve(name))
-		return !chartPaperwork.MatchString(inside)
+	return c.changesOnly(p, func(name string) bool {
+		inside, _ := workspace.Within(c.after.files().Resolve(p.After.Dir), c.after.files().Resolve(name))
+		return chartPaperwork.MatchString(inside)
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -68,14 +67,13 @@ func (b *build) sidecar(ctx context.Context, tools deploy.Tools, parameters []Pa
 	})
 }
 
-// isKascadePackage reports whether the folder has a Kptfile that mentions kascade. The sidecar claims such a folder even if
-// the Application does not name the plugin.
+// isKascadePackage guesses whether the sidecar claims the folder although the Application names no plugin. It looks for the
+// word kascade in the Kptfiles of the package and its subpackages. The sidecar itself reads the steps in those files.
 func (b *build) isKascadePackage() bool {
-	if !b.folder.HasFile(kpt.Name) {
-		return false
-	}
-	text, _ := b.files.Read(workspace.Entry{Path: filepath.Join(b.checkout.Dir, kpt.Name)})
-	return MentionsKascade(text)
+	return b.folder.HasFile(kpt.Name) && slices.ContainsFunc(b.files.Glob(b.checkout.Dir, "**/"+kpt.Name), func(file workspace.Match) bool {
+		text, _ := b.files.Read(workspace.Entry{Path: file.Path})
+		return MentionsKascade(text)
+	})
 }
 
 // MentionsKascade reports whether a file's text, which may be in UTF-16, has the word kascade anywhere.

@@ -84,7 +84,8 @@ func (o overrides) apply(file *types.Kustomization, exists func(path string) boo
 			file.Images = append(file.Images, image)
 			continue
 		}
-		// Late releases of Flux 2.9 merge the two entries field by field. Earlier versions replace the kustomization's whole entry.
+		// Both spec.images and the kustomization have an entry for this image. kascade merges them field by field, as late
+		// releases of Flux 2.9 do. Earlier releases replace the kustomization's whole entry.
 		file.Images[i].NewName = cmp.Or(image.NewName, file.Images[i].NewName)
 		if image.NewTag != "" || image.Digest != "" {
 			file.Images[i].NewTag, file.Images[i].Digest = image.NewTag, image.Digest

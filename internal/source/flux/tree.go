@@ -20,7 +20,8 @@ type tree struct {
 	files   *workspace.Workspace
 	// ignore has the patterns of the source's spec.ignore.
 	ignore string
-	// only is set for an artifact from an ArtifactGenerator. It lists every file of the artifact, and no pattern applies.
+	// only is set for an artifact from an ArtifactGenerator, and lists every file of the artifact. spec.ignore and
+	// .sourceignore files are then not used.
 	only listing
 	// lacking has the entries of a GitRepository's spec.include whose files could not be read.
 	lacking []lackingInclude

@@ -12,7 +12,7 @@ import (
 )
 
 // At returns the work tree as it would be at a revision. Only the files that are asked for are read
-// from Git, and paths outside Top go to the disk. Call Close after it.
+// from Git, and paths outside Top go to the disk. Call Close on the result when done.
 func (t *Tree) At(revision string) (*Tree, error) {
 	if t.mainRepository() == nil {
 		return nil, cmp.Or(t.missing, errors.New("standard input has no revisions; give --base a folder or file in the repository"))

@@ -73,7 +73,8 @@ func (c claims) holds(file string, candidate *Node) bool {
 	return slices.ContainsFunc(c[file], func(by *Node) bool { return !by.Root.IsGuess || by.namesFile(root.ValueFiles[0]) })
 }
 
-// isInChartOf reports whether a unit reads a file only because it lies under the unit's chart.
+// isInChartOf reports whether a file lies in a subfolder of a chart that a unit renders. Helm loads every file there, so
+// reading such a file does not mean that the unit deploys it.
 func (c claims) isInChartOf(by *Node, file string) bool {
 	for dir := path.Dir(file); dir != path.Dir(dir); {
 		if dir = path.Dir(dir); slices.Contains(c[path.Join(dir, helm.ChartFile)], by) {

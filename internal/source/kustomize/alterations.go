@@ -59,11 +59,11 @@ func (o *outliner) alteredKinds(folder *Folder) (patterns []string) {
 		patterns = append(patterns, alteredByReplacement(replacement)...)
 	}
 	for _, config := range folder.configs {
-		if config.GroupKind().Group != krm.Group && (!isBuiltin(config) || !slices.Contains(harmlessPlugins, config.GroupKind().Kind)) {
+		if isBuiltin(config) && !slices.Contains(harmlessPlugins, config.GroupKind().Kind) {
 			patterns = append(patterns, "")
 		}
 	}
-	if _, isSet := k.CommonAnnotations[localConfig]; isSet || folder.hasPluginFolders {
+	if _, isSet := k.CommonAnnotations[localConfig]; isSet || folder.hasPluginFolders || folder.hasForeignSteps {
 		patterns = append(patterns, "")
 	}
 	return patterns

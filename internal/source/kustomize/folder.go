@@ -7,10 +7,10 @@ import (
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/source/helm"
 	"github.com/kascade/kascade/internal/source/remote"
+	"github.com/kascade/kascade/internal/step"
 	"github.com/kascade/kascade/internal/workspace"
 )
 
@@ -131,7 +131,7 @@ func (r folderReader) readPlugins(entry string) {
 
 // readForeignStep notes a step that is not kascade's own, and the files outside the folder that its config seems to name.
 func (r folderReader) readForeignStep(config *manifest.Object) {
-	if config.GroupKind().Group == krm.Group {
+	if !isForeign(&step.Runner{}, r.dir, config) {
 		return
 	}
 	r.hasForeignSteps = true

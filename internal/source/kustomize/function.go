@@ -79,6 +79,18 @@ func Declared(config *manifest.Object) (step.Declaration, error) {
 	return d, nil
 }
 
+// isForeign reports whether a function config, listed in the folder dir, is for somebody else's program. That is so if its
+// kind is not kascade's, or if it declares another image or command, such as a wrapper script.
+func isForeign(runner *step.Runner, dir string, config *manifest.Object) bool {
+	declaration, err := Declared(config.Clone())
+	if config.GroupKind().Group != krm.Group || err != nil {
+		return true
+	}
+	declaration.Dir = dir
+	own, err := runner.Function(declaration)
+	return own == nil && err == nil // An error is about one of kascade's own functions.
+}
+
 func (f function) run(objects []*manifest.Object) ([]*manifest.Object, error) {
 	objects, err := f.Runner.Run(f.ctx, f.declaration, objects)
 	if err != nil {

@@ -200,10 +200,7 @@ const isOutside = "is a file outside the kustomization's folder"
 func IsRestricted(err error) bool { return err != nil && strings.Contains(err.Error(), isOutside) }
 
 func (b *build) checkConfined(name, path string) error {
-	if b.confine == "" {
-		return nil
-	}
-	if resolved := b.files.Resolve(path); workspace.Contains(b.confine, resolved) || b.isCloned(resolved) {
+	if b.files.Allows(path) || b.isCloned(b.files.Resolve(path)) {
 		return nil
 	}
 	return plainError("%q leads outside %s, where nothing may be read; keep it inside", name, b.files.Confine)

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kascade/kascade/internal/diag"
-	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/step"
 	"github.com/kascade/kascade/internal/workspace"
@@ -28,14 +27,14 @@ func (b *build) noteRepeats(repeats []manifest.Repeat) {
 // noteValidators adds a note for each validator that a build skips. kascade's own validators get no note, since lint runs
 // the same checks as rules.
 func (b *build) noteValidators(dir string, k file) {
-	isForeign := func(config *manifest.Object) bool { return config.GroupKind().Group != krm.Group }
+	isOthers := func(config *manifest.Object) bool { return isForeign(b.Runner, dir, config) }
 	for _, entry := range k.Validators {
 		data := []byte(entry)
 		if !isInline(entry) {
 			// The read fails if the entry is a folder or an address. Its validators are then unknown, so it gets a note.
 			data, _ = b.files.Read(workspace.Entry{Path: workspace.From(dir, entry)})
 		}
-		if configs, _ := manifest.ParseDocuments("", data); len(configs) == 0 || slices.ContainsFunc(configs, isForeign) {
+		if configs, _ := manifest.ParseDocuments("", data); len(configs) == 0 || slices.ContainsFunc(configs, isOthers) {
 			b.note(step.SkippedValidator(positionOf(k.written, entry)))
 		}
 	}

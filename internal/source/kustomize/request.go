@@ -25,7 +25,8 @@ const (
 
 // Options says what a build may do.
 type Options struct {
-	// AllowExec permits other people's functions, AllowRemote Git and HTTP references, and EnableHelm Helm charts.
+	// AllowExec lets the build run functions that are not kascade's. AllowRemote lets it fetch Git and HTTP references.
+	// EnableHelm lets it run the helm program.
 	AllowExec, AllowRemote, EnableHelm bool
 	// RenderCharts lets Helm's library render the charts that are local or in the cache, unless EnableHelm is set. Random
 	// values are replaced with placeholders, so the objects must not be applied.
