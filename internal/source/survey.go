@@ -34,6 +34,8 @@ type Survey struct {
 	Outline func() kustomize.Outline
 
 	parts []func() kustomize.Outline
+	// substituter is nil unless the unit's deployer fills in variables.
+	substituter deploy.Substituter
 	// charts has one function for each of the unit's charts. The function reports whether the chart's files contain a
 	// text.
 	charts []func(text string) bool
@@ -71,6 +73,7 @@ func (b *Builder) Survey(ctx context.Context, unit Unit) *Survey {
 		objects, err := unit.Deployment.Recipe.Build(ctx, t)
 		s.Assumptions, s.Err, s.Omitted, s.IsAboveTop = t.Assumptions, err, r.omitted, t.isAboveTop
 		s.add(!r.impure, func() kustomize.Outline { return outlineOf(objects) })
+		s.substituter, _ = unit.Deployment.Recipe.(deploy.Substituter)
 	default:
 		s.add(false, func() kustomize.Outline { return kustomize.Outline{Open: true} })
 	}
@@ -106,8 +109,13 @@ func (s *Survey) join(namespace string, pipeline *steps) (whole kustomize.Outlin
 			mentions = append(mentions, outline.Mentions)
 		}
 	}
+	isWritten := func(word string) bool {
+		return slices.ContainsFunc(mentions, func(in func(string) bool) bool { return in(word) })
+	}
 	whole.Mentions = func(word string) bool {
-		return word == namespace || slices.ContainsFunc(mentions, func(in func(string) bool) bool { return in(word) })
+		// A unit also mentions a word if it has ${NAME}, and that word is the variable's value.
+		return word == namespace || isWritten(word) || s.substituter != nil &&
+			slices.ContainsFunc(s.substituter.VariablesWith(word), func(name string) bool { return isWritten("${" + name) })
 	}
 	for i, sketch := range whole.Objects {
 		whole.Objects[i].ID = kinds.Resolve(sketch.ID, namespace)

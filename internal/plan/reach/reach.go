@@ -53,19 +53,17 @@ func (c *search) run(ctx context.Context) error {
 		return !p.Node().IsIn(clusters) && (p.Before == nil || !p.Before.IsIn(clusters))
 	})
 	c.keepBases(ctx)
-	err := c.work(ctx, c.pairs, c.buildIfTouched)
-	if err == nil {
-		err = c.addFallbacks(ctx)
-	}
-	for related := newRelations(c.pairs); err == nil; {
-		wanted := related.next()
-		if len(wanted) == 0 {
-			break
-		}
-		err = c.work(ctx, wanted, (*Pair).buildOnce)
-	}
-	if err != nil {
+	if err := c.work(ctx, c.pairs, c.buildIfTouched); err != nil {
 		return err
+	}
+	if err := c.addFallbacks(ctx); err != nil {
+		return err
+	}
+	related := newRelations(c.pairs)
+	for wanted := related.next(); len(wanted) > 0; wanted = related.next() {
+		if err := c.work(ctx, wanted, (*Pair).buildOnce); err != nil {
+			return err
+		}
 	}
 	return c.findServers(ctx, before, after)
 }

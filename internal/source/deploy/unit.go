@@ -50,6 +50,12 @@ type Recipe interface {
 	Build(ctx context.Context, tools Tools) ([]*manifest.Object, error)
 }
 
+// Substituter is a [Recipe] that fills in variables after the build, as a Flux Kustomization does.
+type Substituter interface {
+	// VariablesWith returns the names of the variables that have a value.
+	VariablesWith(value string) []string
+}
+
 // Unknown is the recipe of a unit that cannot be worked out offline.
 type Unknown struct {
 	// Reason gives the cause and then, after a semicolon, the remedy.

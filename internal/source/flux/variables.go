@@ -83,3 +83,16 @@ func (v *variables) digest() *manifest.Node {
 	}
 	return digestOf(v)
 }
+
+// VariablesWith implements [deploy.Substituter].
+func (k kustomization) VariablesWith(value string) (names []string) {
+	if k.Variables == nil {
+		return nil
+	}
+	for name, v := range k.Variables.Values {
+		if v.Value == value {
+			names = append(names, name)
+		}
+	}
+	return names
+}
