@@ -32,10 +32,19 @@ func (t Table) ConfigUses(pods Template) []*ConfigUse {
 	return t.configUses(pods, func(manifest.Field) bool { return true })
 }
 
+// InContainers returns the fields at a path in each container of a pod's spec, with the init containers first. For the
+// path "" it returns the containers themselves.
+func InContainers(pod manifest.Field, path string) []manifest.Field {
+	if path != "" {
+		path = "." + path
+	}
+	return append(pod.All("initContainers[]"+path), pod.All("containers[]"+path)...)
+}
+
 // MountedConfigUses is like [Table.ConfigUses], but leaves out the volumes that no container mounts.
 func (t Table) MountedConfigUses(pods Template) []*ConfigUse {
 	mounted := map[string]bool{}
-	for _, name := range append(pods.Spec.All("containers[].volumeMounts[].name"), pods.Spec.All("initContainers[].volumeMounts[].name")...) {
+	for _, name := range InContainers(pods.Spec, "volumeMounts[].name") {
 		mounted[name.Node().Text()] = true
 	}
 	return t.configUses(pods, func(volume manifest.Field) bool { return mounted[volume.Node().Get("name").Text()] })
@@ -43,7 +52,7 @@ func (t Table) MountedConfigUses(pods Template) []*ConfigUse {
 
 func (t Table) configUses(pods Template, counts func(volume manifest.Field) bool) []*ConfigUse {
 	found, pod := uses{byID: map[manifest.ID]*ConfigUse{}}, pods.Spec
-	for _, container := range append(pod.All("initContainers[]"), pod.All("containers[]")...) {
+	for _, container := range InContainers(pod, "") {
 		for _, source := range container.All("envFrom[]") {
 			found.add(ConfigMap, source.Get("configMapRef"), "name", "")
 			found.add(Secret, source.Get("secretRef"), "name", "")

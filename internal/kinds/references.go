@@ -125,7 +125,7 @@ func findReferences(found []Reference, from manifest.Field, places []ReferencePl
 // mountedKeys returns references to the ConfigMap and Secret keys that containers mount with subPath. If such a key is
 // missing, the kubelet mounts an empty folder.
 func mountedKeys(pod manifest.Field) (found []Reference) {
-	for _, subPath := range append(pod.All("initContainers[].volumeMounts[].subPath"), pod.All("containers[].volumeMounts[].subPath")...) {
+	for _, subPath := range InContainers(pod, "volumeMounts[].subPath") {
 		key := subPath.Node().Text()
 		if key == "" || key == "." || strings.HasPrefix(key, "..") || strings.Contains(key, "/") {
 			continue

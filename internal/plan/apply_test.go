@@ -35,9 +35,9 @@ func objectOf(typeName, content string) string {
 func wholeWorkload(typeName, spec, container string) string {
 	pods := "containers: [{name: a, image: a, " + container + "}]"
 	if typeName == job {
-		return objectOf(job, "spec: {"+spec+"template: {spec: {restartPolicy: Never, "+pods+"}}}")
+		return objectOf(job, "spec: {"+spec+jobOf(pods)+"}")
 	}
-	return objectOf(typeName, "spec: {"+spec+"selector: {matchLabels: {app: a}}, template: {metadata: {labels: {app: a}}, spec: {"+pods+"}}}")
+	return running(typeName, "a, namespace: shop", spec, "", pods)
 }
 
 func webWithContainer(container string) string { return wholeWorkload(deployment, "", container) }

@@ -62,6 +62,7 @@ func TestHyperShiftRules(t *testing.T) {
 		"pool loses its autoscaler":    {nodePool, "", "clusterName: c<, autoScaling: {min: 1, max: 3}|>", "update", "outage: a NodePool with neither"},
 		"pool with two sizes":          {nodePool, "", "replicas: 3<|, autoScaling: {min: 1, max: 3}>", "rejected", "remove one of them"},
 		"pool resumed":                 {nodePool, "", "clusterName: c<, pausedUntil: 'true'|>", "update", "it is resumed"},
+		"a pool's dated pause":         {nodePool, "", "clusterName: c, replicas: 2, pausedUntil: '2020-01-01T00:00:00Z', release: {image: <a|b>}", "replace-machines 2", "paused until 2020"},
 		"pause with a date":            {hostedCluster, "", "pausedUntil: '2020-01-01T00:00:00Z', release: {image: <a|b>}", "restart", "paused until 2020"},
 		"operator's image":             {hostedCluster, "<|hypershift.openshift.io/control-plane-operator-image: a>", "", "restart", "control plane operator"},
 	})

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture"
 	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan"
@@ -131,8 +132,7 @@ func TestAnotherReleaseIsUninstalledFirst(t *testing.T) {
 	kept := parsed(claim, "kept", helmKeeps, "")
 	renamed := with(helm, func(p *syncpolicy.Policy) { p.Release = "b" })
 	whole := func(replicas string) *manifest.Object {
-		return parsed(deployment, "web", "", "replicas: "+replicas+
-			", selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {containers: [{name: app, image: a}]}}")
+		return fixture.Parse(t, running(deployment, "web", "replicas: "+replicas, "", container("image: a")))[0]
 	}
 	expectPlan(t, tree(owned("a", helm, whole("2"), disk(""), kept)), tree(owned("a", renamed, whole("2"), disk(""), kept)),
 		[]string{"restart web [outage]", deleted}, "uninstalled")

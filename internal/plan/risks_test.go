@@ -89,6 +89,14 @@ func TestAChartThatIsNotBuiltLosesDataOnlyIfItAsksForStorage(t *testing.T) {
 	}
 }
 
+func TestAnApplicationOfSeveralSourcesMayBeOnlyAChart(t *testing.T) {
+	for sources, loses := range map[string]bool{"{chart: web}, {ref: values}": false, "{chart: web}, {path: extras}": true} {
+		unit := owned("a", with(argoCD, func(p *syncpolicy.Policy) { p.Cascades = true }))
+		unit.Owner, unit.Unbuilt = parsed(ownerTypes[argoCD.Tool], "a", "", "sources: ["+sources+"]"), true
+		assert.Equal(t, loses, slices.Contains(plan.Compare(tree(unit), tree(), "").Changes[0].Risks(), effect.DataLoss), sources)
+	}
+}
+
 func TestASyncReplacesWhatDidNotChange(t *testing.T) {
 	const force = argo + "'Force=true,Replace=true'"
 	policy := argoCD

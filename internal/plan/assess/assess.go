@@ -62,7 +62,8 @@ func Changes(index *match.Index, table kinds.Table) (*change.Set, *consumers.Con
 // findRisks raises the risks that depend on other objects besides the changed one.
 func (a *assessment) findRisks() {
 	for _, c := range a.Changes {
-		// A release that is uninstalled first loses its objects, even if the new ones are then refused.
+		// If Flux uninstalls a Helm release before installing it again, the old objects are deleted even if the new ones are then
+		// refused.
 		if c.TakesPlace() || c.Recreated && a.deployers.IsUninstalledFirst(c.Pair) {
 			a.deployers.RaiseRecreation(c)
 			a.losses.CheckScaleDown(c)

@@ -28,8 +28,9 @@ func admitter(name string) kinds.Source {
 	return kubeVirt("pkg/virt-api/webhooks/validating-webhook/admitters/" + name + "-admitter.go")
 }
 
-// growsFrom returns the condition under which KubeVirt can hotplug more sockets or memory. The amount must grow, and must
-// start at the argument least or above. It must also stay within the limit in the VM's field that maximum names.
+// growsFrom returns the condition under which KubeVirt can hotplug more sockets or memory. The old amount must be no less
+// than the argument least, and the new amount must be larger. maximum names the VM's field that limits the new amount,
+// such as cpu.maxSockets.
 func growsFrom(least, maximum string) Condition {
 	return Condition{"it grows from at least " + least + ", to no more than `" + maximum + "` or else four times as much", func(s setting) bool {
 		was, wasAmount := apiserver.Quantity(s.was)

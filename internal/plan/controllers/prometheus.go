@@ -100,7 +100,7 @@ var (
 		}}),
 	}
 
-	// From version 0.30, the operator passes minReadySeconds to Alertmanager as its delay before it sends alerts.
+	// If Alertmanager is version 0.30 or later, the operator passes minReadySeconds to it as the delay before it sends alerts.
 	startDelay = Rule{Does: ChangesPods, Fields: spec("minReadySeconds"), Source: prometheusOperator(alertmanagerFile), If: list(Condition{
 		"`spec.version` is 0.30 or later", func(s setting) bool { return runsAtLeast(s, 0, 30) },
 	})}

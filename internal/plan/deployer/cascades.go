@@ -49,5 +49,11 @@ func (x *Deployers) loseManaged(c *change.Change, d *match.Deployment) {
 
 // isChart reports whether a unit is a Helm chart. A chart's values are in the spec of its HelmRelease or Application.
 func isChart(unit *match.Unit) bool {
-	return unit.Deployer() == syncpolicy.FluxHelm || unit.Owner.Node().Get("spec", "source", "chart") != nil
+	spec := unit.Owner.Node().Get("spec")
+	for _, source := range spec.Get("sources").Items() {
+		if source.Get("chart") == nil && source.Get("path") != nil { // A source with no path only lends values files.
+			return false
+		}
+	}
+	return unit.Deployer() == syncpolicy.FluxHelm || spec.Get("source", "chart") != nil || spec.Get("sources").Len() > 0
 }

@@ -67,10 +67,10 @@ func (x *Deployers) isHeldBack(c *change.Change) bool {
 }
 
 // signatureOf returns a key that is equal for two owners' changes to one object if they are the same change. Secret values
-// all read "(hidden)", so the key for an edit to them also includes a digest of the manifest.
+// all read "(hidden)", and a new object has no changed fields, so in those cases the key includes a digest of the manifest.
 func signatureOf(c *change.Change) string {
 	changed := c.AllFields()
-	if fields.AnyMasked(changed) {
+	if fields.AnyMasked(changed) || c.Pair.Before.Object == nil {
 		return fields.Signature(changed) + c.Pair.Latest().Object.Node().Digest()
 	}
 	return fields.Signature(changed)

@@ -3,6 +3,7 @@ package fleet
 import (
 	"cmp"
 
+	"github.com/kascade/kascade/internal/hypershift"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan/change"
@@ -39,6 +40,8 @@ func replaceMachines(e *change.Edit, changed []fields.Change, count *int) bool {
 	e.Machines = count
 	if pausesMachines(e.After) {
 		e.Note("it is paused; the machines are replaced when it is resumed")
+	} else if _, until := hypershift.PauseOf(e.After); until != "" {
+		e.Note("it is paused until " + until + ", so no machine is replaced before then")
 	}
 	if replacesOnDelete(e.After) {
 		e.Note("its strategy is OnDelete; each machine is replaced only when it is deleted")
@@ -56,6 +59,6 @@ func replacesOnDelete(object *manifest.Node) bool {
 }
 
 func pausesMachines(object *manifest.Node) bool {
-	until := object.Get("spec", "pausedUntil").Text()
-	return rolling.IsPaused(object) || until != "" && until != "false" || object.Get("metadata", "annotations", "cluster.x-k8s.io/paused") != nil
+	isIndefinite, _ := hypershift.PauseOf(object)
+	return rolling.IsPaused(object) || isIndefinite || object.Get("metadata", "annotations", "cluster.x-k8s.io/paused") != nil
 }

@@ -111,8 +111,8 @@ func (g *grants) givenBy(binding *match.Pair, of version) (given rights) {
 func (g *grants) heldBy(holder subject, binding *match.Pair) (held rights) {
 	for _, s := range holder.withGroups() {
 		for _, other := range g.bySubject[s] {
-			// If an account moves from namespace a to b, together with its RoleBinding, it gains nothing. So the rights that it
-			// had in a count as held in b.
+			// A service account gains nothing if it moves to another namespace together with its RoleBinding. Its rights in the old
+			// namespace therefore count as held in the new one.
 			isHome := binding.ID.GroupKind == kinds.RoleBinding && other.ID.Namespace == s.Namespace && other.After.Object == nil && g.isGone(holder, binding)
 			isAsWide := other.ID.GroupKind == kinds.ClusterRoleBinding || binding.ID.GroupKind == kinds.RoleBinding && other.ID.Namespace == binding.ID.Namespace
 			if (isAsWide || isHome) && g.countsFor(binding, other) && slices.Contains(subjectsIn(other, (*match.Pair).Earlier), s) {

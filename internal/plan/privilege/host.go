@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 )
 
@@ -70,10 +71,8 @@ func powersOf(specs []*manifest.Node) (powers []power) {
 }
 
 func containersOf(spec *manifest.Node) (containers []*manifest.Node) {
-	for _, list := range []string{"initContainers", "containers"} {
-		for _, container := range spec.Get(list).Items() {
-			containers = append(containers, container)
-		}
+	for _, container := range kinds.InContainers(manifest.NewObject(spec, "").Root(), "") {
+		containers = append(containers, container.Node())
 	}
 	return containers
 }

@@ -33,12 +33,11 @@ func restartControlPlane(c *change.Change, restarting map[place]bool) {
 		return
 	}
 	c.Tell(rules)
-	switch until := c.Pair.After.Object.Node().Get("spec", "pausedUntil").Text(); until {
-	case "true":
+	switch isIndefinite, until := hypershift.PauseOf(c.Pair.After.Object.Node()); {
+	case isIndefinite:
 		c.Note("it is paused; the control plane restarts when it is resumed")
 		return
-	case "", "false":
-	default:
+	case until != "":
 		// A pause with a date ends by itself, and may be over already, so the restart still counts.
 		c.Note("it is paused until " + until + ", so nothing restarts before then")
 	}

@@ -129,7 +129,8 @@ func (c *comparison) classify(path, top, chart string) (file changedSource, isSo
 	return file, isYAML
 }
 
-// isUnsearched reports whether a file lies where discovery does not look, when it starts at the named path top.
+// isUnsearched reports whether discovery would miss a file under top, which is the path that the user named. Discovery
+// skips hidden folders, and stops at a kustomization at the top of the repository.
 func (c *comparison) isUnsearched(path, top string) bool {
 	return isInHiddenFolder(path, top) || c.isUnderTopKustomization(path, top)
 }

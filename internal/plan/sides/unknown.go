@@ -8,6 +8,7 @@ import (
 	"github.com/kascade/kascade/internal/phrase"
 	"github.com/kascade/kascade/internal/plan"
 	"github.com/kascade/kascade/internal/source/graph"
+	"github.com/kascade/kascade/internal/workspace"
 )
 
 // unknownOf returns the unknown entry for a touched unit, with no reason yet. It names the changed file, the unit's owner
@@ -53,10 +54,10 @@ func (c *comparison) changedFiles(p *unitPair) (names []string) {
 // nameOf turns an absolute path on the later side into the name that a plan shows. The name is relative to the working
 // directory, unless the user gave the side as an absolute path.
 func (c *comparison) nameOf(path string) string {
-	if relative, err := filepath.Rel(c.after.files().Resolve("."), path); err == nil && !filepath.IsAbs(c.after.path) {
-		path = relative
+	if filepath.IsAbs(c.after.path) {
+		return filepath.ToSlash(path)
 	}
-	return filepath.ToSlash(path)
+	return workspace.Relative(c.after.files().Resolve("."), path)
 }
 
 // addUnknownUnit lists as unknown a touched unit that could not be built on one side or both.
