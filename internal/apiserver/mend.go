@@ -116,7 +116,7 @@ func withSentNumbers(node *manifest.Node) *manifest.Node {
 }
 
 func (s *submission) mendLeaf(path manifest.Path, node *manifest.Node, t reflect.Type) *manifest.Node {
-	sent := withSentNumbers(node)
+	sent := withSentNumbers(node.WithSentKeys())
 	isHuge := t == reflect.TypeFor[apiresource.Quantity]() && hugeAmount.MatchString(node.Text())
 	// The number .inf is encoded as a JSON string, which a string field would wrongly accept. So the YAML node must itself
 	// be a string.

@@ -16,8 +16,8 @@ import (
 	"github.com/kascade/kascade/internal/suggest"
 )
 
-// format is a syntax for names, such as a DNS label. The server's message describes the syntax with a regular expression,
-// and the field needs describes it in words.
+// format is a syntax for names, such as a DNS label. The server's message gives the syntax as a regular expression.
+// kascade shows the plain words in format.needs instead.
 type format struct {
 	// starts is how the server's message begins.
 	starts, needs string

@@ -36,7 +36,7 @@ func (p *propagation) checkSize(t *target) {
 	switch {
 	case size > sizeLimit:
 		p.run.Errorf(own.field, tooLarge+", or leave out the undo record, which repeats them, with record: false", size, sizeLimit)
-	case size+len(t.object.Node().JSON()) > sizeLimit && sizeOf(own.initial)+len(t.before.JSON()) <= sizeLimit:
+	case size+manifest.SizeOfLastApplied(t.object.Node()) > sizeLimit && sizeOf(own.initial)+manifest.SizeOfLastApplied(t.before) <= sizeLimit:
 		p.run.Warnf(own.field, "leaves no room for the copy of the object that a client-side kubectl apply adds; apply it server-side, or copy fewer annotations")
 	}
 }
@@ -44,11 +44,5 @@ func (p *propagation) checkSize(t *target) {
 // sizeOf returns the bytes in the keys and values of an annotation map. It leaves out undo records, and the annotations
 // that kpt and kustomize remove before the object is applied.
 func sizeOf(annotations *manifest.Node) int {
-	size := 0
-	for key, value := range annotations.Entries() {
-		if !manifest.IsBookkeeping(key) && !record.IsAnnotation(key, value.Text()) {
-			size += len(key) + len(value.Text())
-		}
-	}
-	return size
+	return manifest.SizeOfAnnotations(annotations, record.IsAnnotation)
 }

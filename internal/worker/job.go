@@ -1,6 +1,6 @@
-// Package worker runs jobs in child processes of this program. It is for library code that keeps
-// global state, or that has no bound on its time or memory. A worker has one job at a time, reads
-// files only through its parent, and ends itself when a job passes a limit.
+// Package worker runs jobs in child processes of this program. It is for library code that keeps global state, or that has
+// no bound on its time or memory. A worker has one job at a time, and ends itself when a job passes a limit. The file
+// system that a job is given asks the parent process for each file.
 package worker
 
 import (

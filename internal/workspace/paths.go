@@ -39,6 +39,15 @@ func OrHere(paths []string) []string {
 	return paths
 }
 
+// Relative returns a path as seen from a folder, with slashes. If no relative path leads there, as on another Windows
+// drive, it returns the whole path.
+func Relative(folder, path string) string {
+	if relative, err := filepath.Rel(folder, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
 // workingDirs caches the working directory, which saves two system calls for each path. Only tests change the
 // directory, and t.Chdir sets $PWD, so $PWD is the key. On Windows t.Chdir does not set $PWD, so the cache is not used
 // there.

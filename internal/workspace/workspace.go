@@ -55,9 +55,7 @@ func (w *Workspace) Name(path string) string {
 	}
 	path = OriginOf(w.FS, path)
 	if w.NamesFrom != "" {
-		if relative, err := filepath.Rel(Absolute(w.NamesFrom), Absolute(path)); err == nil {
-			path = relative
-		}
+		return Relative(Absolute(w.NamesFrom), Absolute(path))
 	}
 	return filepath.ToSlash(path)
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"encoding/json"
 
 	"k8s.io/apimachinery/pkg/api/validation"
 
@@ -27,13 +26,7 @@ const annotationLimit = validation.TotalAnnotationSizeLimitB
 // sizeOfAnnotations counts bytes as the server does. It skips the annotations that tools remove before they apply,
 // and encrypted ones, whose real size is not known.
 func sizeOfAnnotations(annotations *manifest.Node) int {
-	size := 0
-	for key, value := range annotations.Entries() {
-		if !manifest.IsBookkeeping(key) && !isCiphertext(value) {
-			size += len(key) + len(value.Text())
-		}
-	}
-	return size
+	return manifest.SizeOfAnnotations(annotations, func(_, value string) bool { return manifest.IsCiphertext(value) })
 }
 
 var lastAppliedSize = &Rule{
@@ -46,10 +39,7 @@ var lastAppliedSize = &Rule{
 			s.IsEncrypted() || avoidsClientSideApply(s) {
 			return
 		}
-		applied := s.Clone()
-		applied.DropAnnotations(func(key string) bool { return key == manifest.LastApplied || manifest.IsBookkeeping(key) })
-		copied, _ := json.Marshal(applied.Node()) // This escapes < and > as kubectl does. It cannot fail, as a node is always valid JSON.
-		size := sizeOfAnnotations(applied.Node().Get("metadata", "annotations")) + len(manifest.LastApplied) + len(copied)
+		size := sizeOfAnnotations(annotations.With(manifest.LastApplied, nil)) + manifest.SizeOfLastApplied(s.Node())
 		if size > annotationLimit {
 			r.addf(s.Get("metadata", "name"),
 				"kubectl apply copies the object into an annotation, which makes about %d bytes of them, and the limit is %d",

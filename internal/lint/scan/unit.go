@@ -22,9 +22,8 @@ import (
 // the network. Any other deployed unit that fails gets only a note, since the cause may be something that only the cluster
 // knows.
 //
-// After such a note, addUnit returns false, which asks the caller to lint the unit's source folders by themselves. It
-// returns true if linting the folders would show nothing more: the build only lacks a program or the network, or no other
-// unit deploys this unit.
+// isSettled is false if the caller should lint the unit's source folders by themselves. That is so only if another unit
+// deploys this unit, and its build fails for a reason other than a missing program or network.
 func (d *discovered) addUnit(o *Outcome, same []*graph.Node, policy lint.Policy) (isSettled bool) {
 	unit := same[0]
 	built := unit.Build()

@@ -65,10 +65,7 @@ func (t *Tree) shown(path string) string {
 	if workspace.Contains(t.Top, path) {
 		path = t.workPath(path)
 	}
-	if relative, err := filepath.Rel(t.here, path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
+	return workspace.Relative(t.here, path)
 }
 
 // Notes returns a note for each file or submodule that the trees could not read faithfully, such as an LFS file that has

@@ -1,9 +1,9 @@
 package graph
 
 import (
-	"path/filepath"
 
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/workspace"
 )
 
 // relative returns a path as seen from the top of the repository. A file has the same such path on both sides of a plan.
@@ -13,11 +13,7 @@ func (g *Graph) relative(path string) string {
 
 // fromTop is like relative, for a path that is resolved already.
 func (g *Graph) fromTop(path string) string {
-	relative, err := filepath.Rel(g.Builder.ResolvedTop(), path)
-	if err != nil {
-		return path
-	}
-	return filepath.ToSlash(relative)
+	return workspace.Relative(g.Builder.ResolvedTop(), path)
 }
 
 // pathOf is like relative, for the name by which objects and messages call a file.

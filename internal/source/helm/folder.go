@@ -54,7 +54,7 @@ func listChart(files *workspace.Workspace, dir string) ([]file, *diag.Diagnostic
 	}
 	if !slices.ContainsFunc(l.found, func(f file) bool { return f.Name == ChartFile }) {
 		return nil, files.Errorf(filepath.Join(dir, ignore.HelmIgnore),
-			"these patterns hide Chart.yaml from Helm, for which !pattern hides all that does not match; remove the pattern")
+			"these patterns hide Chart.yaml; remove the one that does, and note that in Helm !pattern hides every file that does not match it")
 	}
 	return l.found, nil
 }

@@ -36,7 +36,7 @@ func (b *build) enter(dir string, k file) {
 	b.visits[dir], b.written[dir] = v, k.written
 }
 
-// leave notes that kustomize has made the resources of the folder that it entered last.
+// leave notes that kustomize has made the resources of the innermost kustomization that is still being built.
 func (b *build) leave() { b.inProgress = b.inProgress[:len(b.inProgress)-1] }
 
 // noteComponents records, for each Component that a kustomization lists, the current visit to that kustomization.
