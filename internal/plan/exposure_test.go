@@ -82,6 +82,8 @@ func TestPoliciesThatOpenSomething(t *testing.T) {
 	expression := func(operator, values string) string {
 		return "{podSelector: {matchExpressions: [{key: app, operator: " + operator + ", values: [" + values + "]}]}}"
 	}
+	firstEgress := policy("policyTypes: [Ingress<|, Egress>], <|egress: [{}]>")
+	noEgress := object(networkPolicy, "deny, namespace: ns", "spec: {podSelector: {}, policyTypes: [Egress]}")
 	moreSelected := one(networkPolicy, "", "podSelector: {<matchLabels: {app: web}|>}, ingress: [{from: ["+db+"]}]")
 	checkScenes(t, withRisks, map[string]scene{
 		"everything":            {policy("<|ingress: [{}]>"), opened, "it now allows traffic from anywhere"},
@@ -101,6 +103,8 @@ func TestPoliciesThatOpenSomething(t *testing.T) {
 		"within a range":        {policy("ingress: [{ports: [{port: <1, endPort: 99|80>}]}]"), notOpened, ""},
 		"egress is let go":      {policy("policyTypes: [Ingress<, Egress|>]"), opened, "no longer limits its pods' egress"},
 		"egress is limited":     {policy("policyTypes: [Ingress<|, Egress>], <|egress: [{to: [" + db + "]}]>"), notOpened, ""},
+		"a first way out":       {append(firstEgress, noEgress), opened, "it now allows traffic to anywhere"},
+		"a first way in":        {append(policy("policyTypes: [Egress<|, Ingress>], <|ingress: [{}]>"), deny), opened, "traffic from anywhere"},
 		"it selects fewer":      {one(networkPolicy, "", "podSelector: {<|matchLabels: {app: web}>}"), opened, "no longer selects"},
 		"the hole grows":        {append(moreSelected, deny), opened, "newly selects, it now allows traffic from pods with app=db"},
 		"the hole moves":        {append(one(networkPolicy, "", "podSelector: {matchLabels: {app: <web|shop>}}, ingress: [{}]"), deny), opened, "for the pods that it newly selects"},

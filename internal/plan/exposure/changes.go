@@ -30,9 +30,9 @@ func expose(c *change.Change, notes []string, decisive []fields.Change) {
 	}
 }
 
-// WeighPolicies judges each NetworkPolicy that is created, is deleted or selects more pods. Policies add up, so the result
-// depends on the other policies in the namespace. Only policies in the same [match.Unit] count, since the plan may not have
-// built other units.
+// WeighPolicies judges each NetworkPolicy that is created, is deleted, selects more pods or gains a direction. Policies add up,
+// so the result depends on the other policies in the namespace. Only policies in the same [match.Unit] count, since the plan
+// may not have built other units.
 func WeighPolicies(set *change.Set) {
 	isWanted := func(c *change.Change) bool { return c.ID.GroupKind == kinds.NetworkPolicy }
 	if !slices.ContainsFunc(set.Changes, isWanted) {
@@ -53,11 +53,12 @@ func WeighPolicies(set *change.Set) {
 		switch d := c.Pair.Latest(); {
 		case !isWanted(c):
 		case c.Effect == effect.Create:
-			expose(c, openedBeside(earlier[namespace{d.AppliedWith, c.ID.Namespace}], d.Object.Node()), nil)
+			expose(c, openedBeside(earlier[namespace{d.AppliedWith, c.ID.Namespace}], d.Object.Node(), directions...), nil)
 		case c.Effect == effect.Delete && isLifted(d.Object.Node(), later[namespace{d.AppliedWith, c.ID.Namespace}]):
 			c.Note("any pod that it selected is open to all traffic, unless another policy limits it")
 		case (c.Effect == effect.Update || c.Effect == effect.Exposure) && c.Pair.Stays() && c.TakesPlace():
 			weighWiderSelector(c, earlier[namespace{d.AppliedWith, c.ID.Namespace}])
+			weighNewDirections(c, earlier[namespace{d.AppliedWith, c.ID.Namespace}])
 		}
 	}
 }
@@ -69,10 +70,25 @@ func weighWiderSelector(c *change.Change, earlier []*manifest.Node) {
 	if coversSelector(podsOf(before), podsOf(after)) {
 		return
 	}
-	notes := openedBeside(earlier, after)
-	if len(notes) > 0 && (c.Effect == effect.Exposure || c.DecideLate(effect.Exposure, fields.Under(c.AllFields(), "spec.podSelector"))) {
+	exposeLate(c, "for the pods that it newly selects, ", openedBeside(earlier, after, directions...), "spec.podSelector")
+}
+
+// weighNewDirections handles a NetworkPolicy that gains its first ingress or egress rules. The edit is an exposure if the
+// rules allow traffic that other policies had denied.
+func weighNewDirections(c *change.Change, earlier []*manifest.Node) {
+	for _, d := range directions {
+		if !d.isLimitedBy(c.Pair.Before.Object.Node()) {
+			exposeLate(c, "", openedBeside(earlier, c.Applied.Node(), d), "spec."+d.rules)
+		}
+	}
+}
+
+// exposeLate gives an edit that was already judged the effect exposure, if there are notes. Each note gets the prefix, and
+// the fields under the path are marked as the cause.
+func exposeLate(c *change.Change, prefix string, notes []string, path string) {
+	if len(notes) > 0 && (c.Effect == effect.Exposure || c.DecideLate(effect.Exposure, fields.Under(c.AllFields(), path))) {
 		for _, note := range notes {
-			c.Note("for the pods that it newly selects, " + note)
+			c.Note(prefix + note)
 		}
 	}
 }

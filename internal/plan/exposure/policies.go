@@ -78,9 +78,9 @@ func openedPolicy(before, after *manifest.Node) (notes []string) {
 }
 
 // openedBeside returns notes on the traffic that a NetworkPolicy allows, and that the earlier policies of its namespace had
-// denied.
-func openedBeside(earlier []*manifest.Node, policy *manifest.Node) (notes []string) {
-	for _, d := range directions {
+// denied. It looks only at the given directions.
+func openedBeside(earlier []*manifest.Node, policy *manifest.Node, judged ...direction) (notes []string) {
+	for _, d := range judged {
 		var allowed []flow
 		isLimited := false
 		for _, other := range earlier {
