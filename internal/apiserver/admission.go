@@ -115,6 +115,7 @@ func (a *Admission) Admit(object Placed, old *manifest.Object) (admitted Admitte
 		}
 		return nil
 	})
+	// A policy may have denied the object for a placeholder's text, which the cluster never sees, so such denials are dropped.
 	for _, problems := range []*[]Problem{&admitted.Errors, &admitted.Later, &admitted.Warnings} {
 		*problems = sub.locator.mask(slices.DeleteFunc(*problems, func(p Problem) bool {
 			return p.Cause == DeniedByPolicy && len(placeholdersIn(sub.written)) > 0

@@ -31,6 +31,9 @@ func (id ID) String() string {
 	return id.Kind + " " + id.Namespace + "/" + id.Name
 }
 
+// WithoutNamespace returns the ID that an object shares with its namesakes in other namespaces.
+func (id ID) WithoutNamespace() ID { return ID{GroupKind: id.GroupKind, Name: id.Name} }
+
 // Compare orders by namespace, kind, group and name.
 func (id ID) Compare(other ID) int {
 	return cmp.Or(

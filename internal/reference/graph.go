@@ -158,7 +158,7 @@ func (g *Graph[S]) Supplies(target manifest.ID) []Supply[S] {
 	if target.Namespace == "" {
 		return slices.Clone(all.byName[target.Name])
 	}
-	return slices.Concat(all.byID[target], all.byID[manifest.ID{GroupKind: target.GroupKind, Name: target.Name}])
+	return slices.Concat(all.byID[target], all.byID[target.WithoutNamespace()])
 }
 
 // MayBeSame reports whether two namespaces, or two clusters, may be the same. An empty name is not known, so it matches any.

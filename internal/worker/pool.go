@@ -28,7 +28,7 @@ type Terms struct {
 	ProgramTime time.Duration
 }
 
-// Pool starts workers as they are needed, at most one for each core. Call Close on the result when done.
+// Pool starts workers as they are needed, at most one for each core. Call [Pool.Close] when done.
 type Pool struct {
 	// slots has one entry for each core that runs no job. The entry is an idle worker, or nil if no worker has been
 	// started for that core.

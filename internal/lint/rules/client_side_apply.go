@@ -1,7 +1,6 @@
 package rules
 
 import (
-
 	"k8s.io/apimachinery/pkg/api/validation"
 
 	"github.com/kascade/kascade/internal/apiserver"

@@ -167,7 +167,7 @@ func (x *Config) editedFor(p *match.Pair, inOneNamespace, everywhere configTarge
 		id := manifest.ID{GroupKind: kind, Namespace: p.ID.Namespace, Name: name}
 		targets := x.beside(p.After, inOneNamespace[id])
 		if len(targets) == 0 && x.Find(p.After, id) == nil {
-			return x.beside(p.After, everywhere[match.WithoutNamespace(id)])
+			return x.beside(p.After, everywhere[id.WithoutNamespace()])
 		}
 		return targets
 	}

@@ -17,7 +17,7 @@ func (x *Config) doubtUnplaced(workload *match.Pair, targets configTargets) {
 	for _, pods := range x.Kinds.PodTemplates(workload.After.Object) {
 		for _, use := range x.Kinds.ConfigUses(pods) {
 			id := manifest.ID{GroupKind: use.Kind, Namespace: namespace, Name: use.Name}
-			unplaced := targets[match.WithoutNamespace(id)]
+			unplaced := targets[id.WithoutNamespace()]
 			if unplaced == nil || x.Find(workload.After, id) != nil {
 				continue
 			}

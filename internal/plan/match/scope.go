@@ -40,8 +40,3 @@ func (s scopes) resolve(id manifest.ID, unit *Unit) manifest.ID {
 }
 
 func (s scopes) namespaceOf(unit *Unit) string { return cmp.Or(unit.Namespace, s.namespace) }
-
-// WithoutNamespace returns the ID that an object shares with its namesakes in other namespaces.
-func WithoutNamespace(id manifest.ID) manifest.ID {
-	return manifest.ID{GroupKind: id.GroupKind, Name: id.Name}
-}

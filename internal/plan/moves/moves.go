@@ -57,7 +57,7 @@ func findSurvivors(pairs []*match.Pair) survivors {
 		if p.Before.Object == nil {
 			s.created[p.ID] = p
 			if p.ID.Namespace != "" {
-				s.placed[match.WithoutNamespace(p.ID)] = p
+				s.placed[p.ID.WithoutNamespace()] = p
 			}
 		}
 	}
@@ -67,7 +67,7 @@ func findSurvivors(pairs []*match.Pair) survivors {
 // noteDeletion adds a note if an object that shows as deleted may only have moved to another file, unit or namespace.
 func (s survivors) noteDeletion(c *change.Change) {
 	gone := c.Pair
-	namesake := s.created[match.WithoutNamespace(gone.ID)]
+	namesake := s.created[gone.ID.WithoutNamespace()]
 	if gone.ID.Namespace == "" {
 		namesake = s.placed[gone.ID]
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/kascade/kascade/internal/manifest"
-	"github.com/kascade/kascade/internal/plan/match"
 	"github.com/kascade/kascade/internal/source/graph"
 )
 
@@ -37,7 +36,7 @@ func (p *Pair) ChangedNames() map[manifest.ID]bool { return namesOf(changedAmong
 func namesOf(objects []*manifest.Object) map[manifest.ID]bool {
 	names := make(map[manifest.ID]bool, len(objects))
 	for _, object := range objects {
-		names[match.WithoutNamespace(object.ID())] = true
+		names[object.ID().WithoutNamespace()] = true
 	}
 	return names
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
-	"github.com/kascade/kascade/internal/plan/match"
 	"github.com/kascade/kascade/internal/reference"
 	"github.com/kascade/kascade/internal/source/graph"
 	"github.com/kascade/kascade/internal/source/kustomize"
@@ -94,7 +93,7 @@ func (r *relations) addChanges(in *graph.Node, objects, others []*manifest.Objec
 		if byID.hasEqual(object) {
 			continue
 		}
-		lacking[match.WithoutNamespace(id)] = lacking[match.WithoutNamespace(id)] || byID[id] == nil
+		lacking[id.WithoutNamespace()] = lacking[id.WithoutNamespace()] || byID[id] == nil
 		r.changed, r.kinds[id.GroupKind] = append(r.changed, placedID{kinds.Resolve(id, in.Namespace), in.Cluster}), true
 		r.follow(in, object, own)
 	}
@@ -178,7 +177,7 @@ func (r *relations) followNamedIn(in *graph.Node, objects []*manifest.Object) {
 }
 
 func (r *relations) needs(cluster string, outline kustomize.Outline) bool {
-	if outline.AddsKinds || slices.ContainsFunc(outline.Objects, func(s kustomize.Sketch) bool { return r.isNamed(cluster, s) || r.moved[match.WithoutNamespace(s.ID)] }) {
+	if outline.AddsKinds || slices.ContainsFunc(outline.Objects, func(s kustomize.Sketch) bool { return r.isNamed(cluster, s) || r.moved[s.ID.WithoutNamespace()] }) {
 		return true
 	}
 	u := newOutlined(outline)
@@ -197,7 +196,7 @@ func (r *relations) needs(cluster string, outline kustomize.Outline) bool {
 
 func (r *relations) isNamed(cluster string, sketch kustomize.Sketch) bool {
 	return slices.ContainsFunc(r.named[sketch.Name], func(by referrer) bool {
-		return !by.own[match.WithoutNamespace(sketch.ID)] && (sketch.Uncertain || r.mayName(by.kind, sketch.GroupKind)) &&
+		return !by.own[sketch.ID.WithoutNamespace()] && (sketch.Uncertain || r.mayName(by.kind, sketch.GroupKind)) &&
 			reference.MayBeSame(by.cluster, cluster) && (sketch.Uncertain || reference.MayBeSame(by.namespace, sketch.Namespace))
 	})
 }

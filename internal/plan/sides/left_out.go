@@ -7,7 +7,6 @@ import (
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
-	"github.com/kascade/kascade/internal/plan/match"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/graph"
 	"github.com/kascade/kascade/internal/source/kpt"
@@ -90,15 +89,15 @@ func (c *comparison) mayReach(p *unitPair, omitted []*diag.Unavailable) bool {
 		!slices.ContainsFunc(changed, func(file changedSource) bool { return !earlier[file.earlier] && !later[file.later] }) {
 		return false
 	}
-	// Any other file, such as a patch, may also be meant for a base or step that was left out. If no base or step was left
-	// out, a change that shows in some object is assumed to show in full.
+	// Any other file, such as a patch, may also be meant for a base or step that was left out. If none was left out, or if
+	// the unit is a kpt package, a change that shows in some object is assumed to show in full.
 	return lacksBaseOrStep && p.Node().Kind != source.Package || !showsChange(p)
 }
 
 // changesCopiedObject reports whether an object has changed that a replacement or var takes a value from.
 func changesCopiedObject(p *unitPair) bool {
 	changed := p.ChangedNames()
-	return slices.ContainsFunc(p.After.Survey().Outline().Objects, func(s kustomize.Sketch) bool { return s.Copied && changed[match.WithoutNamespace(s.ID)] })
+	return slices.ContainsFunc(p.After.Survey().Outline().Objects, func(s kustomize.Sketch) bool { return s.Copied && changed[s.ID.WithoutNamespace()] })
 }
 
 // localConfigOf returns the objects that are never applied, but that a step or replacement which was left out may take

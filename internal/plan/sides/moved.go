@@ -7,7 +7,6 @@ import (
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan"
-	"github.com/kascade/kascade/internal/plan/match"
 	"github.com/kascade/kascade/internal/plan/reach"
 	"github.com/kascade/kascade/internal/source/graph"
 )
@@ -31,7 +30,7 @@ func (c *comparison) doubtMoved() {
 	isDeployedStill := map[reach.Key]bool{}
 	for _, p := range c.pairs {
 		for _, object := range p.Later.All() {
-			m.present[match.WithoutNamespace(object.ID())] = true
+			m.present[object.ID().WithoutNamespace()] = true
 		}
 		if p.Before != nil && p.After != nil && p.Before.Parent != nil {
 			isDeployedStill[reach.KeyOf(p.Before)] = true
@@ -71,7 +70,7 @@ func (m moves) mayHaveMoved(object *manifest.Object, from *graph.Node) bool {
 	id := kinds.Resolve(object.ID(), from.Namespace)
 	spells := func(n *graph.Node) bool { return n != nil && n.Survey().ChartsMayHold(id.GroupKind, id.Name) }
 	at := slices.IndexFunc(m.unbuilt, func(p *unitPair) bool { return spells(p.After) && !spells(p.Before) })
-	if at < 0 || m.present[match.WithoutNamespace(id)] {
+	if at < 0 || m.present[id.WithoutNamespace()] {
 		return false
 	}
 	if chart := m.unbuilt[at]; !m.listed[id] {

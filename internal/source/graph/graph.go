@@ -38,10 +38,9 @@ type Graph struct {
 	// Unread is set by [Open] if the pipeline or some of the paths cannot be read.
 	Unread error
 
-	// candidates are the roots that the user has declared, and the units that were found by searching folders.
+	// candidates has a node for each [source.Root] in the config file, and for each unit that was found by searching folders.
 	candidates []*Node
-	// roots are the entry points: the candidates that were searched for deployers, including the roots that the user has
-	// declared. deployed has all the nodes that they deploy, directly or indirectly.
+	// roots are the candidates whose deployers are followed. deployed has every node that they deploy, directly or indirectly.
 	deployed, roots []*Node
 	claims          claims
 	works           memo.Map[string, *Work]

@@ -1,7 +1,6 @@
 package graph
 
 import (
-
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/workspace"
 )

@@ -76,10 +76,10 @@ func (r *round) ownersGivenBy(n *Node, owners []placed) map[int]bool {
 	}
 	held, given := map[manifest.ID]bool{}, map[int]bool{}
 	for _, object := range r.deployersIn(n, nil) {
-		held[manifest.ID{GroupKind: object.GroupKind(), Name: object.Name()}] = true
+		held[object.ID().WithoutNamespace()] = true
 	}
 	for i, owner := range owners {
-		if held[manifest.ID{GroupKind: owner.object.GroupKind(), Name: owner.object.Name()}] && r.buildsFileOf(n, owner) {
+		if held[owner.object.ID().WithoutNamespace()] && r.buildsFileOf(n, owner) {
 			given[i] = true
 		}
 	}

@@ -2,9 +2,9 @@
 // and reads them without a build.
 //
 // kustomize runs with its plugins off, on a file system that checks and rewrites every
-// kustomization file as it is read. The rewrite sends each plugin config through a stage, where its
-// final form is checked, and where a function's config is swapped for a hook that calls back into
-// this package at the function's place in the build.
+// kustomization file as it is read. The rewrite wraps each plugin entry in a made-up kustomization,
+// called a [stage], which checks the entry's final configs. The stage replaces each KRM function's
+// config with a [hook]. A hook is a Go callback that kustomize calls where the function would have run.
 package kustomize
 
 import (
