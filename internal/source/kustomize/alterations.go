@@ -111,15 +111,11 @@ func (o *outliner) alteredBy(folder *Folder, patch types.Patch) (patterns []stri
 	return patterns
 }
 
-func alteredByReplacement(replacement *manifest.Node) (patterns []string) {
-	for _, target := range replacement.Get("targets").Items() {
-		// A replacement with no fieldPaths writes metadata.name.
-		alters := target.Get("fieldPaths").Len() == 0
-		for _, path := range target.Get("fieldPaths").Items() {
-			alters = alters || identityPath.MatchString(path.Text())
-		}
-		if alters {
-			patterns = append(patterns, target.Get("select", "kind").Text())
+func alteredByReplacement(replacement types.Replacement) (patterns []string) {
+	for _, target := range replacement.Targets {
+		// A replacement with no fieldPaths writes metadata.name. kustomize refuses a target that selects nothing.
+		if target != nil && target.Select != nil && (len(target.FieldPaths) == 0 || slices.ContainsFunc(target.FieldPaths, identityPath.MatchString)) {
+			patterns = append(patterns, target.Select.Kind)
 		}
 	}
 	return patterns
