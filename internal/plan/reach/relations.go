@@ -177,7 +177,7 @@ func (r *relations) followNamedIn(in *graph.Node, objects []*manifest.Object) {
 }
 
 func (r *relations) needs(cluster string, outline kustomize.Outline) bool {
-	if outline.AddsKinds || slices.ContainsFunc(outline.Objects, func(s kustomize.Sketch) bool { return r.isNamed(cluster, s) || r.moved[s.ID.WithoutNamespace()] }) {
+	if outline.AddsKinds || slices.ContainsFunc(outline.Objects, func(s kustomize.Sketch) bool { return r.isNamed(cluster, s) || r.moved[s.WithoutNamespace()] }) {
 		return true
 	}
 	u := newOutlined(outline)
@@ -196,7 +196,7 @@ func (r *relations) needs(cluster string, outline kustomize.Outline) bool {
 
 func (r *relations) isNamed(cluster string, sketch kustomize.Sketch) bool {
 	return slices.ContainsFunc(r.named[sketch.Name], func(by referrer) bool {
-		return !by.own[sketch.ID.WithoutNamespace()] && (sketch.Uncertain || r.mayName(by.kind, sketch.GroupKind)) &&
+		return !by.own[sketch.WithoutNamespace()] && (sketch.Uncertain || r.mayName(by.kind, sketch.GroupKind)) &&
 			reference.MayBeSame(by.cluster, cluster) && (sketch.Uncertain || reference.MayBeSame(by.namespace, sketch.Namespace))
 	})
 }

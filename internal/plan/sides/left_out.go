@@ -97,7 +97,7 @@ func (c *comparison) mayReach(p *unitPair, omitted []*diag.Unavailable) bool {
 // changesCopiedObject reports whether an object has changed that a replacement or var takes a value from.
 func changesCopiedObject(p *unitPair) bool {
 	changed := p.ChangedNames()
-	return slices.ContainsFunc(p.After.Survey().Outline().Objects, func(s kustomize.Sketch) bool { return s.Copied && changed[s.ID.WithoutNamespace()] })
+	return slices.ContainsFunc(p.After.Survey().Outline().Objects, func(s kustomize.Sketch) bool { return s.Copied && changed[s.WithoutNamespace()] })
 }
 
 // localConfigOf returns the objects that are never applied, but that a step or replacement which was left out may take

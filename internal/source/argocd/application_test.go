@@ -120,7 +120,7 @@ metadata: {name: web}
 pipeline: {mutators: [{exec: kascade no-such-function}]}
 `
 	claimed := deployed(t, files+application("web", "", "source: {repoURL: $REPO, path: web}"))[0]
-	assert.ErrorContains(t, claimed.Build().Err, "no-such-function", "the Kptfile's pipeline must be read")
+	require.ErrorContains(t, claimed.Build().Err, "no-such-function", "the Kptfile's pipeline must be read")
 
 	named := deployed(t, files+application("web", "", "source: {repoURL: $REPO, path: web, kustomize: {namePrefix: a-}}"))[0]
 	require.NoError(t, named.Build().Err)
