@@ -168,6 +168,14 @@ func (p *Pack) Unpack() Unpacked {
 // Object returns the object that a reference names, or nil.
 func (u Unpacked) Object(ref ObjectRef) *Object { return u.objects[ref] }
 
+// Objects returns the object of each reference, in the same order.
+func (u Unpacked) Objects(refs []ObjectRef) (objects []*Object) {
+	for _, ref := range refs {
+		objects = append(objects, u.Object(ref))
+	}
+	return objects
+}
+
 // Field returns the field that a reference names, or the zero Field.
 func (u Unpacked) Field(ref FieldRef) Field {
 	if ref.Object == 0 {

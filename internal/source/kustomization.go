@@ -7,6 +7,7 @@ import (
 	"github.com/kascade/kascade/internal/checksum"
 	"github.com/kascade/kascade/internal/distinct"
 	"github.com/kascade/kascade/internal/source/deploy"
+	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/source/kustomize"
 	"github.com/kascade/kascade/internal/source/remote"
 	"github.com/kascade/kascade/internal/workspace"
@@ -83,6 +84,9 @@ func (r *rendering) kustomizeOptions() kustomize.Options {
 		LoadRestrictor: r.LoadRestrictor, Namespace: cmp.Or(r.unit.Namespace, r.Namespace), SkipValidators: !r.strict,
 		Partial: r.Partial, KeepObjects: r.strict, Open: r.openForKustomize,
 		RenderCharts: !r.strict, KubeVersion: r.kubeVersion(r.unit),
+	}
+	if crds := r.runner.Session.CRDs; len(crds) > 0 {
+		options.GivenCRDs = func() []*manifest.Object { return crds }
 	}
 	if r.Repository.Top != "" {
 		options.Top = r.ResolvedTop()

@@ -55,6 +55,10 @@ func (g *Graph) newNode(ctx context.Context, unit source.Unit, key string) *Node
 
 func (g *Graph) nodeWith(ctx context.Context, fingerprint string, unit source.Unit, key string) *Node {
 	n := &Node{Unit: unit, Key: key}
+	if unit.Cluster != "" && len(g.Builder.CRDs[unit.Cluster]) > 0 {
+		// Functions read the cluster's CRDs, so a cluster with CRDs of its own cannot share a build with another cluster.
+		fingerprint += " " + unit.Cluster
+	}
 	n.Root, n.Work = n, g.works.Get(fingerprint, func() *Work {
 		same := sync.OnceValue(func() *Work {
 			if g.reuseWork == nil || unit.Kind == source.Plain {

@@ -85,10 +85,7 @@ func (r *Renderer) Render(ctx context.Context, release Release) (Rendered, error
 		return rendered, answer.Unavailable
 	}
 	rendered.Omitted = answer.Omitted
-	unpacked := answer.Pack.Unpack()
-	for _, ref := range answer.Objects {
-		rendered.Objects = append(rendered.Objects, unpacked.Object(ref))
-	}
+	rendered.Objects = answer.Pack.Unpack().Objects(answer.Objects)
 	return rendered, diag.Join(answer.Faults)
 }
 

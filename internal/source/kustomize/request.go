@@ -53,6 +53,8 @@ type Options struct {
 	// Open, if set, returns the folder of a remote base, file or chart, or a [diag.Unavailable]. With AllowRemote,
 	// kustomize fetches bases and files itself, so Open is used only for charts.
 	Open func(remote.Ref) (dir string, err error)
+	// GivenCRDs, if set, returns the CRDs that the user says are installed. Functions check custom kinds against them.
+	GivenCRDs func() []*manifest.Object
 }
 
 // Built is what a build gives.
@@ -79,6 +81,9 @@ type request struct {
 	Overlay                 workspace.Overlay
 	Remotes                 map[remote.Ref]fetched
 	Orphans                 []orphan
+	// Pack holds the objects that CRDs refers to.
+	Pack manifest.Pack
+	CRDs []manifest.ObjectRef
 }
 
 // retry lists what must change before a build is run again: remote references to look up in the cache, and orphans to
@@ -122,9 +127,7 @@ func (x *Index) Build(ctx context.Context, workers *worker.Pool, dir string, opt
 		return built, x.errorIn(dir, "%v", err)
 	}
 	unpacked := answer.Pack.Unpack()
-	for _, ref := range answer.Objects {
-		built.Objects = append(built.Objects, unpacked.Object(ref))
-	}
+	built.Objects = unpacked.Objects(answer.Objects)
 	built.Inputs, built.Impure, built.Omitted, built.Notes = inputs, answer.Impure, answer.Omitted, answer.Notes
 	built.Session.Results, built.Session.Functions = unpackResults(unpacked, answer.Results), answer.Functions
 	built.Session.Kinds = kinds.Table{}.With(answer.Kinds...)
@@ -149,6 +152,12 @@ func (x *Index) buildUntilSettled(ctx context.Context, workers *worker.Pool, dir
 	}
 	r := request{Options: options, Dir: dir, Confine: x.Files.Confine, NamesFrom: x.Files.NamesFrom, Overlay: x.overlay, Remotes: map[remote.Ref]fetched{}}
 	again := retry{Wanted: x.remotesOf(dir, options)}
+	// CRDs can be large, so they are sent only to a build that may run a function. Any remote base may list one.
+	if options.GivenCRDs != nil && slices.ContainsFunc(x.closure(dir), func(f *Folder) bool { return f.mayRunPrograms() || f.hasRemote }) {
+		for _, crd := range options.GivenCRDs() {
+			r.CRDs = append(r.CRDs, r.Pack.Add(crd))
+		}
+	}
 	for range maxRounds {
 		for _, ref := range again.Wanted {
 			r.Remotes[ref] = shared.openCached(options.Open, ref)
@@ -167,7 +176,7 @@ func (x *Index) buildUntilSettled(ctx context.Context, workers *worker.Pool, dir
 func Handler(catalog func() krm.Catalog) worker.Handler {
 	bases := newBuiltBases()
 	return buildJob.HandledBy(func(ctx context.Context, files workspace.FS, r request) (answer response) {
-		session := &krm.Session{Namespace: r.Namespace, FromSources: true}
+		session := &krm.Session{Namespace: r.Namespace, FromSources: true, CRDs: r.Pack.Unpack().Objects(r.CRDs)}
 		b := newBuild(ctx, r, files, &step.Runner{Catalog: catalog(), Session: session, AllowExec: r.AllowExec, Timeout: r.ExecTimeout}, bases)
 		objects, err := b.run()
 		for _, object := range objects {
