@@ -115,11 +115,7 @@ func (r *rendering) runSteps(ctx context.Context, pipeline *steps, dir string, o
 	}
 	r.runner.Session.StoreRecords()
 	for _, task := range r.validatorsOf(pipeline) {
-		var copies []*manifest.Object
-		for _, object := range r.selectFor(task, objects) {
-			copies = append(copies, object.Clone())
-		}
-		if err := r.validate(ctx, task, dir, copies); err != nil {
+		if err := r.validate(ctx, task, dir, manifest.CloneAll(r.selectFor(task, objects))); err != nil {
 			return nil, err
 		}
 	}

@@ -23,8 +23,9 @@ func (c *comparison) addUnknownParts(p *unitPair) {
 		// A new or deleted unit is reported anyway, so its parts that have a digest need no entry of their own.
 		gone, added = slices.DeleteFunc(gone, hasDigest), slices.DeleteFunc(added, hasDigest)
 	}
-	// all has the parts that the change may affect without any sign of it. A part with a digest is not among them, since
-	// its digest differs whenever the change affects it.
+	// all has the parts that the change could alter without the plan noticing. A part with IsInPlace set is not among
+	// them, since it is only one missing value and its objects are still compared. Nor is a part with a digest, since
+	// the digest differs whenever the change alters the part.
 	all := slices.DeleteFunc(slices.Concat(added, gone), func(part *diag.Unavailable) bool { return part.IsInPlace || hasDigest(part) })
 	for _, part := range omissionsOf(p.Earlier) {
 		same := func(other *diag.Unavailable) bool { return isSamePart(part, other) }

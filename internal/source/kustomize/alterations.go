@@ -113,7 +113,8 @@ func (o *outliner) alteredBy(folder *Folder, patch types.Patch) (patterns []stri
 
 func alteredByReplacement(replacement types.Replacement) (patterns []string) {
 	for _, target := range replacement.Targets {
-		// A replacement with no fieldPaths writes metadata.name. kustomize refuses a target that selects nothing.
+		// A target with no fieldPaths writes metadata.name. A target with no select field is skipped, since the build
+		// reports it as an error.
 		if target != nil && target.Select != nil && (len(target.FieldPaths) == 0 || slices.ContainsFunc(target.FieldPaths, identityPath.MatchString)) {
 			patterns = append(patterns, target.Select.Kind)
 		}
