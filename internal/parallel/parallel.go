@@ -14,17 +14,24 @@ const batchesPerCore = 16
 // Each calls work once for every index below count, from several goroutines, and waits for all the calls. To keep
 // results in order, have work write to results[index].
 func Each(count int, work func(index int)) {
-	cores := runtime.GOMAXPROCS(0)
-	size := 1 + count/(cores*batchesPerCore)
+	size := 1 + count/(runtime.GOMAXPROCS(0)*batchesPerCore)
+	EachUnbatched((count+size-1)/size, func(batch int) {
+		for index := batch * size; index < min((batch+1)*size, count); index++ {
+			work(index)
+		}
+	})
+}
+
+// EachUnbatched is like [Each], but hands out the items one at a time. Use it for slow items, such as builds, since a
+// batch of those could keep one core busy long after the others have finished.
+func EachUnbatched(count int, work func(index int)) {
 	var group errgroup.Group
-	group.SetLimit(cores)
-	for start := 0; start < count; start += size {
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for index := range count {
 		group.Go(func() error {
-			for index := start; index < min(start+size, count); index++ {
-				work(index)
-			}
+			work(index)
 			return nil
 		})
 	}
-	_ = group.Wait() // No batch returns an error.
+	_ = group.Wait() // No item returns an error.
 }

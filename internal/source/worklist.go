@@ -2,11 +2,9 @@ package source
 
 import (
 	"context"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/kascade/kascade/internal/parallel"
 	"github.com/kascade/kascade/internal/workspace"
 )
 
@@ -19,20 +17,14 @@ func Work[Item any](ctx context.Context, progress workspace.Progress, items []It
 			progress.Start("building", len(items))
 		}
 		found := make([][]Item, len(items))
-		var group errgroup.Group
-		group.SetLimit(runtime.GOMAXPROCS(0))
-		for i, item := range items {
-			group.Go(func() error {
-				if ctx.Err() == nil {
-					found[i] = do(done+i, item)
-				}
-				if len(items) > 1 {
-					progress.Advance(1)
-				}
-				return nil
-			})
-		}
-		_ = group.Wait() // no item returns an error
+		parallel.EachUnbatched(len(items), func(i int) {
+			if ctx.Err() == nil {
+				found[i] = do(done+i, items[i])
+			}
+			if len(items) > 1 {
+				progress.Advance(1)
+			}
+		})
 		done, items = done+len(items), slices.Concat(found...)
 	}
 	return context.Cause(ctx)
