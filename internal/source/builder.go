@@ -79,9 +79,9 @@ func (b *Builder) Evaluate(ctx context.Context, unit Unit) (*Outcome, error) {
 	return outcome, nil
 }
 
-// build builds a unit. Render sets strict, and Evaluate does not. A strict build also runs the validators, and runs the
-// default pipeline on plain manifests. It stops after a step that fails, as kpt does, and returns an error for input that
-// cannot be read.
+// build builds a unit. Render and [tools.Sidecar] set strict, and Evaluate does not. A strict build also runs the
+// validators, and runs the default pipeline on plain manifests. It stops after a step that fails, as kpt does, and returns
+// an error for input that cannot be read.
 func (b *Builder) build(ctx context.Context, unit Unit, strict bool) (*Outcome, error) {
 	r := b.newRendering(unit, strict)
 	var err error

@@ -6,8 +6,8 @@ import (
 
 	"github.com/kascade/kascade/internal/checksum"
 	"github.com/kascade/kascade/internal/distinct"
-	"github.com/kascade/kascade/internal/source/deploy"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/source/deploy"
 	"github.com/kascade/kascade/internal/source/kustomize"
 	"github.com/kascade/kascade/internal/source/remote"
 	"github.com/kascade/kascade/internal/workspace"

@@ -22,7 +22,8 @@ type rendering struct {
 	impure   bool
 	omitted  []*diag.Unavailable
 	runner   *step.Runner
-	// strict is set for Render, and not for Evaluate. stopped is set once a step of a strict build has failed.
+	// strict is set for Render, and for the inner build of [tools.Sidecar]. stopped is set once a step of a strict build
+	// has failed.
 	strict  bool
 	stopped bool
 

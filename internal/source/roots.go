@@ -43,7 +43,7 @@ func (root Root) Build(ctx context.Context, tools deploy.Tools) ([]*manifest.Obj
 		return nil, err
 	}
 	if !tools.Files(checkout).Has(filepath.Join(checkout.Dir, helm.ChartFile)) {
-		return tools.Sidecar(ctx, checkout, deploy.SidecarOptions{})
+		return tools.Sidecar(ctx, checkout, deploy.SidecarOptions{GetsCRDs: true})
 	}
 	release := helm.Release{
 		Dir: checkout.Dir, Name: cmp.Or(root.ReleaseName, releaseNameOf(helm.NameOf(tools.Files(checkout), checkout.Dir))), Namespace: cmp.Or(root.Namespace, "default"),

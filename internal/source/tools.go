@@ -52,6 +52,8 @@ func (t *tools) Kustomize(ctx context.Context, checkout deploy.Checkout, extra d
 		options.LoadRestrictor = kustomize.Unrestricted
 	}
 	options.KubeVersion, options.APIVersions, options.RefusesCharts = cmp.Or(extra.KubeVersion, options.KubeVersion), extra.APIVersions, extra.RefusesCharts
+	// A deployer gives a function no CRDs, so the function may write what the cluster then refuses.
+	options.GivenCRDs = nil
 	if t.survey != nil {
 		inputs, complete := index.Predict(checkout.Dir, options)
 		t.addInputs(checkout, inputs)
@@ -117,6 +119,9 @@ func (t *tools) Sidecar(ctx context.Context, checkout deploy.Checkout, extra dep
 	options.Confine, options.Partial, options.FromSources, options.NoRecords = t.Files(checkout).Confine, true, true, true
 	options.Progress, options.FollowDeployers, options.Namespace = nil, false, cmp.Or(t.r.unit.Namespace, options.Namespace)
 	options.Pipeline, options.TrustPipeline, options.PlainFiles = extra.Pipeline, false, extra.PlainFiles
+	if options.CRDs = nil; extra.GetsCRDs {
+		options.CRDs = GivenCRDs{"": t.r.runner.Session.CRDs}
+	}
 	if extra.Pipeline != "" && extra.Pipeline != Default {
 		options.Pipeline = filepath.Join(checkout.Dir, extra.Pipeline)
 		t.DependOnSubtree(filepath.Dir(options.Pipeline)) // a Kptfile's configs lie beside it

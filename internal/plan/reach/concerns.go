@@ -74,7 +74,8 @@ func (r *relations) addConcerns(in *graph.Node, table kinds.Table, before, after
 
 // followSelectorsIn finds the objects in a unit that select a [lostLabel], such as a Service. Whether the selector still
 // matches a pod depends on every workload in its namespace. If it matches none, the objects that name the Service are
-// affected too. The units with either of those are therefore marked as needed.
+// affected too. Every unit with objects in that namespace, and every unit that may name the Service, is therefore marked
+// as needed.
 func (r *relations) followSelectorsIn(p *Pair) {
 	if len(r.lost) == 0 || p.Later == nil || r.searched[p] {
 		return

@@ -52,11 +52,14 @@ type KustomizeOptions struct {
 // DefaultPipeline is the value of [SidecarOptions.Pipeline] that selects kascade's default pipeline instead of a file.
 const DefaultPipeline = "default"
 
-// SidecarOptions are what an Application's parameters ask of kascade's own plugin.
+// SidecarOptions say how [Tools.Sidecar] builds a folder, for an Application or for a declared root.
 type SidecarOptions struct {
 	// Pipeline is [DefaultPipeline] or the path of a pipeline file, relative to the checkout's Dir. It is "" if the
 	// Application names no pipeline.
 	Pipeline string
 	// PlainFiles chooses the files of a folder that has no Kptfile or kustomization.
 	PlainFiles func(*workspace.Folder) ([]workspace.Entry, error)
+	// GetsCRDs gives the functions the CRDs that the user says the unit's cluster has. It is not set for Argo CD's plugin,
+	// which reads no config file.
+	GetsCRDs bool
 }

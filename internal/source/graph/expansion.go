@@ -13,7 +13,7 @@ import (
 // objects that were needed to work those units out. It is not modified once it is made.
 type expansion struct {
 	units []deploy.Unit
-	// fingerprints[i] is the [Work.Fingerprint] of units[i].
+	// fingerprints[i] identifies the settings of units[i]. [Graph.nodeWith] makes the unit's [Work.Fingerprint] from it.
 	fingerprints []string
 	// read has the files that were read, as paths from the top of the repository.
 	read    []string

@@ -81,7 +81,7 @@ type request struct {
 	Overlay                 workspace.Overlay
 	Remotes                 map[remote.Ref]fetched
 	Orphans                 []orphan
-	// Pack holds the objects that CRDs refers to.
+	// Pack holds the given CRDs in a form that can be sent to a worker. Each entry of the field CRDs points at an object in Pack.
 	Pack manifest.Pack
 	CRDs []manifest.ObjectRef
 }
@@ -152,7 +152,8 @@ func (x *Index) buildUntilSettled(ctx context.Context, workers *worker.Pool, dir
 	}
 	r := request{Options: options, Dir: dir, Confine: x.Files.Confine, NamesFrom: x.Files.NamesFrom, Overlay: x.overlay, Remotes: map[remote.Ref]fetched{}}
 	again := retry{Wanted: x.remotesOf(dir, options)}
-	// CRDs can be large, so they are sent only to a build that may run a function. Any remote base may list one.
+	// CRDs can be large, so they are sent only to a build that may run a function. A remote base may list a function, so a
+	// build with a remote base gets them too.
 	if options.GivenCRDs != nil && slices.ContainsFunc(x.closure(dir), func(f *Folder) bool { return f.mayRunPrograms() || f.hasRemote }) {
 		for _, crd := range options.GivenCRDs() {
 			r.CRDs = append(r.CRDs, r.Pack.Add(crd))
