@@ -18,12 +18,12 @@ func (b *Builder) ClusterNamed(name string) deploy.Cluster {
 	return cluster
 }
 
-// DeclaredClusterOf returns the declared cluster whose name is one of the folders in dir, or "". For example,
-// apps/prod/web gives "prod" if the user has declared that cluster. dir has slashes, and starts at the top of the
-// repository.
+// DeclaredClusterOf returns the declared cluster whose name is a folder, or a run of folders, in dir. It returns "" if there
+// is none. For example, apps/eu/prod/web gives "prod" or "eu/prod" if the user has declared that cluster. dir has slashes,
+// and starts at the top of the repository.
 func (b *Builder) DeclaredClusterOf(dir string) string {
 	for _, cluster := range b.Clusters {
-		if slices.Contains(strings.Split(dir, "/"), cluster.Name) {
+		if strings.Contains("/"+dir+"/", "/"+cluster.Name+"/") {
 			return cluster.Name
 		}
 	}
