@@ -52,7 +52,8 @@ func (t *tools) Kustomize(ctx context.Context, checkout deploy.Checkout, extra d
 		options.LoadRestrictor = kustomize.Unrestricted
 	}
 	options.KubeVersion, options.APIVersions, options.RefusesCharts = cmp.Or(extra.KubeVersion, options.KubeVersion), extra.APIVersions, extra.RefusesCharts
-	// A deployer gives a function no CRDs, so the function may write what the cluster then refuses.
+	// Flux and Argo CD pass no CRDs to a function, so this build passes none either. With the user's CRDs, a function
+	// could skip an edit that the real build makes, and lint would miss that the cluster rejects that edit.
 	options.GivenCRDs = nil
 	if t.survey != nil {
 		inputs, complete := index.Predict(checkout.Dir, options)

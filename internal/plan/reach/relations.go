@@ -24,7 +24,7 @@ type relations struct {
 	kinds map[manifest.GroupKind]bool
 	// named maps each string that [relations.follow] has found to the objects that contain it.
 	named map[string][]referrer
-	// followed has the objects whose texts are in named.
+	// followed has the objects whose strings [relations.follow] has already added to the map named.
 	followed  map[*manifest.Object]bool
 	addsKinds bool
 	concerns  map[concern]bool

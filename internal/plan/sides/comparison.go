@@ -17,7 +17,8 @@ import (
 // comparison decides, for each unit and each changed file, whether a plan can show its change or must list it as unknown.
 type comparison struct {
 	before, after *side
-	// difference takes paths as the later side has them.
+	// difference tells which files have changed. Give it a file's path on the later side, and it finds the same file on
+	// the earlier side.
 	difference *treediff.Difference
 	pairs      []*unitPair
 	// unbuilt counts the units that were not built, and whose objects were only predicted. See [reach.Pair.Outline].

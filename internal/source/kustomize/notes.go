@@ -11,7 +11,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// note adds a note about something that the build skips. A base that is included twice gets each note once.
+// note adds a note for the user, such as one about a skipped validator or a repeated key. Each note is added once, even
+// if its base is included twice. A base that causes a note is not kept for reuse, since reusing it would lose the note.
 func (b *build) note(note diag.Diagnostic) {
 	if b.unusual++; !b.noted[note] {
 		b.noted[note], b.notes = true, append(b.notes, note)
