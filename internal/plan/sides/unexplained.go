@@ -68,7 +68,8 @@ func (c *comparison) doubtFile(ctx context.Context, file changedSource) (reason 
 		case reason == reasonUnread:
 			reason = reasonUnused
 		}
-		if showsChange(p) {
+		// A doubted unit's objects are not compared, so they cannot show the file's edit.
+		if !p.isDoubted && showsChange(p) {
 			changing = append(changing, p)
 		}
 	}
