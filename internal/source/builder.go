@@ -53,7 +53,8 @@ func NewBuilder(options Options) (*Builder, error) {
 func (b *Builder) Workspace() *workspace.Workspace { return b.files }
 
 // KeepBuild makes the builder remember the next build of a kustomization. A Flux or Argo CD object that deploys the same
-// folder can then reuse the result.
+// folder can then reuse the result, but only if [Options.Confine] is the top of the repository. Otherwise that object
+// builds through an index of its own; see [Builder.confinedTo].
 func (b *Builder) KeepBuild(unit Unit) {
 	if unit.Kind == Kustomization {
 		b.index.Keep(unit.Dir)

@@ -82,6 +82,18 @@ func TestWhatIsMeantForAnOmittedPartStopsNothing(t *testing.T) {
 	}
 }
 
+func TestManyGeneratorsMayBeMeantForAnOmittedPart(t *testing.T) {
+	scenario.Enter(t, "testdata/partial.txtar")
+	generators := make([]string, maxRounds+1)
+	for i := range generators {
+		generators[i] = fmt.Sprintf("{name: far-%d, behavior: merge}", i)
+	}
+	write(t, "kustomization.yaml", "resources: [own.yaml, gap]\nconfigMapGenerator: ["+strings.Join(generators, ", ")+"]")
+	built, err := buildConfined(t, "", ".", Options{Partial: true})
+	require.NoError(t, err)
+	assert.Equal(t, "own a=1", summary(built.Objects))
+}
+
 func TestAGapExcusesOnlyWhatItCanExplain(t *testing.T) {
 	scenario.Enter(t, "testdata/partial.txtar")
 	for _, text := range []string{"replicas: [{name: far, count: 2}]", "configMapGenerator: [{name: far, behavior: merge}]"} {

@@ -140,7 +140,8 @@ func (x *Index) Build(ctx context.Context, workers *worker.Pool, dir string, opt
 	return built, diag.Join(answer.Faults)
 }
 
-// maxRounds bounds how often one kustomization is built, as remote bases could name new ones without end.
+// maxRounds bounds how often a build is repeated to add remote parts, since remote bases could name new ones without end.
+// A build that is repeated to leave out an [orphan] does not count, since each orphan is found only once.
 const maxRounds = 100
 
 // buildUntilSettled runs the build in a worker, and repeats it for as long as the worker asks for a [retry].
@@ -159,7 +160,10 @@ func (x *Index) buildUntilSettled(ctx context.Context, workers *worker.Pool, dir
 			r.CRDs = append(r.CRDs, r.Pack.Add(crd))
 		}
 	}
-	for range maxRounds {
+	for rounds := 0; rounds < maxRounds; {
+		if len(again.Wanted) > 0 {
+			rounds++
+		}
 		for _, ref := range again.Wanted {
 			r.Remotes[ref] = shared.openCached(options.Open, ref)
 		}
