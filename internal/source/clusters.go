@@ -19,13 +19,14 @@ func (b *Builder) ClusterNamed(name string) deploy.Cluster {
 }
 
 // DeclaredClusterOf returns the declared cluster whose name is a folder, or a run of folders, in dir. It returns "" if there
-// is none. For example, apps/eu/prod/web gives "prod" or "eu/prod" if the user has declared that cluster. dir has slashes,
-// and starts at the top of the repository.
-func (b *Builder) DeclaredClusterOf(dir string) string {
+// is none. For example, apps/eu/prod/web gives "prod" or "eu/prod" if the user has declared that cluster, and "eu/prod"
+// if both are declared. dir has slashes, and starts at the top of the repository.
+func (b *Builder) DeclaredClusterOf(dir string) (name string) {
+	holds := func(path, part string) bool { return strings.Contains("/"+path+"/", "/"+part+"/") }
 	for _, cluster := range b.Clusters {
-		if strings.Contains("/"+dir+"/", "/"+cluster.Name+"/") {
-			return cluster.Name
+		if holds(dir, cluster.Name) && (name == "" || holds(cluster.Name, name)) {
+			name = cluster.Name
 		}
 	}
-	return ""
+	return name
 }
