@@ -79,8 +79,8 @@ func (c *comparison) changedSources() (found []changedSource) {
 	return found
 }
 
-// entriesOf lists the entries that a folder has on either side. It leaves out links, whatever Git ignores, and hidden
-// files other than Flux's .sourceignore.
+// entriesOf lists the entries that a folder has on either side. It leaves out symbolic links, the entries that Git
+// ignores, and hidden files other than Flux's .sourceignore.
 func (c *comparison) entriesOf(dir string) []workspace.DirEntry {
 	return slices.DeleteFunc(c.difference.Entries(dir), func(entry workspace.DirEntry) bool {
 		isHidden := workspace.IsHidden(entry.Name) && entry.Name != sourceignore.IgnoreFile

@@ -182,8 +182,8 @@ func (t *Tree) Resolve(path string) string {
 		return p.path
 	}
 	path = workspace.Absolute(path)
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(t.Resolve(parent), filepath.Base(path))
+	if filepath.Dir(path) != path {
+		return workspace.InResolvedFolder(t, path)
 	}
 	return path
 }

@@ -52,8 +52,9 @@ func (b *Build) Reason() string {
 
 // Work surveys and builds a unit, each at most once. Several goroutines may use it at once.
 type Work struct {
-	// Fingerprint identifies all the settings that the result depends on. It does not cover the content of files. The
-	// fingerprints from the two sides of a plan can be compared.
+	// Fingerprint identifies the unit's own settings, such as its Helm values and namespace. It does not cover the content
+	// of files, or the settings of the whole run, such as the pipeline and the given CRDs. The fingerprints from the two
+	// sides of a plan can be compared.
 	Fingerprint string
 	Survey      func() *source.Survey
 
