@@ -37,11 +37,10 @@ func deployerOf(kind manifest.GroupKind) *deploy.Deployer {
 	return nil
 }
 
-// MayHoldDeployers reports whether a unit may hold a Flux or Argo CD object. It looks at the unit's files as well as its
-// build, so it can tell for a kustomization that cannot be built.
-func (g *Graph) MayHoldDeployers(n *Node) bool {
-	return len(g.deployerKindsIn(n)) > 0 || len(deployerKindsInFilesOf(n)) > 0
-}
+// MayHoldDeployers reports whether a unit may hold a Flux or Argo CD object. If the unit's [source.Survey] is complete,
+// the answer comes from its files, and holds even if the unit cannot be built. Otherwise the answer comes from the build,
+// and a failed build gives false.
+func (g *Graph) MayHoldDeployers(n *Node) bool { return len(g.deployerKindsIn(n)) > 0 }
 
 // deployerKindsIn returns the kinds of deployer that a unit may hold. It builds the unit only if a survey cannot tell.
 func (g *Graph) deployerKindsIn(n *Node) (held []manifest.GroupKind) {
@@ -51,11 +50,6 @@ func (g *Graph) deployerKindsIn(n *Node) (held []manifest.GroupKind) {
 		}
 		return held
 	}
-	return deployerKindsInFilesOf(n)
-}
-
-// deployerKindsInFilesOf returns the kinds of deployer that a unit's [source.Survey] finds in its local files.
-func deployerKindsInFilesOf(n *Node) (held []manifest.GroupKind) {
 	for _, deployer := range deployers {
 		for _, kind := range deployer.Kinds {
 			if n.Survey().MayHold(kind) {
