@@ -27,8 +27,8 @@ type Survey struct {
 	Omitted []*diag.Unavailable
 	// IsAboveTop is set if a folder that the unit names is found only above the assumed top of the repository.
 	IsAboveTop bool
-	// ValuesFiles are the paths of the files that the unit's charts take values from, other than a chart's own
-	// values.yaml.
+	// ValuesFiles are the paths of the files that the unit's charts may take values from, other than a chart's own
+	// values.yaml. For a kustomization with a local chart, the list has every file that the build's kustomizations name.
 	ValuesFiles []string
 	// Outline predicts which objects the unit would give. The prediction is made at the first call, and then reused.
 	Outline func() kustomize.Outline

@@ -90,8 +90,8 @@ func (c *search) follow(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("%s%w", c.BeforePrefix, err)
 	}
-	// Suppose that an Application deploys a folder of other Applications, and the change removes the first one. The folder
-	// is then no longer deployed, and must not be taken for a new entry point.
+	// Suppose that a parent Application deploys a folder of child Applications, and the change removes the parent. The
+	// folder is then no longer deployed, and must not be taken for a new entry point.
 	displaced := before.Displaced()
 	maps.DeleteFunc(displaced, func(key string, _ bool) bool { return after.DeploysItself(key) })
 	for key := range displaced {

@@ -174,7 +174,8 @@ func (b *build) collect(built resmap.ResMap) ([]*manifest.Object, error) {
 	return objects, err
 }
 
-// kustomizeVersion is the release of kustomize that has the library in go.mod.
+// kustomizeVersion is the release of the kustomize program that uses the same version of sigs.k8s.io/kustomize/api as
+// kascade does. Update it whenever that module's version changes in kascade's go.mod.
 const kustomizeVersion = "v5.8.2"
 
 // correctManagedBy corrects the app.kubernetes.io/managed-by label that buildMetadata asks for. The library writes
