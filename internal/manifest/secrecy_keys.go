@@ -2,7 +2,10 @@ package manifest
 
 import "regexp"
 
-var validSecretKey = regexp.MustCompile(`^[-._a-zA-Z0-9]{1,253}$`)
+const maxSecretKeyLength = 253
+
+// secretKeySyntax leaves the length unchecked, since compiling a count such as {1,253} would slow every start.
+var secretKeySyntax = regexp.MustCompile(`^[-._a-zA-Z0-9]+$`)
 
 // HiddenKeys returns the keys of a Secret's data that may themselves be secret text. The arguments are versions of the
 // same map, such as those before and after a change. It returns nil unless s is [SecretData].
@@ -19,7 +22,7 @@ func (s Secrecy) HiddenKeys(versions ...*Node) map[string]bool {
 	for _, version := range versions {
 		for key, value := range version.Entries() {
 			hidden[key], valued[key] = true, valued[key] || !isPadding(value)
-			anyInvalid = anyInvalid || !validSecretKey.MatchString(key)
+			anyInvalid = anyInvalid || len(key) > maxSecretKeyLength || !secretKeySyntax.MatchString(key)
 		}
 	}
 	for key := range valued {

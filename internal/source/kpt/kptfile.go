@@ -101,8 +101,10 @@ func (r *reader) functions(list manifest.Field) []Function {
 	return functions
 }
 
+const maxTagLength = 128
+
 var (
-	exactTag = regexp.MustCompile(`^\w[\w.-]{0,127}$`)
+	exactTag = regexp.MustCompile(`^\w[\w.-]*$`)
 	// imageVersion matches the tag and digest at the end of an image. It does not match the port in localhost:5000/fn,
 	// because a slash follows the port.
 	imageVersion = regexp.MustCompile(`[:@][^/]*$`)
@@ -116,6 +118,8 @@ func (r *reader) image(step manifest.Field) string {
 	case tag == "":
 	case image == "":
 		r.failf(step.Get("tag"), "only an image has a tag; remove it")
+	case len(tag) > maxTagLength:
+		r.failf(step.Get("tag"), "a tag has at most %d characters; shorten it", maxTagLength)
 	case !exactTag.MatchString(tag):
 		r.failf(step.Get("tag"), "%q is a range, which only a registry can resolve; give an exact tag", tag)
 	default:
