@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/kascade/kascade/internal/memo"
 	"github.com/kascade/kascade/internal/source/remote"
@@ -24,12 +25,13 @@ type Index struct {
 	overlay workspace.Overlay
 	base    *Index
 
-	folders     memo.Map[string, *Folder]
-	sketches    memo.Map[string, Outline]
-	texts       memo.Map[string, *text]
-	alterations memo.Map[*Folder, func(kind string) bool]
-	cached      remote.Folders
-	ownParsed   Parsed
+	folders      memo.Map[string, *Folder]
+	sketches     memo.Map[string, Outline]
+	texts        memo.Map[string, *text]
+	alterations  memo.Map[*Folder, func(kind string) bool]
+	replacements memo.Map[*Folder, []types.Replacement]
+	cached       remote.Folders
+	ownParsed    Parsed
 	// kept has a [keptBuild] for each folder that was given to Keep.
 	kept sync.Map
 }

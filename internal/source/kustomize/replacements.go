@@ -13,7 +13,11 @@ import (
 
 // replacementsOf returns the replacements in a kustomization and in its plugin configs. If an entry names a file, the
 // replacements in that file are included.
-func (o *outliner) replacementsOf(folder *Folder) (replacements []types.Replacement) {
+func (o *outliner) replacementsOf(folder *Folder) []types.Replacement {
+	return o.index.replacements.Get(folder, func() []types.Replacement { return o.readReplacements(folder) })
+}
+
+func (o *outliner) readReplacements(folder *Folder) (replacements []types.Replacement) {
 	entries := slices.Clone(folder.content.Replacements)
 	for _, config := range folder.configs {
 		entries = append(entries, decoded[struct{ Replacements []types.ReplacementField }](config.Node()).Replacements...)
