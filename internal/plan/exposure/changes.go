@@ -50,15 +50,16 @@ func WeighPolicies(set *change.Set) {
 		add(later, p, p.Latest().AppliedWith, set.Live(p))
 	}
 	for _, c := range set.Changes {
-		switch d := c.Pair.Latest(); {
+		policy := c.Pair.Latest()
+		switch in := (namespace{policy.AppliedWith, c.ID.Namespace}); {
 		case !isWanted(c):
 		case c.Effect == effect.Create:
-			expose(c, openedBeside(earlier[namespace{d.AppliedWith, c.ID.Namespace}], d.Object.Node(), directions...), nil)
-		case c.Effect == effect.Delete && isLifted(d.Object.Node(), later[namespace{d.AppliedWith, c.ID.Namespace}]):
+			expose(c, openedBeside(earlier[in], policy.Object.Node(), directions...), nil)
+		case c.Effect == effect.Delete && isLifted(policy.Object.Node(), later[in]):
 			c.Note("any pod that it selected is open to all traffic, unless another policy limits it")
 		case (c.Effect == effect.Update || c.Effect == effect.Exposure) && c.Pair.Stays() && c.TakesPlace():
-			weighWiderSelector(c, earlier[namespace{d.AppliedWith, c.ID.Namespace}])
-			weighNewDirections(c, earlier[namespace{d.AppliedWith, c.ID.Namespace}])
+			weighWiderSelector(c, earlier[in])
+			weighNewDirections(c, earlier[in])
 		}
 	}
 }
