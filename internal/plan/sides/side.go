@@ -116,7 +116,8 @@ func (s *side) basesAmong(others []plan.Unit) map[string]bool {
 	}
 	for _, unit := range others {
 		if !own[unit.Name] && unit.Owner == nil {
-			_, bases[unit.Name] = kustomize.FileIn(s.files().Files(), filepath.Join(s.path, unit.Name))
+			file, found := kustomize.FileIn(s.files().Files(), filepath.Join(s.path, unit.Name))
+			bases[unit.Name] = found && s.graph.Builds(file)
 		}
 	}
 	return bases
