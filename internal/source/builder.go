@@ -71,11 +71,11 @@ func ServeIfWorker(catalog func() krm.Catalog) {
 // pipeline. A step that fails does not stop the build, and a file that cannot be read is listed in [Outcome.Unreadable].
 //
 // An error means that the usage or a config is wrong, or that the unit cannot be built. The outcome then has only Inputs,
-// Impure and Omitted.
+// Impure, Omitted and Functions.
 func (b *Builder) Evaluate(ctx context.Context, unit Unit) (*Outcome, error) {
 	outcome, err := b.build(ctx, unit, false)
 	if err != nil {
-		return &Outcome{Inputs: outcome.Inputs, Impure: outcome.Impure, Omitted: outcome.Omitted}, err
+		return &Outcome{Inputs: outcome.Inputs, Impure: outcome.Impure, Omitted: outcome.Omitted, Functions: outcome.Functions}, err
 	}
 	return outcome, nil
 }

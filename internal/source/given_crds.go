@@ -1,6 +1,7 @@
 package source
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/kascade/kascade/internal/diag"
@@ -20,6 +21,9 @@ func (g GivenCRDs) In(cluster string) []*manifest.Object {
 	}
 	return slices.Concat(g[cluster], g[""])
 }
+
+// Equal reports whether both sets give each cluster the same CRDs, in the same order.
+func (g GivenCRDs) Equal(other GivenCRDs) bool { return maps.EqualFunc(g, other, AreSame) }
 
 // ReadCRDs returns the CustomResourceDefinitions in a file, or in the files under a folder. It passes over other objects.
 func ReadCRDs(files *workspace.Workspace, path string) (crds []*manifest.Object, err error) {

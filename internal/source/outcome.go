@@ -65,6 +65,11 @@ func (o *Outcome) Without(files map[string]bool) *Outcome {
 	return &rest
 }
 
+// AreSame reports whether two lists have objects with the same content, in the same order.
+func AreSame(earlier, later []*manifest.Object) bool {
+	return slices.EqualFunc(earlier, later, func(a, b *manifest.Object) bool { return manifest.Equal(a.Node(), b.Node()) })
+}
+
 // outcome sorts the objects into those that are applied and those that are not.
 func (r *rendering) outcome() *Outcome {
 	outcome := &Outcome{

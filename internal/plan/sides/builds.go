@@ -2,9 +2,8 @@ package sides
 
 import (
 	"cmp"
-	"slices"
 
-	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/graph"
 )
 
@@ -21,9 +20,5 @@ func showsChange(p *unitPair) bool {
 	if cmp.Or(failure(p.Earlier), failure(p.Later)) != nil {
 		return false
 	}
-	return !areSame(p.Earlier.All(), p.Later.All())
-}
-
-func areSame(earlier, later []*manifest.Object) bool {
-	return slices.EqualFunc(earlier, later, func(a, b *manifest.Object) bool { return manifest.Equal(a.Node(), b.Node()) })
+	return !source.AreSame(p.Earlier.All(), p.Later.All())
 }

@@ -74,7 +74,7 @@ func (c *comparison) mayReach(p *unitPair, omitted []*diag.Unavailable) bool {
 			changed = append(changed, file)
 		}
 	}
-	if !areSame(localConfigOf(p.Earlier), localConfigOf(p.Later)) {
+	if !source.AreSame(localConfigOf(p.Earlier), localConfigOf(p.Later)) {
 		return true
 	}
 	if slices.ContainsFunc(changed, func(file changedSource) bool { return c.isOnlyForOmitted(p, file) }) {

@@ -144,5 +144,5 @@ func (c *comparison) makesDifference(ctx context.Context, p *unitPair, file chan
 		return false
 	}
 	outcome, err := builder.Evaluate(ctx, p.After.Unit)
-	return err != nil || !areSame(outcome.Objects, p.Later.Objects)
+	return err != nil || !source.AreSame(outcome.Objects, p.Later.Objects)
 }

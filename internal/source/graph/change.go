@@ -58,7 +58,15 @@ func (c Change) hasSameInputs(work *Work) bool {
 	if !c.After.Builder.HasSamePipeline(c.Before.Builder) || c.Difference.Reaches(survey.Inputs) {
 		return false
 	}
+	// A function reads the given CRDs to decide what it may write, and those CRDs are not among a unit's inputs.
+	if !c.hasSameCRDs() && len(work.Build().Functions) > 0 {
+		return false
+	}
 	return survey.Complete && !c.DistrustSurveys || !work.Build().Impure && !c.Difference.Reaches(work.Build().Inputs)
+}
+
+func (c Change) hasSameCRDs() bool {
+	return c.After.sameCRDs.Get(c.Before, func() bool { return c.After.Builder.CRDs.Equal(c.Before.Builder.CRDs) })
 }
 
 // hasSameRepository reports whether a deployer's URL and path lead to the same folder in both graphs.

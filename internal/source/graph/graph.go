@@ -49,6 +49,8 @@ type Graph struct {
 	anchors         memo.Map[*Node, string]
 	reads           memo.Map[*Work, []string]
 	relatives       memo.Map[string, string]
+	// sameCRDs remembers whether another graph was given the same CRDs as this one, since CRDs are slow to compare.
+	sameCRDs memo.Map[*Graph, bool]
 }
 
 // Open returns the graph of the units under the paths, and of everything that those units deploy. If some input cannot be
