@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -63,6 +64,22 @@ func TestFetchLetsAPlanSeeIntoRemoteBases(t *testing.T) {
 
 	assert.Contains(t, run(t, 2, own.Dir, "render", "--allow-remote", "--allow-host", gitHost, "web"), "the host "+site+" is not allowed")
 	assert.Contains(t, run(t, 0, own.Dir, "render", "--allow-remote", "--allow-host", gitHost, "--allow-host", site, "web"), "web:2")
+}
+
+func TestAPlanSeesAWorkloadInAnUnchangedRemoteBase(t *testing.T) {
+	remotetest.Isolate(t)
+	vendor, own := remotetest.NewGitServer(t).Repository(t, "vendor/web"), remotetest.NewRepository(t, t.TempDir())
+	vendor.Commit(remotetest.Files{
+		"deploy/kustomization.yaml": "resources: [web.yaml]",
+		"deploy/web.yaml":           strings.Replace(deploymentOf("web:1"), "image:", "envFrom: [{configMapRef: {name: settings}}], image:", 1),
+	})
+	settings := func(colour string) string {
+		return "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {colour: " + colour + "}}"
+	}
+	own.Commit(remotetest.Files{"web/kustomization.yaml": "resources: ['" + vendor.URL + "//deploy?ref=main']", "settings.yaml": settings("red")})
+	remotetest.Files{"settings.yaml": settings("blue")}.WriteTo(t, own.Dir)
+	run(t, 0, own.Dir, "fetch")
+	assert.Contains(t, run(t, 0, own.Dir, "plan", "--base=HEAD"), "Deployment web will not restart for this")
 }
 
 func TestFetchResolvesAChartsRangeAgain(t *testing.T) {

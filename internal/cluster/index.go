@@ -107,14 +107,14 @@ func (x *Index) mayDefine(n *graph.Node, group string) bool {
 	})
 }
 
-// identitiesIn returns the IDs of the CRDs and policies that a unit's build may contain. It leaves out those from the unit's
-// Helm charts.
+// identitiesIn returns the IDs of the CRDs and policies that a unit's build may contain. It may leave out those from the
+// unit's Helm charts.
 func (x *Index) identitiesIn(n *graph.Node) []manifest.ID {
 	return x.identities.Get(n.Work, func() []manifest.ID { return x.findIdentities(n) })
 }
 
 func (x *Index) findIdentities(n *graph.Node) (ids []manifest.ID) {
-	if n.Kind == source.Plain || n.Kind == source.Package { // A survey does not list the objects of these units.
+	if !n.Survey().Complete { // Only a build lists all the objects of such a unit.
 		supply := x.SupplyOf(n)
 		for _, object := range slices.Concat(supply.CRDs, supply.Policies) {
 			ids = append(ids, kinds.Resolve(object.ID(), x.NamespaceOf(n)))

@@ -9,14 +9,16 @@ import (
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/source/deploy"
+	"github.com/kascade/kascade/internal/source/helm"
 	"github.com/kascade/kascade/internal/source/kustomize"
+	"github.com/kascade/kascade/internal/source/remote"
 	"github.com/kascade/kascade/internal/workspace"
 )
 
 // Survey is what can be known of a unit without building it.
 type Survey struct {
 	// Inputs lists every input that a build would report, and perhaps more. Complete is set if the build's result depends
-	// on nothing but Inputs.
+	// on nothing but Inputs and on cached charts. If it is not set, only a build shows which objects the unit has.
 	Inputs   []workspace.Input
 	Complete bool
 	// Assumptions are the guesses that were made about which repository an address means.
@@ -36,8 +38,8 @@ type Survey struct {
 	parts []func() kustomize.Outline
 	// substituter is nil unless the unit's deployer fills in variables.
 	substituter deploy.Substituter
-	// charts has one function for each of the unit's charts. The function reports whether the chart's files contain a
-	// text.
+	// charts has one function for each of the unit's charts. The function reports whether the chart's files or
+	// values contain a text.
 	charts []func(text string) bool
 }
 
@@ -45,8 +47,34 @@ func (s *Survey) add(complete bool, outline func() kustomize.Outline) {
 	s.Complete, s.parts = s.Complete && complete, append(s.parts, outline)
 }
 
-func (s *Survey) addCharts(mentions []func(text string) bool, valuesFiles []string) {
-	s.charts, s.ValuesFiles = append(s.charts, mentions...), append(s.ValuesFiles, valuesFiles...)
+// addChart adds a Helm chart. mentions reports whether the chart's files or values contain a text.
+func (s *Survey) addChart(mentions func(text string) bool) {
+	s.add(true, func() kustomize.Outline { return kustomize.Outline{Open: true, Mentions: mentions} })
+	s.charts = append(s.charts, mentions)
+}
+
+// surveyKustomization adds the kustomization in dir to a survey, and returns the inputs that its build would report.
+func (b *Builder) surveyKustomization(s *Survey, index *kustomize.Index, dir string, options kustomize.Options) []workspace.Input {
+	inputs, complete := index.Predict(dir, options)
+	charts, valuesFiles := index.Charts(dir)
+	for _, ref := range index.RemotesOf(dir, options) {
+		switch cached, err := b.openRemote(ref); {
+		case ref.Kind != remote.Chart:
+			// The index does not read remote bases and files. If a build can get one, the survey misses its objects.
+			complete = complete && err != nil && b.OpenBase == nil
+		case err == nil:
+			surveyed, _ := b.confinedTo(deploy.Checkout{Root: cached}).charts.Survey(helm.Release{Dir: cached}) // the build reports a fault
+			charts = append(charts, surveyed.Mentions)
+		}
+	}
+	s.add(complete, func() kustomize.Outline { return index.Outline(dir) })
+	s.ValuesFiles = append(s.ValuesFiles, valuesFiles...)
+	// Values may hold whole objects, as the extraObjects of many charts do.
+	inValues := index.ValuesMention(dir)
+	for _, inChart := range charts {
+		s.addChart(func(text string) bool { return inValues(text) || inChart(text) })
+	}
+	return inputs
 }
 
 // Survey finds out what it can about a unit without building it. For plain manifests and kpt packages it returns an empty
@@ -62,10 +90,8 @@ func (b *Builder) Survey(ctx context.Context, unit Unit) *Survey {
 		if r.hasUnknownBuilder() { // the build lifts the load restrictions if it has to
 			options.LoadRestrictor = kustomize.Unrestricted
 		}
-		inputs, complete := b.index.Predict(unit.Dir, options)
-		r.recorder.AddAll(inputs)
-		s.add(complete && err == nil, func() kustomize.Outline { return b.index.Outline(unit.Dir) })
-		s.addCharts(b.index.Charts(unit.Dir))
+		s.Complete = err == nil
+		r.recorder.AddAll(b.surveyKustomization(s, b.index, unit.Dir, options))
 	case Deployed:
 		t := r.newTools(s)
 		// In a survey, the tools only record what kustomize and Helm would read. If the recipe fails here, a real build

@@ -56,10 +56,7 @@ func (t *tools) Kustomize(ctx context.Context, checkout deploy.Checkout, extra d
 	// could skip an edit that the real build makes, and lint would miss that the cluster rejects that edit.
 	options.GivenCRDs = nil
 	if t.survey != nil {
-		inputs, complete := index.Predict(checkout.Dir, options)
-		t.addInputs(checkout, inputs)
-		t.survey.add(complete, func() kustomize.Outline { return index.Outline(checkout.Dir) })
-		t.survey.addCharts(index.Charts(checkout.Dir))
+		t.addInputs(checkout, t.builder.surveyKustomization(t.survey, index, checkout.Dir, options))
 		return nil, nil
 	}
 	built, err := index.Build(ctx, t.builder.Workers, checkout.Dir, options)
@@ -89,10 +86,9 @@ func (t *tools) Helm(ctx context.Context, checkout deploy.Checkout, release helm
 	}
 	surveyed, err := charts.Survey(release)
 	t.addInputs(checkout, surveyed.Inputs)
-	t.survey.addCharts(nil, release.ValuesFiles())
+	t.survey.ValuesFiles = append(t.survey.ValuesFiles, release.ValuesFiles()...)
 	if err == nil {
-		t.survey.add(true, func() kustomize.Outline { return kustomize.Outline{Open: true, Mentions: surveyed.Mentions} })
-		t.survey.charts = append(t.survey.charts, surveyed.Mentions)
+		t.survey.addChart(surveyed.Mentions)
 	}
 	return nil, err
 }

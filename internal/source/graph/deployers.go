@@ -38,13 +38,12 @@ func deployerOf(kind manifest.GroupKind) *deploy.Deployer {
 }
 
 // MayHoldDeployers reports whether a unit may hold a Flux or Argo CD object. If the unit's [source.Survey] is complete,
-// the answer comes from its files, and holds even if the unit cannot be built. Otherwise the answer comes from the build,
-// and a failed build gives false.
+// or the unit cannot be built, the answer comes from its files. Otherwise the answer comes from the build.
 func (g *Graph) MayHoldDeployers(n *Node) bool { return len(g.deployerKindsIn(n)) > 0 }
 
 // deployerKindsIn returns the kinds of deployer that a unit may hold. It builds the unit only if a survey cannot tell.
 func (g *Graph) deployerKindsIn(n *Node) (held []manifest.GroupKind) {
-	if n.Kind == source.Plain || !n.Survey().Complete {
+	if n.buildShowsMore() {
 		for _, object := range g.deployersIn(n, nil) {
 			held = append(held, object.GroupKind())
 		}

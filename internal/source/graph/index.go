@@ -74,7 +74,7 @@ func (x *index) holders(kind labelledKind, name string) []*Node {
 
 // namesOf returns the names that the unit's objects of a kind may have.
 func (n *Node) namesOf(kind manifest.GroupKind) (names []string) {
-	if !n.Survey().Complete {
+	if n.buildShowsMore() {
 		for _, object := range n.Build().Objects {
 			if object.GroupKind() == kind {
 				names = append(names, object.Name())

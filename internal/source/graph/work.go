@@ -81,6 +81,10 @@ func (w *Work) Built() *Build {
 	return w.build
 }
 
+// buildShowsMore reports whether the unit's build may have objects that its survey does not show. A build that fails has no
+// objects at all. The unit is built only if its survey is not complete.
+func (w *Work) buildShowsMore() bool { return !w.Survey().Complete && w.Build().Err == nil }
+
 // Forget lets go of the result, to save memory.
 func (w *Work) Forget() {
 	w.mutex.Lock()

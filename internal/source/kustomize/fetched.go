@@ -45,9 +45,9 @@ func (r reference) version() string {
 	return cmp.Or(key.Version, remote.WithoutCredentials(r.target))
 }
 
-// remotesOf returns the remote bases, files and charts that a folder's local kustomizations name. A remote base may name
+// RemotesOf returns the remote bases, files and charts that a folder's local kustomizations name. A remote base may name
 // more, and only a build finds those.
-func (x *Index) remotesOf(dir string, options Options) (keys []remote.Ref) {
+func (x *Index) RemotesOf(dir string, options Options) (keys []remote.Ref) {
 	for _, folder := range x.closure(dir) {
 		if options.rendersCharts() {
 			keys = append(keys, folder.remoteCharts...)

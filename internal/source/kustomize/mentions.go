@@ -27,6 +27,20 @@ func (x *Index) mentions(dir string) func(word string) bool {
 	}
 }
 
+// ValuesMention returns a test for whether a text may be in the values that a folder's build gives to its Helm charts. The
+// test searches each kustomization that names a chart, and the files that it names outside its resources.
+func (x *Index) ValuesMention(dir string) func(text string) bool {
+	var paths []string
+	for _, folder := range x.closure(dir) {
+		if folder.hasCharts {
+			paths = slices.Concat(paths, folder.Tooling, []string{folder.File})
+		}
+	}
+	return func(text string) bool {
+		return slices.ContainsFunc(paths, func(path string) bool { return x.textOf(path).has(text) })
+	}
+}
+
 func (x *Index) textOf(path string) *text {
 	if x.base != nil && !x.isOverlaid(path) {
 		return x.base.textOf(path)

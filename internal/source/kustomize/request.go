@@ -152,7 +152,7 @@ func (x *Index) buildUntilSettled(ctx context.Context, workers *worker.Pool, dir
 		terms.ProgramTime = max(options.ExecTimeout, step.DefaultTimeout)
 	}
 	r := request{Options: options, Dir: dir, Confine: x.Files.Confine, NamesFrom: x.Files.NamesFrom, Overlay: x.overlay, Remotes: map[remote.Ref]fetched{}}
-	again := retry{Wanted: x.remotesOf(dir, options)}
+	again := retry{Wanted: x.RemotesOf(dir, options)}
 	// CRDs can be large, so they are sent only to a build that may run a function. A remote base may list a function, so a
 	// build with a remote base gets them too.
 	if options.GivenCRDs != nil && slices.ContainsFunc(x.closure(dir), func(f *Folder) bool { return f.mayRunPrograms() || f.hasRemote }) {
