@@ -139,7 +139,7 @@ func (s *Server) verdictOn(sub *submission, a answer) *Verdict {
 		}
 	}
 	v.Errors, v.Doubtful = sub.sort(refused, sub.locator.problemsOf(slices.DeleteFunc(a.errors, sub.isLooseName)))
-	v.Warnings, _ = sub.sort(warnings, sub.locator.warningsOf(a.warnings))
+	v.Warnings, _ = sub.sort(warnings, slices.DeleteFunc(sub.locator.warningsOf(a.warnings), sub.isRefusedRepeat))
 	return v
 }
 

@@ -3,6 +3,7 @@ package apiserver
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 
@@ -38,6 +39,16 @@ func (s *submission) checkMergeable() {
 			s.problems = append(s.problems, p)
 		}
 	}
+}
+
+// isRefusedRepeat reports whether a warning is about a repeated item in a list that server-side apply refuses. Such a
+// warning only says again what the error says.
+func (s *submission) isRefusedRepeat(warning Problem) bool {
+	isRepeat := strings.HasPrefix(warning.Message, "duplicate") || strings.HasPrefix(warning.Message, "hides previous definition")
+	return isRepeat && slices.ContainsFunc(s.problems, func(p Problem) bool {
+		// The warning points to an item, such as env[1], or to a field of the item, such as hostAliases[1].ip.
+		return p.Cause == NotMergeable && warning.Path.Within(p.Path) && len(warning.Path) <= len(p.Path)+2
+	})
 }
 
 // mergeClientSide is the three-way merge of kubectl apply.

@@ -12,6 +12,7 @@ import (
 	"github.com/kascade/kascade/internal/lint"
 	"github.com/kascade/kascade/internal/lint/rules"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
 // scene is some objects, and what lint must find in them.
@@ -23,6 +24,12 @@ type scene struct {
 
 func checkScenes(t *testing.T, scenes []scene) {
 	t.Helper()
+	checkScenesUnder(t, syncpolicy.Policy{}, scenes)
+}
+
+// checkScenesUnder lints each scene as if it were applied with the given sync policy.
+func checkScenesUnder(t *testing.T, applied syncpolicy.Policy, scenes []scene) {
+	t.Helper()
 	policy := lint.Policy{Disable: []string{"invalid-field"}} // The scenes' pods have no containers, to stay short.
 	for _, s := range scenes {
 		t.Run(s.name, func(t *testing.T) {
@@ -30,7 +37,7 @@ func checkScenes(t *testing.T, scenes []scene) {
 			require.NoError(t, err)
 			require.Len(t, file.Objects, len(s.objects))
 			var ids []string
-			for _, finding := range lint.Check(rules.Input{Objects: file.Objects}, policy).Findings {
+			for _, finding := range lint.Check(rules.Input{Objects: file.Objects, Policy: applied}, policy).Findings {
 				ids = append(ids, finding.Rule.ID)
 				_, shown := finding.Excerpt()
 				assert.True(t, shown, "nothing edits this input, so %s must point to its line", finding.Rule.ID)

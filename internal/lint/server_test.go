@@ -3,6 +3,8 @@ package lint_test
 import (
 	"strings"
 	"testing"
+
+	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
 const onePod = "{containers: [{name: a, image: a}]}"
@@ -81,5 +83,17 @@ func TestWarningsThatNobodyCanActOn(t *testing.T) {
 		{"a controller's finalizer", []string{"{apiVersion: example.com/v1, kind: Cart, metadata: {name: a, finalizers: [cleanup.example.com]}}"}, ""},
 		{"a fraction of a large unit", []string{withMemory("1.2Gi")}, ""},
 		{"but not thousandths of a byte", []string{withMemory("512m")}, "server-warning"},
+	})
+}
+
+func TestWarningsBesideAListThatServerSideApplyRefuses(t *testing.T) {
+	pod := func(spec string) []string { return []string{object("v1 Pod", "shop/a", spec)} }
+	const repeated = "name: a, image: a, env: [{name: A}, {name: A}]"
+	checkScenesUnder(t, syncpolicy.Policy{ServerSide: true}, []scene{
+		{"a repeated variable is reported once", pod("containers: [{" + repeated + "}]"), "server-side-apply"},
+		{"a repeated pull secret is reported once", pod("imagePullSecrets: [{name: a}, {name: a}], containers: [{name: a, image: a}]"), "server-side-apply"},
+		{"another field keeps its warning", pod("containers: [{" + repeated + ", resources: {limits: {memory: 512m}}}]"), "server-side-apply server-warning"},
+		{"a repeat across two lists keeps its warning",
+			pod("containers: [{" + repeated + ", ports: [{containerPort: 80}]}, {name: b, image: b, ports: [{containerPort: 80}]}]"), "server-side-apply server-warning"},
 	})
 }

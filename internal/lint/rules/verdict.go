@@ -43,9 +43,6 @@ func faultsOf(s *subject, verdict *apiserver.Verdict) (faults []fault) {
 // skips a field for which a rule or an earlier stage has already reported an error.
 func (u *unit) askServer(s *subject, found *[]Finding) {
 	own, ofParts := faultsOf(s, u.Server.Create(s.Object, s.mode)), u.judgeParts(s)
-	if slices.ContainsFunc(own, func(f fault) bool { return f.rule == serverSideApply }) { // The server also warns of the same repeated item.
-		own = slices.DeleteFunc(own, func(f fault) bool { return f.rule == serverWarning })
-	}
 	isError := func(f fault) bool { return f.rule.Severity == krm.Error }
 	isWarning := func(f fault) bool { return !isError(f) }
 	stages := [][]fault{slices.DeleteFunc(slices.Clone(ofParts), isWarning), own, slices.DeleteFunc(ofParts, isError)}
