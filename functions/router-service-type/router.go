@@ -2,7 +2,6 @@ package routerservicetype
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/kascade/kascade/internal/hypershift"
 	"github.com/kascade/kascade/internal/krm"
@@ -37,11 +36,7 @@ func typeOf(service *manifest.Object) serviceType {
 
 func (r router) typeField() manifest.Field { return r.service.Get("spec", "type") }
 
-// isPrivate reports whether the Service is a private-router. Any name that contains that word counts, so that a prefix
-// or suffix cannot make the Service public.
-func (r router) isPrivate() bool {
-	return slices.ContainsFunc(r.service.Names(), func(name string) bool { return strings.Contains(name, hypershift.PrivateRouter) })
-}
+func (r router) isPrivate() bool { return hypershift.IsPrivateRouter(r.service) }
 
 func (r router) hasNoClusterIP() bool {
 	spec := r.service.Get("spec")

@@ -1,12 +1,24 @@
 package hypershift
 
-import "github.com/kascade/kascade/internal/loadbalancer"
+import (
+	"slices"
+	"strings"
+
+	"github.com/kascade/kascade/internal/loadbalancer"
+	"github.com/kascade/kascade/internal/manifest"
+)
 
 // The names of a control plane's router Services.
 const (
 	Router        = "router"
 	PrivateRouter = "private-router"
 )
+
+// IsPrivateRouter reports whether a Service is a private router. Any name that contains "private-router" counts, so that a
+// prefix or suffix cannot make the Service public. So does a name that the Service had earlier in a kustomize build.
+func IsPrivateRouter(service *manifest.Object) bool {
+	return slices.ContainsFunc(service.Names(), func(name string) bool { return strings.Contains(name, PrivateRouter) })
+}
 
 var clouds = map[Platform]loadbalancer.Cloud{
 	AWS: loadbalancer.AWS, Azure: loadbalancer.Azure, GCP: loadbalancer.GCP,

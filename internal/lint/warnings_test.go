@@ -151,6 +151,8 @@ func TestAHostedClustersRoutersAndChildren(t *testing.T) {
 		{"a wider list", []string{cluster("AWS", blocks), router(public, balancer+", loadBalancerSourceRanges: [0.0.0.0/0]")}, "unenforced-cidr-blocks"},
 		{"blocks on a router that is not exposed", []string{cluster("AWS", blocks), router(public, "")}, ""},
 		{"a public private-router", []string{cluster("AWS", ""), router(private, balancer)}, "public-private-router"},
+		{"one with a prefix", []string{cluster("AWS", ""), router("clusters-one/east-private-router", balancer)}, "public-private-router"},
+		{"one with a suffix, and no cluster", []string{router(private+"-east", balancer)}, "public-private-router"},
 		{"an internal one", []string{cluster("AWS", ""), internal}, ""},
 		{"another cloud's annotation", []string{cluster("Azure", ""), internal}, "public-private-router"},
 		{"a child without the labels", []string{cluster("AWS", "labels: {team: a}"), object("apps/v1 Deployment", "clusters-one/cart", cartPods)},

@@ -69,22 +69,21 @@ var publicPrivateRouter = &Rule{
 	Fix:     "add your cloud's annotation for an internal load balancer, or remove the type so that router-service-type sets both",
 	unit: func(r report, u *unit) {
 		for _, s := range u.subjects {
-			if s.is(kinds.Service) && typeOf(s) == loadBalancer && isPublicPrivateRouter(s, u.fleet().Of(s.Object)) {
+			if s.is(kinds.Service) && typeOf(s) == loadBalancer && hypershift.IsPrivateRouter(s.Object) && isPublic(s, u.fleet().Of(s.Object)) {
 				r.addf(s.Get("spec", "type"), "no annotation makes this load balancer internal, so the private router is public")
 			}
 		}
 	},
 }
 
-func isPublicPrivateRouter(service *subject, cluster *hypershift.Cluster) bool {
-	if cluster == nil {
-		return service.Name() == hypershift.PrivateRouter && !loadbalancer.IsInternal(service.Node())
-	}
-	switch platform := cluster.Platform(); {
-	case !slices.Contains(service.Names(), hypershift.PrivateRouter) || platform.LacksLoadBalancers():
+// isPublic reports whether a LoadBalancer Service is open to the internet. cluster is nil if the Service's hosted cluster is
+// not in the input. Any cloud's annotation for an internal load balancer then counts.
+func isPublic(service *subject, cluster *hypershift.Cluster) bool {
+	switch {
+	case cluster != nil && cluster.Platform().LacksLoadBalancers():
 		return false
-	case platform.IsKnown():
-		return !loadbalancer.IsInternalOn(platform.Cloud(), service.Node())
+	case cluster != nil && cluster.Platform().IsKnown():
+		return !loadbalancer.IsInternalOn(cluster.Platform().Cloud(), service.Node())
 	default:
 		return !loadbalancer.IsInternal(service.Node())
 	}
