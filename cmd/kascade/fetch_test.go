@@ -129,3 +129,37 @@ func TestFetchFollowsApplicationsIntoOtherRepositories(t *testing.T) {
 	assert.Contains(t, run(t, 0, own.Dir, "fetch", cache, "--base=HEAD"), "4 fetched, 0 already in the cache, 0 failed")
 	assert.Contains(t, run(t, 0, own.Dir, "plan", cache, "--base=HEAD", "--fail-on=unknown"), "web:2.0.0")
 }
+
+func TestFetchTakesTheLayerThatAnOCIRepositorySelects(t *testing.T) {
+	remotetest.Isolate(t)
+	registry, own := remotetest.NewRegistry(t), remotetest.NewRepository(t, t.TempDir())
+	layer := func(stage string) remotetest.Layer {
+		return remotetest.Layer{MediaType: "application/x." + stage, Archive: remotetest.Files{"deploy/web.yaml": deploymentOf("web:" + stage)}.Archive(t)}
+	}
+	registry.PushLayers(t, "web", "1.0.0", layer("dev"), layer("prod"))
+	use := func(settings string) remotetest.Files {
+		return remotetest.Files{"flux.yaml": `apiVersion: source.toolkit.fluxcd.io/v1
+kind: OCIRepository
+metadata: {name: web, namespace: shop}
+spec: {interval: 1m, url: "oci://` + registry.Host + `/web", ref: {tag: 1.0.0}, ` + settings + `}
+---
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: web, namespace: shop}
+spec: {interval: 1m, prune: true, path: ./deploy, sourceRef: {kind: OCIRepository, name: web}}
+`}
+	}
+	own.Commit(use(""))
+	use("layerSelector: {mediaType: application/x.prod}").WriteTo(t, own.Dir)
+	assert.Contains(t, run(t, 1, own.Dir, "plan", "--base=HEAD", "--fail-on=unknown"), "run kascade fetch")
+	assert.Contains(t, run(t, 0, own.Dir, "fetch", "--base=HEAD"), "2 fetched")
+	assert.Contains(t, run(t, 0, own.Dir, "plan", "--base=HEAD", "--fail-on=unknown"), `"web:dev" → "web:prod"`)
+
+	use("ignore: web.yaml, layerSelector: {operation: extract}").WriteTo(t, own.Dir)
+	assert.NotContains(t, run(t, 0, own.Dir, "units", "--objects", "--format=json"), "web:dev")
+	use("ignore: web.yaml, layerSelector: {operation: copy}").WriteTo(t, own.Dir)
+	assert.Contains(t, run(t, 0, own.Dir, "units", "--objects", "--format=json"), "web:dev")
+
+	use("layerSelector: {mediaType: application/x.test}").WriteTo(t, own.Dir)
+	assert.Contains(t, run(t, 1, own.Dir, "fetch"), `no layer of the media type "application/x.test"`)
+}

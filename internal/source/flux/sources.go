@@ -104,7 +104,10 @@ func (f *artifactFinder) find(id manifest.ID) (artifact, *unknownSource) {
 	if unknown != nil {
 		return artifact{}, unknown
 	}
-	found := artifact{Ref: ref, Ignore: spec.Get("ignore").Text()}
+	found := artifact{Ref: ref}
+	if spec.Get("layerSelector", "operation").Text() != "copy" { // Flux does not unpack a layer that it copies, so it ignores no file.
+		found.Ignore = spec.Get("ignore").Text()
+	}
 	for _, entry := range spec.Get("include").Items() {
 		id.Name = entry.Get("repository", "name").Text()
 		included, unknown := f.find(id)
@@ -119,7 +122,7 @@ func (f *artifactFinder) find(id manifest.ID) (artifact, *unknownSource) {
 // refOf returns the address and version that a GitRepository or an OCIRepository asks for.
 func refOf(id manifest.ID, spec *manifest.Node) (remote.Ref, *unknownSource) {
 	field := func(name string) string { return spec.Get("ref", name).Text() }
-	ref := remote.Ref{Kind: remote.Git, URL: spec.Get("url").Text()}
+	ref := remote.Ref{Kind: remote.Git, URL: spec.Get("url").Text(), Layer: spec.Get("layerSelector", "mediaType").Text()}
 	switch {
 	case id.Kind == gitRepository:
 		// With no ref, Flux checks out master, whatever the repository's default branch is.
@@ -141,8 +144,8 @@ func checkRef(id manifest.ID, spec *manifest.Node, ref remote.Ref) *unknownSourc
 	switch {
 	case ref.URL == "":
 		return &unknownSource{reason: fmt.Sprintf("%s has no spec.url; set it", id), spec: spec}
-	case deploy.HasVariable(ref.URL + ref.Name + ref.Version):
-		return &unknownSource{reason: fmt.Sprintf("the address or version for %s has a variable whose value is not in Git; %s", id, variablesRemedy), spec: spec}
+	case deploy.HasVariable(ref.URL + ref.Name + ref.Version + ref.Layer):
+		return &unknownSource{reason: fmt.Sprintf("the address, version or layer for %s has a variable whose value is not in Git; %s", id, variablesRemedy), spec: spec}
 	}
 	return nil
 }

@@ -144,7 +144,11 @@ func (c *Cache) hasContent(resolution Resolution) bool {
 }
 
 func (c *Cache) recordPath(key Ref) string {
-	return c.path(recordFolder, nameFor(string(key.Kind), key.URL, key.Name, key.Version, strconv.FormatBool(key.SkipSubmodules))+".json")
+	parts := []string{string(key.Kind), key.URL, key.Name, key.Version, strconv.FormatBool(key.SkipSubmodules)}
+	if key.Layer != "" { // An empty Layer adds no part, so that the records in existing caches keep their names.
+		parts = append(parts, key.Layer)
+	}
+	return c.path(recordFolder, nameFor(parts...)+".json")
 }
 
 func (c *Cache) contentPath(resolution Resolution) string {

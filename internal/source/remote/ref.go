@@ -35,6 +35,9 @@ type Ref struct {
 	Version string
 	// SkipSubmodules leaves out the submodules of a Git repository.
 	SkipSubmodules bool
+	// Layer is the media type of the layer to take from an OCI registry. If it is "", the chart layer is taken, or else the
+	// first layer.
+	Layer string
 }
 
 var commitID = regexp.MustCompile(`^[0-9a-fA-F]{40}$`)

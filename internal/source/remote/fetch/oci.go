@@ -58,7 +58,7 @@ func (f *Fetcher) resolveArtifact(ctx context.Context, ref remote.Ref) (content,
 	if err != nil {
 		return content{}, explainRegistry(repository, err)
 	}
-	layer, err := f.layerOf(manifest)
+	layer, err := f.layerOf(manifest, ref.Layer)
 	resolution := remote.Resolution{
 		Version: version, Identity: string(ref.Kind) + " " + layer.Digest.String(), Moves: !isExact(wanted) && digestIn(wanted) == "",
 	}
@@ -123,14 +123,18 @@ func readManifest(ctx context.Context, repository *orasremote.Repository, refere
 	return orascontent.ReadAll(body, descriptor)
 }
 
-// layerOf returns the layer of a manifest that holds a Helm chart. If there is none, it returns the first layer, as Flux
-// does.
-func (f *Fetcher) layerOf(data []byte) (ocispec.Descriptor, error) {
+// layerOf returns the first layer of a manifest that has the given media type. If mediaType is "", it returns the layer that
+// holds a Helm chart, or else the first layer.
+func (f *Fetcher) layerOf(data []byte, mediaType string) (ocispec.Descriptor, error) {
 	var manifest ocispec.Manifest
 	if json.Unmarshal(data, &manifest) != nil || len(manifest.Layers) == 0 {
 		return ocispec.Descriptor{}, diag.Errorf("it has no layers, so it is neither a chart nor an artifact of files; check the address")
 	}
-	layer := manifest.Layers[max(0, slices.IndexFunc(manifest.Layers, func(l ocispec.Descriptor) bool { return l.MediaType == chartMediaType }))]
+	at := slices.IndexFunc(manifest.Layers, func(l ocispec.Descriptor) bool { return l.MediaType == cmp.Or(mediaType, chartMediaType) })
+	if at < 0 && mediaType != "" {
+		return ocispec.Descriptor{}, diag.Errorf("it has no layer of the media type %s; correct layerSelector.mediaType", diag.Quote(mediaType))
+	}
+	layer := manifest.Layers[max(0, at)]
 	if err := layer.Digest.Validate(); err != nil {
 		return layer, diag.Errorf("its layer has a wrong digest (%w); ask its owner to push it again", err)
 	}

@@ -26,16 +26,28 @@ func NewRegistry(t *testing.T) Registry {
 	return Registry{handler, Serve(t, handler)}
 }
 
-// Push stores an archive under a tag, and returns the digest of its manifest.
+// Layer is an archive in an OCI artifact.
+type Layer struct{ MediaType, Archive string }
+
+// Push stores an archive under a tag, as the layer of a Helm chart. It returns the digest of the manifest.
 func (r Registry) Push(t *testing.T, name, tag, archive string) (digest string) {
+	t.Helper()
+	return r.PushLayers(t, name, tag, Layer{"application/vnd.cncf.helm.chart.content.v1.tar+gzip", archive})
+}
+
+// PushLayers is like [Registry.Push], for an artifact with any layers.
+func (r Registry) PushLayers(t *testing.T, name, tag string, layers ...Layer) (digest string) {
 	t.Helper()
 	repository, err := orasremote.NewRepository(r.Host + "/" + name)
 	require.NoError(t, err)
 	repository.PlainHTTP = true
-	layer, err := oras.PushBytes(t.Context(), repository, "application/vnd.cncf.helm.chart.content.v1.tar+gzip", []byte(archive))
-	require.NoError(t, err)
+	pushed := make([]ocispec.Descriptor, len(layers))
+	for i, layer := range layers {
+		pushed[i], err = oras.PushBytes(t.Context(), repository, layer.MediaType, []byte(layer.Archive))
+		require.NoError(t, err)
+	}
 	manifest, err := oras.PackManifest(t.Context(), repository, oras.PackManifestVersion1_0, "application/vnd.cncf.helm.config.v1+json",
-		oras.PackManifestOptions{Layers: []ocispec.Descriptor{layer}})
+		oras.PackManifestOptions{Layers: pushed})
 	require.NoError(t, err)
 	require.NoError(t, repository.Tag(t.Context(), manifest, tag))
 	return manifest.Digest.String()
