@@ -54,7 +54,8 @@ func watch(programTime time.Duration, exceeded func(LimitError)) *limits {
 		began, ticker := time.Now(), time.NewTicker(checkEvery)
 		defer ticker.Stop()
 		for range ticker.C {
-			passed := l.check(time.Since(began))
+			_, used := memoryNow()
+			passed := l.check(time.Since(began), used)
 			if ctx.Err() != nil {
 				return
 			}
@@ -93,14 +94,23 @@ func (l *limits) count(bytes int) {
 	}
 }
 
-func (l *limits) check(elapsed time.Duration) LimitError {
-	switch _, used := memoryNow(); {
+// check returns the limit that a job has passed after the given time and with so many bytes in use, or "".
+func (l *limits) check(elapsed time.Duration, used int64) LimitError {
+	switch {
 	case used > l.memory():
-		return outOfMemory
+		return l.describe(outOfMemory, "4 GiB")
 	case elapsed > baseTime+timePerKiB*time.Duration(l.bytesRead.Load()>>10)+l.programTime:
-		return outOfTime
+		return l.describe(outOfTime, l.programTime.String())
 	}
 	return ""
+}
+
+// describe returns the message for a limit. extra is how much higher the limit is for a job that may start programs.
+func (l *limits) describe(limit LimitError, extra string) LimitError {
+	if l.programTime == 0 {
+		return limit
+	}
+	return limit + LimitError(", plus "+extra+" since it may start programs or use the network")
 }
 
 func memoryNow() (mapped, used int64) {

@@ -90,7 +90,8 @@ func (p *Pool) run(ctx context.Context, terms Terms, job string, input []byte) (
 		return done{}, result.Limit
 	case result.Failure != "":
 		return done{}, errors.New(result.Failure)
-	case refusedMemory.MatchString(death.Error()):
+	// A job that may start programs has no hard limit. If the system refuses it memory, the machine has run out.
+	case terms.ProgramTime == 0 && refusedMemory.MatchString(death.Error()):
 		return done{}, outOfMemory
 	}
 	return done{}, diag.Errorf("the process that was building it died (%w); if the machine has memory to spare, report this as a bug in kascade", death)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -125,9 +126,17 @@ func TestAJobThatNeverEndsStopsWithItsContext(t *testing.T) {
 
 func TestTheTimeLimitGrowsWithTheInput(t *testing.T) {
 	var l limits
-	assert.Empty(t, l.check(baseTime))
-	assert.Contains(t, l.check(baseTime+1), "passed its time limit")
+	assert.Empty(t, l.check(baseTime, 0))
+	assert.Contains(t, l.check(baseTime+1, 0), "passed its time limit")
 	l.bytesRead.Store(40 << 10)
-	assert.Empty(t, l.check(baseTime+1))
-	assert.Contains(t, l.check(2*baseTime), "passed its time limit")
+	assert.Empty(t, l.check(baseTime+1, 0))
+	assert.Contains(t, l.check(2*baseTime, 0), "passed its time limit")
+}
+
+func TestAMessageNamesTheHigherLimitsOfAJobThatMayStartPrograms(t *testing.T) {
+	plain, withPrograms := limits{}, limits{programTime: 5 * time.Minute}
+	assert.Equal(t, outOfMemory, plain.check(0, baseMemory+1))
+	assert.Empty(t, withPrograms.check(baseTime+5*time.Minute, baseMemory+4<<30))
+	assert.Contains(t, withPrograms.check(0, baseMemory+4<<30+1), "256 MiB plus 500 times the size of its files, plus 4 GiB")
+	assert.Contains(t, withPrograms.check(time.Hour, 0), "30 seconds plus 1 for each 4 KiB of its files, plus 5m0s")
 }
