@@ -64,17 +64,23 @@ func (a *Admission) in(name string) *namespace {
 // stored returns an object's submission, and the object as the server would store it, in its internal type. Both results are
 // nil if the server refuses the object.
 func (s *Server) stored(object Placed) (*submission, runtime.Object) {
-	if object.Object == nil || s.lookUp(object.Object).refusal != nil {
-		return nil, nil
+	if sub, decoded, isValid := s.decoded(object); isValid {
+		return sub, decoded
 	}
-	sub := s.prepare(object.Object, ClientSideLenient)
+	return nil, nil
+}
+
+// decoded is like stored, but also returns an object that the server refuses, provided that it can be decoded.
+func (s *Server) decoded(object Placed) (sub *submission, decoded runtime.Object, isValid bool) {
+	if object.Object == nil || s.lookUp(object.Object).refusal != nil {
+		return nil, nil, false
+	}
+	sub = s.prepare(object.Object, ClientSideLenient)
 	if metadata := sub.written.Get("metadata"); object.Namespace != "" && metadata.Kind() == manifest.Map {
 		sub = sub.submit(sub.written.With("metadata", metadata.With("namespace", manifest.NewString(object.Namespace))), ClientSideLenient)
 	}
-	if stored, a := sub.create(); len(a.errors) == 0 && len(sub.replaced) == 0 {
-		return sub, stored
-	}
-	return nil, nil
+	decoded, a := sub.create()
+	return sub, decoded, len(a.errors) == 0 && len(sub.replaced) == 0
 }
 
 // versioned is like stored, and returns the object as a client would read it.
@@ -92,34 +98,39 @@ type Admitted struct {
 	// Errors are the reasons to refuse the object itself. Later are the reasons to refuse the pods or claims that the
 	// object's controller makes afterwards. Warnings may be about either.
 	Errors, Later, Warnings []Problem
+	// Doubtful has a problem for each ValidatingAdmissionPolicy that refuses the manifest as it is written, but may accept
+	// it once its placeholders are filled in.
+	Doubtful []Problem
 }
 
 // Admit judges an object, and then the pods and claims that its controller makes. old is nil for an object that is new.
-func (a *Admission) Admit(object Placed, old *manifest.Object) (admitted Admitted) {
+// hasPlaceholder reports whether another tool will fill in some part of a text, such as ${TAG}.
+func (a *Admission) Admit(object Placed, old *manifest.Object, hasPlaceholder func(text string) bool) (admitted Admitted) {
 	n := a.in(object.Namespace)
 	if len(a.bindings)+len(n.limits)+len(n.quotas) == 0 && !n.hasPodSecurity() {
 		return admitted
 	}
 	defer a.server.version.holdGates()()
-	sub, stored := a.server.stored(object)
-	if stored == nil {
+	sub, decoded, isValid := a.server.decoded(object)
+	if decoded == nil || !isValid && !sub.written.Any(func(node *manifest.Node) bool { return hasPlaceholder(node.Text()) }) {
 		return admitted
 	}
 	_, before := a.server.stored(Placed{old, object.Namespace})
 	guarded(func() field.ErrorList { // If Kubernetes' code panics, the object is taken to be admitted.
-		own := attempt{resource: sub.resource, object: stored, old: before, namespace: object.Namespace, count: 1, isTransient: syncpolicy.HookEvents(object.Object) != ""}
-		admitted.Errors, admitted.Warnings = a.admit(own)
-		for _, made := range attemptsOf(stored, own) {
-			errors, warnings := a.admit(made)
-			admitted.Later, admitted.Warnings = append(admitted.Later, errors...), append(admitted.Warnings, warnings...)
+		own := attempt{
+			resource: sub.resource, object: decoded, old: before, namespace: object.Namespace, count: 1,
+			isTransient: syncpolicy.HookEvents(object.Object) != "", hasPlaceholder: hasPlaceholder, isInvalid: !isValid,
+		}
+		admitted = a.admit(own)
+		for _, made := range attemptsOf(decoded, own) {
+			later := a.admit(made)
+			admitted.Later = append(admitted.Later, later.Errors...)
+			admitted.Warnings, admitted.Doubtful = append(admitted.Warnings, later.Warnings...), append(admitted.Doubtful, later.Doubtful...)
 		}
 		return nil
 	})
-	// A policy may have denied the object for a placeholder's text, which the cluster never sees, so such denials are dropped.
 	for _, problems := range []*[]Problem{&admitted.Errors, &admitted.Later, &admitted.Warnings} {
-		*problems = sub.locator.mask(slices.DeleteFunc(*problems, func(p Problem) bool {
-			return p.Cause == DeniedByPolicy && len(placeholdersIn(sub.written)) > 0
-		}))
+		*problems = sub.locator.mask(*problems)
 	}
 	return admitted
 }
@@ -134,6 +145,11 @@ type attempt struct {
 	isTransient bool
 	// path leads to the template that the object is made from, and is empty for the manifest's own object.
 	path manifest.Path
+	// hasPlaceholder is as for [Admission.Admit].
+	hasPlaceholder func(text string) bool
+	// isInvalid is set if the server refuses the manifest as it is written, perhaps only for a placeholder such as the name
+	// web-${ENV}. Only ValidatingAdmissionPolicies are then asked, and all their denials are doubtful.
+	isInvalid bool
 }
 
 // subject returns the words by which a message names what is refused.
@@ -153,7 +169,8 @@ func attemptsOf(object runtime.Object, own attempt) (attempts []attempt) {
 	if w == nil {
 		return nil
 	}
-	made := attempt{namespace: own.namespace, count: w.replicas, isTransient: w.isTransient || own.isTransient}
+	made := own
+	made.old, made.count, made.isTransient = nil, w.replicas, w.isTransient || own.isTransient
 	for i := range w.claims {
 		made.resource, made.object, made.path = claimResource, &w.claims[i], append(keys("spec", "volumeClaimTemplates"), manifest.Index(i))
 		attempts = append(attempts, made)
@@ -168,13 +185,16 @@ func attemptsOf(object runtime.Object, own attempt) (attempts []attempt) {
 
 // admit runs the admission plugins in the same order as the API server. An object that a plugin refuses is not counted
 // against quotas.
-func (a *Admission) admit(t attempt) (errors, warnings []Problem) {
+func (a *Admission) admit(t attempt) Admitted {
+	if t.isInvalid {
+		return a.checkPolicies(t)
+	}
 	n := a.in(t.namespace)
-	errors = n.checkLimits(t)
+	errors := n.checkLimits(t)
 	refused, warnings := n.checkPodSecurity(t, a.server.version)
-	denied, warned := a.checkPolicies(t)
-	if errors = slices.Concat(errors, refused, denied); len(errors) == 0 {
+	byPolicies := a.checkPolicies(t)
+	if errors = slices.Concat(errors, refused, byPolicies.Errors); len(errors) == 0 {
 		errors = n.charge(t)
 	}
-	return errors, append(warnings, warned...)
+	return Admitted{Errors: errors, Warnings: append(warnings, byPolicies.Warnings...), Doubtful: byPolicies.Doubtful}
 }

@@ -109,47 +109,54 @@ type oneNamespace struct {
 
 func (n oneNamespace) Get(string) (*corev1.Namespace, error) { return n.object, nil }
 
-func (a *Admission) checkPolicies(t attempt) (denied, warned []Problem) {
+func (a *Admission) checkPolicies(t attempt) (found Admitted) {
 	if len(a.bindings) == 0 {
-		return nil, nil
+		return found
 	}
 	if t.strategy != nil && !t.strategy.NamespaceScoped() {
 		t.namespace = ""
 	} else if t.namespace == "" {
-		return nil, nil // The object's namespace is not known, and the policy may exempt it.
+		return found // The object's namespace is not known, and the policy may exempt it.
 	}
 	versioned, err := t.versioned(t.object)
 	if err != nil {
-		return nil, nil
+		return found
 	}
 	operation := admission.Create
 	if t.object = versioned; t.old != nil {
 		if t.old, err = t.versioned(t.old); err != nil {
-			return nil, nil
+			return found
 		}
 		operation = admission.Update
 	}
 	for _, bound := range a.bindings {
-		for _, message := range a.evaluate(bound, t, t.attributes(operation)) {
+		messages, isDoubtful := a.evaluate(bound, t, t.attributes(operation))
+		actions := bound.binding.Spec.ValidationActions
+		if isDoubtful && len(messages) == 0 && slices.Contains(actions, admissionv1.Deny) {
+			found.Doubtful = append(found.Doubtful, Problem{Cause: DeniedByPolicy, Path: t.path, Message: fmt.Sprintf(
+				"the ValidatingAdmissionPolicy %s may refuse %s, but is not judged, as placeholders are still to be filled in", bound.Name, t.subject())})
+		}
+		for _, message := range messages {
 			p := Problem{Cause: DeniedByPolicy, Path: t.path, Remedy: "meet the policy, or change what its binding " + bound.binding.Name + " matches"}
-			if actions := bound.binding.Spec.ValidationActions; slices.Contains(actions, admissionv1.Deny) {
+			if slices.Contains(actions, admissionv1.Deny) {
 				p.Message = fmt.Sprintf("the ValidatingAdmissionPolicy %s refuses %s: %s", bound.Name, t.subject(), message)
-				denied = append(denied, p)
+				found.Errors = append(found.Errors, p)
 			} else if slices.Contains(actions, admissionv1.Warn) {
 				p.Message = fmt.Sprintf("the ValidatingAdmissionPolicy %s warns of %s: %s", bound.Name, t.subject(), message)
-				warned = append(warned, p)
+				found.Warnings = append(found.Warnings, p)
 			}
 		}
 	}
-	return denied, warned
+	return found
 }
 
-// evaluate returns the message of each validation that fails. It returns none if the policy needs a Namespace that is not in Git.
-func (a *Admission) evaluate(bound *boundPolicy, t attempt, attributes admission.Attributes) (messages []string) {
+// evaluate returns the message of each validation that fails, whatever the placeholders become. isDoubtful is set if a
+// validation may fail only because of a placeholder. A policy that needs a Namespace that is not in Git gives neither.
+func (a *Admission) evaluate(bound *boundPolicy, t attempt, attributes admission.Attributes) (messages []string, isDoubtful bool) {
 	namespace := a.in(t.namespace).object
 	if namespace == nil && t.namespace != "" {
 		if bound.readsNamespace || selectsByLabel(bound.Spec.MatchConstraints) || selectsByLabel(bound.binding.Spec.MatchResources) {
-			return nil
+			return nil, false
 		}
 		namespace = &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: t.namespace, Labels: map[string]string{corev1.LabelMetadataName: t.namespace}}}
 	}
@@ -157,20 +164,27 @@ func (a *Admission) evaluate(bound *boundPolicy, t attempt, attributes admission
 	inPolicy, resource, _, _ := matcher.DefinitionMatches(attributes, types, validating.NewValidatingAdmissionPolicyAccessor(bound.ValidatingAdmissionPolicy))
 	inBinding, _ := matcher.BindingMatches(attributes, types, validating.NewValidatingAdmissionPolicyBindingAccessor(bound.binding))
 	if !inPolicy || !inBinding {
-		return nil
+		return nil, false
 	}
-	versioned := &admission.VersionedAttributes{Attributes: attributes, VersionedKind: t.kind}
-	versioned.VersionedObject.Set(attributes.GetObject())
-	versioned.VersionedOldObject.Set(attributes.GetOldObject())
 	for _, parameters := range a.parametersOf(bound, t.namespace) {
-		result := bound.validator.Validate(context.Background(), resource, versioned, parameters, namespace, celconfig.RuntimeCELCostBudget, nil)
-		for _, decision := range result.Decisions {
-			if decision.Action == validating.ActionDeny {
-				messages = append(messages, aside.ReplaceAllString(decision.Message, ""))
-			}
+		denialsOf := func(object, old runtime.Object) []validating.PolicyDecision {
+			versioned := &admission.VersionedAttributes{Attributes: attributes, VersionedKind: t.kind}
+			versioned.VersionedObject.Set(object)
+			versioned.VersionedOldObject.Set(old)
+			result := bound.validator.Validate(context.Background(), resource, versioned, parameters, namespace, celconfig.RuntimeCELCostBudget, nil)
+			return slices.DeleteFunc(result.Decisions, func(d validating.PolicyDecision) bool { return d.Action != validating.ActionDeny })
 		}
+		others := []runtime.Object{parameters}
+		if bound.readsNamespace && namespace != nil {
+			others = append(others, namespace)
+		}
+		sure, someAreDoubtful := t.sureDenials(denialsOf, others)
+		for _, decision := range sure {
+			messages = append(messages, aside.ReplaceAllString(decision.Message, ""))
+		}
+		isDoubtful = isDoubtful || someAreDoubtful
 	}
-	return messages
+	return messages, isDoubtful
 }
 
 // selectsByLabel reports whether a match selects Namespaces by any label other than their name.

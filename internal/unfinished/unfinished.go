@@ -99,7 +99,12 @@ func (m Manifest) HasPlaceholderAt(field manifest.Field) bool {
 // HasPlaceholderAt reports whether a field is still to be filled in. It looks at the key if inKey is set, and at the value if not.
 func (o Origin) HasPlaceholderAt(field manifest.Field, inKey bool) bool {
 	if inKey {
-		return placeholder.IsIn(field.Last().Key) || o == Loose && placeholder.IsInformalIn(field.Last().Key)
+		return o.HasPlaceholderIn(field.Last().Key)
 	}
 	return placeholder.IsAt(field) || o == Loose && placeholder.IsInformalAt(field)
+}
+
+// HasPlaceholderIn reports whether some part of a text is still to be filled in.
+func (o Origin) HasPlaceholderIn(text string) bool {
+	return placeholder.IsIn(text) || o == Loose && placeholder.IsInformalIn(text)
 }

@@ -134,9 +134,13 @@ func (u *unit) admit(found *[]Finding) {
 			continue
 		}
 		seen[s.identity()] = true
-		admitted := admission.Admit(apiserver.Placed{Object: s.Object, Namespace: s.id.Namespace}, nil)
+		admitted := admission.Admit(apiserver.Placed{Object: s.Object, Namespace: s.id.Namespace}, nil, u.Origin.HasPlaceholderIn)
 		for _, f := range faultsOf(s, &apiserver.Verdict{Errors: slices.Concat(admitted.Errors, admitted.Later), Warnings: admitted.Warnings}) {
 			report{rule: f.rule, found: found}.addFault(s, f)
+		}
+		for _, p := range admitted.Doubtful {
+			doubt := unfinished.Doubt(fmt.Sprintf("%s: %s", s, p.Message))
+			report{rule: admissionPolicy, found: found}.addFault(s, fault{Problem: p, rule: admissionPolicy, doubt: doubt})
 		}
 	}
 }

@@ -152,10 +152,13 @@ func (a *Checker) admitAll(z *zone) (found []admitted) {
 	var was []apiserver.Admitted
 	for i, p := range z.members {
 		result := admitted{pair: p}
-		if len(is[i].Errors)+len(is[i].Later) > 0 {
-			if was == nil {
-				_, was = a.admitSide(z, (*match.Pair).Earlier)
-			}
+		if was == nil && (isRefused(is[i]) || len(is[i].Doubtful) > 0) {
+			_, was = a.admitSide(z, (*match.Pair).Earlier)
+		}
+		if len(is[i].Doubtful) > 0 {
+			result.Doubtful = newRefusals(is[i].Doubtful, was[i].Doubtful)
+		}
+		if isRefused(is[i]) {
 			result.Errors, result.Later = newRefusals(is[i].Errors, was[i].Errors), newRefusals(is[i].Later, was[i].Later)
 		} else if c := a.ChangeOf(p); c != nil && c.Effect == effect.Restart && p.Stays() {
 			// At its last step, a rollout runs all the new pods and one old pod, so the quota needs room for that old pod.
@@ -165,6 +168,8 @@ func (a *Checker) admitAll(z *zone) (found []admitted) {
 	}
 	return found
 }
+
+func isRefused(answer apiserver.Admitted) bool { return len(answer.Errors)+len(answer.Later) > 0 }
 
 func (a *Checker) admitSide(z *zone, side func(*match.Pair) *manifest.Object) (*apiserver.Admission, []apiserver.Admitted) {
 	cluster := apiserver.Cluster{Version: z.members[0].Latest().In.Server.Version}
@@ -181,7 +186,7 @@ func (a *Checker) admitSide(z *zone, side func(*match.Pair) *manifest.Object) (*
 	admission, answers := a.servers.Server(cluster).NewAdmission(), make([]apiserver.Admitted, len(z.members))
 	for i, p := range z.members {
 		if object := side(p); object != nil {
-			answers[i] = admission.Admit(apiserver.Placed{Object: object, Namespace: p.ID.Namespace}, p.Before.Object)
+			answers[i] = admission.Admit(apiserver.Placed{Object: object, Namespace: p.ID.Namespace}, p.Before.Object, p.Latest().In.Origin.HasPlaceholderIn)
 		}
 	}
 	return admission, answers
@@ -211,6 +216,13 @@ func (a *Checker) tellAdmitted(z *zone, result admitted) {
 			})
 		} else if a.IsCarriedOut(p) {
 			c.Raise(effect.Harm{Risk: effect.Outage, Cause: "it is stored, and " + problem.Message, Remedy: problem.Advice()})
+		}
+	}
+	for _, problem := range result.Doubtful {
+		if a.IsCarriedOut(p) {
+			c.Note(problem.Message)
+		} else if policy := z.editedFor(problem); policy != nil {
+			policy.Note(p.ID.String() + ": " + problem.Message)
 		}
 	}
 	if strings.Contains(result.noSurge, "exceeded quota") {
