@@ -5,6 +5,7 @@ package apiserver
 
 import (
 	"crypto/sha256"
+	"slices"
 
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
@@ -70,6 +71,13 @@ func (c *Cache) Server(cluster Cluster) *Server {
 		s.crds[kind] = append(s.crds[kind], crd)
 	}
 	return s
+}
+
+// WithPolicies returns a copy of the server that has only the policies that pass a test.
+func (s *Server) WithPolicies(keep func(Placed) bool) *Server {
+	narrowed := *s
+	narrowed.policies = slices.DeleteFunc(slices.Clone(s.policies), func(policy Placed) bool { return !keep(policy) })
+	return &narrowed
 }
 
 // Verdict is the server's answer to one manifest. Callers share it, and must not change it.

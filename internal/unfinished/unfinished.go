@@ -34,6 +34,11 @@ const (
 	OnPlaceholder Doubt = "some values are not checked, as they are placeholders that another tool fills in"
 	OnMissingPart Doubt = "missing fields are not reported, as the object may be a patch, or lack its chart's values"
 	OnOtherFolder Doubt = "one of its objects is defined in another folder too; that is a fault only if both folders are applied to one cluster"
+
+	OnServiceInOtherFolder Doubt = "one of its Services asks for the same node port or cluster IP as one in another folder; " +
+		"that is a fault only if both folders are applied to one cluster"
+	OnAdmissionWithOtherFolders Doubt = "a quota or policy refuses one of its objects if the other folders count too; " +
+		"that is a fault only if the folders are applied to one cluster"
 )
 
 // Manifest is an object as it is written, with what may still happen to it.

@@ -50,6 +50,7 @@ type unit struct {
 	pods            func() *podindex.Index
 	fleet           func() *hypershift.Fleet
 	owners, routers func() dryRun
+	folders         func() []*unit
 }
 
 // Check returns the findings of the enabled rules, and the objects that had no schema. It leaves out the findings that an
@@ -61,6 +62,7 @@ func Check(input Input, enabled func(*Rule) bool) (findings []Finding, unchecked
 	}
 	u := &unit{Input: input, subjects: make([]*subject, len(input.Objects))}
 	u.pods, u.owners, u.routers = sync.OnceValue(u.indexPods), sync.OnceValue(u.linkOwners), sync.OnceValue(u.settleRouters)
+	u.folders = sync.OnceValue(u.splitByFolder)
 	u.fleet = sync.OnceValue(func() *hypershift.Fleet {
 		return hypershift.Index(slices.Concat(input.Objects, input.Parents), input.Namespace)
 	})
@@ -93,7 +95,7 @@ func (u *unit) checkTogether(rules []*Rule, enabled func(*Rule) bool) []Finding 
 	found := make([][]Finding, len(rules)+1)
 	parallel.Each(len(found), func(i int) {
 		if i == len(rules) {
-			u.admit(&found[i])
+			byFolder(unfinished.OnAdmissionWithOtherFolders, admit)(report{found: &found[i]}, u)
 		} else if rule := rules[i]; rule.unit != nil && enabled(rule) {
 			rule.unit(report{rule: rule, found: &found[i]}, u)
 		}

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"path/filepath"
-
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/syncpolicy"
@@ -13,37 +11,21 @@ var duplicateObject = &Rule{
 	ID: "duplicate-object", Severity: krm.Error,
 	Summary: "One object is defined twice in a unit",
 	Fix:     "remove or rename one of the two; applying both keeps only the last",
-	unit:    checkDuplicates,
+	unit:    byFolder(unfinished.OnOtherFolder, checkDuplicates),
 }
 
-// checkDuplicates reports each definition of an object after the first. Plain files that nothing builds or deploys are an
-// exception if they are in different folders. Such folders, like dev/ and prod/, are seldom applied together, so the pair
-// gets only a note.
+// checkDuplicates reports each definition of an object after the first.
 func checkDuplicates(r report, u *unit) {
-	type place struct {
-		identity
-		folder string
-	}
-	isLoose := u.Origin == unfinished.Loose
-	first, isDefined := make(map[place]*subject, len(u.subjects)), make(map[identity]bool, len(u.subjects))
+	first := make(map[identity]*subject, len(u.subjects))
 	for _, s := range u.subjects {
-		if s.id.Name == "" || s.written.IsPatch && isLoose { // A patch has the name of its target, and often lies beside it.
+		if s.id.Name == "" || s.written.IsPatch && u.Origin == unfinished.Loose { // A patch has the name of its target, and often lies beside it.
 			continue
 		}
-		at := place{identity: s.identity()}
-		if isLoose {
-			at.folder = filepath.Dir(s.File())
-		}
-		if earlier, found := first[at]; found {
+		if earlier, found := first[s.identity()]; found {
 			r.addf(s.Get("metadata", "name"), "the object is already defined at %s", earlier.Get("metadata", "name").Position())
-			continue
+		} else {
+			first[s.identity()] = s
 		}
-		if isDefined[at.identity] {
-			doubted := r
-			doubted.doubt = unfinished.OnOtherFolder
-			doubted.addf(s.Get("metadata", "name"), "the object is already defined in another folder")
-		}
-		first[at], isDefined[at.identity] = s, true
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/unfinished"
 )
 
 // The default of kube-apiserver's --service-node-port-range.
@@ -28,7 +29,7 @@ var nodePortClash = &Rule{
 	ID: "node-port-clash", Severity: krm.Error,
 	Summary: "A node port is asked for twice, by one Service or by two",
 	Fix:     "pick another port, or leave it out to have one assigned",
-	unit: func(r report, u *unit) {
+	unit: byFolder(unfinished.OnServiceInOtherFolder, func(r report, u *unit) {
 		holders := map[int64]*subject{}
 		for _, s := range u.subjects {
 			if !s.is(kinds.Service) {
@@ -45,7 +46,7 @@ var nodePortClash = &Rule{
 				}
 			}
 		}
-	},
+	}),
 }
 
 type nodePortClaim struct {

@@ -7,6 +7,7 @@ import (
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/unfinished"
 )
 
 // Most of this rule's findings come from the API server. The check here finds only two Services that ask for the same
@@ -15,7 +16,7 @@ var serviceAddress = &Rule{
 	ID: "service-address", Severity: krm.Error,
 	Summary: "A Service's IP addresses or families are not valid, or disagree",
 	Fix:     "correct it, or leave cluster IPs and families for the cluster to assign",
-	unit:    checkAddressClashes,
+	unit:    byFolder(unfinished.OnServiceInOtherFolder, checkAddressClashes),
 }
 
 func checkAddressClashes(r report, u *unit) {

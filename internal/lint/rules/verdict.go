@@ -127,7 +127,7 @@ func malformedParts(s *subject) (faults []fault) {
 
 // admit checks the objects against the cluster's admission policies. It goes through them in order, since each object uses
 // up quota.
-func (u *unit) admit(found *[]Finding) {
+func admit(r report, u *unit) {
 	admission, seen := u.Server.NewAdmission(), map[identity]bool{}
 	for _, s := range u.subjects {
 		if s.written.IsFragment || s.id.Name != "" && seen[s.identity()] {
@@ -136,11 +136,11 @@ func (u *unit) admit(found *[]Finding) {
 		seen[s.identity()] = true
 		admitted := admission.Admit(apiserver.Placed{Object: s.Object, Namespace: s.id.Namespace}, nil, u.Origin.HasPlaceholderIn)
 		for _, f := range faultsOf(s, &apiserver.Verdict{Errors: slices.Concat(admitted.Errors, admitted.Later), Warnings: admitted.Warnings}) {
-			report{rule: f.rule, found: found}.addFault(s, f)
+			report{rule: f.rule, found: r.found}.addFault(s, f)
 		}
 		for _, p := range admitted.Doubtful {
 			doubt := unfinished.Doubt(fmt.Sprintf("%s: %s", s, p.Message))
-			report{rule: admissionPolicy, found: found}.addFault(s, fault{Problem: p, rule: admissionPolicy, doubt: doubt})
+			report{rule: admissionPolicy, found: r.found}.addFault(s, fault{Problem: p, rule: admissionPolicy, doubt: doubt})
 		}
 	}
 }

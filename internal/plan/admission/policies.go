@@ -22,7 +22,7 @@ import (
 func (a *Checker) CheckPolicies() {
 	zones := a.findZones()
 	found := make([][]admitted, len(zones))
-	parallel.Each(len(zones), func(i int) { found[i] = a.admitAll(zones[i]) })
+	parallel.Each(len(zones), func(i int) { found[i] = a.admitByFolder(zones[i]) })
 	for i, z := range zones {
 		for _, result := range found[i] {
 			a.tellAdmitted(z, result)
