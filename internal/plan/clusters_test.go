@@ -115,6 +115,7 @@ func TestTwoOwnersOfOneObject(t *testing.T) {
 	}
 	expectPlan(t, both(disk("")), tree(), []string{"delete a", "delete b", "delete disk [data-loss]"})
 	expectPlan(t, both(disk("")), tree(owned("b", argoCD, disk(""))), []string{"delete a", "delete disk [data-loss]"}, "Application b deploys it too")
+	expectPlan(t, both(web("a")), tree(owned("b", argoCD, web("a"))), []string{"delete a", "delete web [outage]"}, "Application b deploys it too")
 	expectPlan(t, both(web("a")), both(web("b")), []string{"restart web"})
 	expectPlan(t, both(), both(settings("a")), []string{"create config"})
 	expectPlan(t, both(), tree(owned("a", flux, settings("a")), owned("b", argoCD, settings("b"))), []string{"create config", "create config"})

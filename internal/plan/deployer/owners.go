@@ -11,6 +11,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/match"
 )
 
+const stopPruningFirst = "turn the old owner's pruning off in an earlier change"
+
 // IsHandedOver reports whether an object moves to another [match.Unit.Owner] while the old owner prunes it.
 func (x *Deployers) IsHandedOver(p *match.Pair) bool {
 	old := x.DeploymentOf(p.Before.In)
@@ -21,7 +23,7 @@ func (x *Deployers) IsHandedOver(p *match.Pair) bool {
 func (x *Deployers) NoteHandover(c *change.Change) {
 	from, to := c.Pair.Before.In.OwnerName(), c.Pair.After.In.OwnerName()
 	c.Note("it moves from " + from + " to " + to + ", and is deleted and created again if the old owner acts first")
-	x.interrupt(c, "turn the old owner's pruning off in an earlier change")
+	x.interrupt(c, stopPruningFirst)
 }
 
 // NoteOwners adds notes and harms to the change of each owner or ApplicationSet. They say what happens to the objects that

@@ -10,7 +10,7 @@ import (
 
 // SettleRivals handles an object that several owners, such as two Applications, deploy to one cluster. If the owners make
 // the same change, the plan keeps one copy of it. If one owner deletes an object that another still deploys, the change gets
-// a note.
+// a note, and the risks of an object that is deleted and created again.
 func (x *Deployers) SettleRivals() {
 	type object struct {
 		match.Identity
@@ -40,6 +40,9 @@ func (x *Deployers) SettleRivals() {
 				continue
 			}
 			c.Note(rival.OwnerName() + " deploys it too; if it is deleted, that creates it again, but as a new object")
+			if c.TakesPlace() {
+				x.interrupt(c, stopPruningFirst)
+			}
 		}
 		key := outcome{keyOf(c.Pair), removed, signatureOf(c)}
 		if told[key] == nil {
