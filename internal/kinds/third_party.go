@@ -16,5 +16,14 @@ func IsThirdParty(kind manifest.GroupKind) bool {
 // IsForTool reports whether a kind belongs to a tool, such as Backstage, whose files look like manifests but are never
 // sent to a cluster.
 func IsForTool(kind manifest.GroupKind) bool {
-	return slices.Contains([]string{"backstage.io", "scaffolder.backstage.io", "ctlptl.dev", "eksctl.io", "k3d.io"}, kind.Group)
+	return slices.Contains(toolGroups, kind.Group) || kind.Group == "" && slices.Contains(toolKindsWithNoGroup, kind.Kind)
 }
+
+var (
+	toolGroups = []string{
+		"backstage.io", "scaffolder.backstage.io", "ctlptl.dev", "eksctl.io", "garden.io", "k0sctl.k0sproject.io", "k3d.io",
+		"meta.pkg.crossplane.io", "score.dev", "zarf.dev",
+	}
+	// AgentConfig is read by OpenShift's installer.
+	toolKindsWithNoGroup = []string{"AgentConfig", "UDSBundle", "ZarfInitConfig", "ZarfPackageConfig"}
+)

@@ -37,17 +37,12 @@ func (f *File) StartsWith(text string) bool {
 	return len(f.documents) > 0 && (strings.HasPrefix(f.documents[0].lead, text) || strings.HasPrefix(f.documents[0].text, text))
 }
 
-// NamelessDocuments returns the trees of the file's documents, leaving out the empty ones. It returns nil if any
-// document does not parse, or has a metadata key in any letter case.
-func (f *File) NamelessDocuments() (roots []*Node) {
+// Roots returns the trees of the file's documents, leaving out the empty ones. It returns nil if any document does not
+// parse.
+func (f *File) Roots() (roots []*Node) {
 	for _, d := range f.documents {
 		if d.root == nil && d.err != nil {
 			return nil
-		}
-		for key := range d.root.Entries() {
-			if strings.EqualFold(key, "metadata") {
-				return nil
-			}
 		}
 		if d.root.Kind() != Null {
 			roots = append(roots, d.root)

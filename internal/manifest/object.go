@@ -50,6 +50,11 @@ func GroupOf(apiVersion string) string {
 	return group
 }
 
+// KindNamedBy returns the kind that a map's apiVersion and kind keys name, as in a manifest or an object reference.
+func KindNamedBy(n *Node) GroupKind {
+	return GroupKind{Group: GroupOf(n.Get("apiVersion").Text()), Kind: n.Get("kind").Text()}
+}
+
 // Object is one Kubernetes object. Many goroutines may read it, or one may edit it.
 type Object struct {
 	root       *Node

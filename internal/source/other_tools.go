@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/kinds"
@@ -46,7 +47,7 @@ func (r *rendering) reasonToPassOver(s *inputFile) string {
 		return noteToolConfig
 	case r.strict:
 		return ""
-	case s.file.Err() == nil && holdsOnly(s.file, kinds.IsForTool):
+	case isForKnownTool(s.file):
 		return noteToolConfig
 	case workspace.IsHidden(s.Path) && s.file.Foreign:
 		return ""
@@ -69,7 +70,7 @@ var (
 	// toolVersion matches apiVersions that mark a file as a tool's config even if the file has a spec, such as
 	// k3d.io/v1alpha5. It also matches Talos's bare v1alpha1, and a number such as ksonnet's 0.1.0. No Kubernetes API
 	// version starts with a digit.
-	toolVersion = regexp.MustCompile(`^(?:(?:kuttl\.dev|k3d\.io|(?:cli|chainsaw)\.kyverno\.io|kbld\.k14s\.io|vendir\.k14s\.io)/.*|v1alpha1|\d[\d.]*)$`)
+	toolVersion = regexp.MustCompile(`^(?:(?:kuttl\.dev|k3d\.io|k0s\.k0sproject\.io|(?:cli|chainsaw)\.kyverno\.io|kbld\.k14s\.io|vendir\.k14s\.io)/.*|v1alpha1|\d[\d.]*)$`)
 )
 
 // IsNamedLikeValues reports whether a path with slashes looks like a Helm values file, as values-prod.yaml and
@@ -97,12 +98,12 @@ func isToolConfig(s *inputFile) bool {
 	if s.file.Foreign || len(s.file.Errors) == 0 || len(s.file.Objects) > 0 {
 		return false
 	}
-	documents := s.file.NamelessDocuments()
+	documents := s.file.Roots()
 	return len(documents) > 0 && !slices.ContainsFunc(documents, func(root *manifest.Node) bool {
 		apiVersion := root.Get("apiVersion").Text()
-		kind := manifest.GroupKind{Group: manifest.GroupOf(apiVersion), Kind: root.Get("kind").Text()}
+		kind := manifest.KindNamedBy(root)
 		switch {
-		case root.Kind() != manifest.Map || root.Get("items") != nil:
+		case root.Kind() != manifest.Map || root.Get("items") != nil || hasMetadata(root):
 			return true
 		case workspace.IsHidden(s.Path) || toolVersion.MatchString(apiVersion) || apiVersion == "" && kind.Kind == "":
 			return false
@@ -110,6 +111,28 @@ func isToolConfig(s *inputFile) bool {
 		return root.Get("spec") != nil || !kinds.IsThirdParty(kind) ||
 			slices.ContainsFunc(kinds.BuiltIn(), func(row kinds.Row) bool { return row.Kind == kind })
 	})
+}
+
+// isForKnownTool reports whether a file belongs to a tool whose files only look like manifests. Some of those files lack an
+// apiVersion, a kind or a name, and so cannot be read as objects.
+func isForKnownTool(file *manifest.File) bool {
+	if len(file.Objects) > 0 || file.Foreign {
+		return file.Err() == nil && holdsOnly(file, kinds.IsForTool)
+	}
+	return slices.ContainsFunc(file.Roots(), func(root *manifest.Node) bool {
+		isOpenShiftInstallConfig := root.Get("baseDomain") != nil && root.Get("kind") == nil
+		return isOpenShiftInstallConfig || kinds.IsForTool(manifest.KindNamedBy(root))
+	})
+}
+
+// hasMetadata reports whether a document has a metadata key, in any letter case.
+func hasMetadata(root *manifest.Node) bool {
+	for key := range root.Entries() {
+		if strings.EqualFold(key, "metadata") {
+			return true
+		}
+	}
+	return false
 }
 
 // isUnusedPatch reports whether a file that no kustomization uses looks like a patch. Each object in it must be a workload

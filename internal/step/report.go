@@ -96,7 +96,7 @@ func (r *report) addResults(results *manifest.Node, objects []*manifest.Object) 
 
 func referenceIn(ref *manifest.Node) manifest.ID {
 	return manifest.ID{
-		GroupKind: manifest.GroupKind{Group: manifest.GroupOf(ref.Get("apiVersion").Text()), Kind: ref.Get("kind").Text()},
+		GroupKind: manifest.KindNamedBy(ref),
 		Namespace: cmp.Or(ref.Get("namespace"), ref.Get("metadata", "namespace")).Text(),
 		Name:      cmp.Or(ref.Get("name"), ref.Get("metadata", "name")).Text(),
 	}
