@@ -18,9 +18,9 @@ func IsTypoOf(word, known string) bool {
 // Remedy returns the end of a message about an unknown word. If a known word is close, the result is like
 // `did you mean "spec"?`. Otherwise it lists all the known words.
 func Remedy(word string, known []string) string {
-	const longestWord = 100
+	const longestWord, mostEdits = 100, 4
 	word = strings.ToLower(word[:min(len(word), longestWord)])
-	nearest, least := "", len(word)/2+1
+	nearest, least := "", min(len(word)/2, mostEdits)+1
 	for _, candidate := range known {
 		if distance := levenshtein.ComputeDistance(word, strings.ToLower(candidate)); distance < least {
 			nearest, least = candidate, distance
