@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/kascade/kascade/internal/distinct"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan/change"
 	"github.com/kascade/kascade/internal/plan/effect"
@@ -32,7 +33,7 @@ func findUnknown(unbuilt []Unknown, a *change.Set) []Unknown {
 	for _, u := range unbuilt {
 		listed[u.Resource] = true
 	}
-	all := slices.Concat(unbuilt, findDisputedEdits(a.Pairs))
+	all := distinct.Union(unbuilt, findDisputedEdits(a.Pairs))
 	for _, c := range a.Changes {
 		switch {
 		case c.Doubt != "" && c.Effect != effect.Rejected:

@@ -121,10 +121,13 @@ func (s *side) addInputs(to map[workspace.Input]bool, n *graph.Node, b *graph.Bu
 
 // onlyCarries reports whether a unit reads a file just because Helm loads all that is in a chart's folder.
 func (c *comparison) onlyCarries(p *unitPair, file changedSource) bool {
-	takes := func(s *side, n *graph.Node, path string) bool {
-		return n != nil && slices.ContainsFunc(n.Survey().ValuesFiles, func(named string) bool { return s.files().Resolve(named) == path })
-	}
-	return file.besideChart != "" && c.reads(p, c.sourceAt(file.besideChart)) && !takes(c.after, p.After, file.later) && !takes(c.before, p.Before, file.earlier)
+	return file.besideChart != "" && c.reads(p, c.sourceAt(file.besideChart)) &&
+		!c.after.takesValues(p.After, file.later) && !c.before.takesValues(p.Before, file.earlier)
+}
+
+// takesValues reports whether one of a unit's charts may take values from the file at a resolved path. n may be nil.
+func (s *side) takesValues(n *graph.Node, path string) bool {
+	return n != nil && slices.ContainsFunc(n.Survey().ValuesFiles, func(named string) bool { return s.files().Resolve(named) == path })
 }
 
 // makesDifference builds the later side of a unit with one file's edit undone, and reports whether that gives other

@@ -17,7 +17,11 @@ func (c *comparison) unknownOf(p *unitPair) plan.Unknown {
 	n := p.Node()
 	unknown := plan.Unknown{File: n.Position().File, Cluster: n.Cluster}
 	if changed := c.changedFiles(p); len(changed) > 0 && p.Before != nil && p.Before.Fingerprint == p.After.Fingerprint {
+		// A unit reads all that lies in its chart's folder, so the first changed file may have no part in the build.
 		unknown.File = changed[max(0, slices.IndexFunc(changed, func(name string) bool { return !isDocument(name) }))]
+		if at := slices.IndexFunc(changed, func(name string) bool { return c.after.takesValues(n, c.after.resolve(name)) }); at >= 0 {
+			unknown.File = changed[at]
+		}
 	}
 	if owner := n.Owner(); owner != nil {
 		unknown.Resource, unknown.APIVersion = kinds.Resolve(owner.ID(), n.Parent.Namespace), owner.APIVersion()
