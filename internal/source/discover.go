@@ -3,6 +3,7 @@ package source
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/source/kpt"
@@ -27,7 +28,23 @@ func (b *Builder) Discover(paths []string) ([]Unit, []diag.Diagnostic, error) {
 		units[i] = *unit
 		units[i].hasSiblings = len(units) > 1
 	}
+	if len(paths) > 1 {
+		d.dropNotesOnReadFiles()
+	}
 	return units, d.notes, errors.Join(errs...)
+}
+
+// dropNotesOnReadFiles removes the note that a file is unlisted and skipped, if the file is read under another path.
+func (d *discovery) dropNotesOnReadFiles() {
+	isRead := map[string]bool{}
+	for _, unit := range d.units {
+		for _, file := range unit.sources {
+			isRead[file.resolved] = true
+		}
+	}
+	d.notes = slices.DeleteFunc(d.notes, func(note diag.Diagnostic) bool {
+		return IsOnUnlistedFile(note) && isRead[d.files.Resolve(d.files.PathOf(note.File))]
+	})
 }
 
 type discovery struct {

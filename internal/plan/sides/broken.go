@@ -1,15 +1,12 @@
 package sides
 
 import (
-	"path/filepath"
 	"slices"
 
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan"
 	"github.com/kascade/kascade/internal/source"
-	"github.com/kascade/kascade/internal/source/kustomize"
-	"github.com/kascade/kascade/internal/workspace"
 )
 
 // doubtBroken lets a plan go on under --partial when a changed unit cannot be read after the change. The whole unit is
@@ -54,34 +51,6 @@ func (c *comparison) changesOnly(p *unitPair, passes func(name string) bool) boo
 	}
 	changed := c.changedFiles(p)
 	return len(changed) > 0 && len(slices.DeleteFunc(changed, passes)) == 0
-}
-
-// doubtUnlisted lists as unknown each changed file that no kustomization lists. It does so only if some unit with Flux or
-// Argo CD objects cannot be built. Those objects were not followed, and one of them may apply the file's folder.
-func (c *comparison) doubtUnlisted() {
-	at := slices.IndexFunc(c.pairs, func(p *unitPair) bool {
-		return p.IsUntouched && failure(p.Later) != nil && c.after.graph.MayHoldDeployers(p.After)
-	})
-	if at < 0 {
-		return
-	}
-	failed, listed := c.pairs[at], map[string]bool{}
-	for _, s := range []*side{c.after, c.before} {
-		for _, note := range s.notes {
-			if !source.IsOnUnlistedFile(note) {
-				continue
-			}
-			path := workspace.Absolute(filepath.Join(c.after.path, s.within(note.File)))
-			// If the file's own folder has a kustomization, a deployer would use that, and so leave the file out too.
-			_, isBeside := kustomize.FileIn(c.after.files().Files(), filepath.Dir(path))
-			if !isBeside && !listed[path] && c.isEdited(path) {
-				listed[path], c.after.Unknown = true, append(c.after.Unknown, plan.Unknown{
-					File:   c.nameOf(path),
-					Reason: "a deployer in " + failed.After.Name + " may apply it, but that unit was not followed, as " + failed.Later.Reason(),
-				})
-			}
-		}
-	}
 }
 
 // addUnreadableFiles lists a unit as unknown, under the name of its first unreadable file. It also adds an error for each

@@ -1,0 +1,58 @@
+package sides
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/kascade/kascade/internal/distinct"
+	"github.com/kascade/kascade/internal/plan"
+	"github.com/kascade/kascade/internal/source"
+	"github.com/kascade/kascade/internal/source/kustomize"
+	"github.com/kascade/kascade/internal/workspace"
+)
+
+const reasonUnusedFolder = "no kustomization uses its folder, but a script or another tool may apply it; name that folder as a path too" + excludeIfUnused
+
+// doubtUnlisted handles the changed files that lie in a subfolder of a kustomization, and that no kustomization lists. It
+// lists such a file as unknown if something else may apply that subfolder.
+func (c *comparison) doubtUnlisted() {
+	// The Flux and Argo CD objects in a unit that cannot be built were not followed, so they may apply any folder.
+	unfollowed := slices.IndexFunc(c.pairs, func(p *unitPair) bool {
+		return p.IsUntouched && failure(p.Later) != nil && c.after.graph.MayHoldDeployers(p.After)
+	})
+	for _, path := range c.unlistedFiles() {
+		// If the file's own folder has a kustomization, any tool would use that, and so leave the file out too.
+		switch _, isBeside := kustomize.FileIn(c.after.files().Files(), filepath.Dir(path)); {
+		case isBeside || !c.isEdited(path):
+		case unfollowed >= 0:
+			failed := c.pairs[unfollowed]
+			c.after.Unknown = append(c.after.Unknown, plan.Unknown{
+				File:   c.nameOf(path),
+				Reason: "a deployer in " + failed.After.Name + " may apply it, but that unit was not followed, as " + failed.Later.Reason(),
+			})
+		case c.looksLikeManifest(c.sourceAt(path)) && !c.buildsAnyIn(filepath.Dir(path)):
+			c.after.Unknown = append(c.after.Unknown, plan.Unknown{File: c.nameOf(path), Reason: reasonUnusedFolder})
+		}
+	}
+}
+
+// unlistedFiles returns the files that either side skipped because no kustomization lists them. The paths are absolute, and
+// on the later side.
+func (c *comparison) unlistedFiles() (paths []string) {
+	for _, s := range []*side{c.after, c.before} {
+		for _, note := range s.notes {
+			if source.IsOnUnlistedFile(note) {
+				paths = append(paths, workspace.Absolute(filepath.Join(c.after.path, s.within(note.File))))
+			}
+		}
+	}
+	return distinct.Union(paths)
+}
+
+// buildsAnyIn reports whether a unit on either side reads one of the files that lie directly in a folder.
+func (c *comparison) buildsAnyIn(dir string) bool {
+	return slices.ContainsFunc(c.entriesOf(dir), func(entry workspace.DirEntry) bool {
+		file := c.sourceAt(filepath.Join(dir, entry.Name))
+		return c.after.graph.Builds(file.later) || c.before.graph.Builds(file.earlier)
+	})
+}
