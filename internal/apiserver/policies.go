@@ -34,7 +34,7 @@ func PoliciesAmong(objects []*manifest.Object) (policies []*manifest.Object) {
 	parameters := map[manifest.GroupKind]bool{}
 	for _, object := range objects {
 		if kind := object.Node().Get("spec", "paramKind"); object.GroupKind() == kinds.ValidatingAdmissionPolicy && kind != nil {
-			parameters[manifest.GroupKind{Group: manifest.GroupOf(kind.Get("apiVersion").Text()), Kind: kind.Get("kind").Text()}] = true
+			parameters[manifest.KindNamedBy(kind)] = true
 		}
 	}
 	for _, object := range objects {
