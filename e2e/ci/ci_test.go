@@ -11,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 )
 
 // job is one CI run, by default for a pull request. The keys of settings are the names of the inputs in action.yml.
@@ -92,7 +94,7 @@ func TestOneCommentIsKeptUpToDate(t *testing.T) {
 			return result.report
 		}
 		assert.Contains(t, own(0), "Lint passes")
-		j.commit("cart.yaml", configMap("Basket"))
+		j.commit("cart.yaml", shorthand.ConfigMap("Basket"))
 		assert.Regexp(t, `(?s)Basket.*Lint fails`, own(1))
 		j.commit("cart.yaml", "kind: ConfigMap\napiVersion: v1\nmetadata: [")
 		assert.Contains(t, own(2), "There is no plan")
@@ -121,7 +123,7 @@ func TestFetchingCanBeLimited(t *testing.T) {
 		var requests atomic.Int32
 		site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			requests.Add(1)
-			_, _ = w.Write([]byte(configMap("remote")))
+			_, _ = w.Write([]byte(shorthand.ConfigMap("remote")))
 		}))
 		defer site.Close()
 		own := newJob(t)
@@ -144,7 +146,7 @@ func TestSettings(t *testing.T) {
 	onEachService(t, func(t *testing.T, run func(job) outcome) {
 		j := newJob(t).with("comment", "false")
 		const folder = "my $(echo apps) *"
-		j.commit(folder+"/web.yaml", configMap("web"))
+		j.commit(folder+"/web.yaml", shorthand.ConfigMap("web"))
 		j.commit("gate.yml.txt", "{apiVersion: kascade.dev/v1alpha1, kind: Config, plan: {failOn: [create]}}")
 
 		result := run(j.with("path", folder+"\n").with("plan-args", "--fail-on create"))

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
@@ -136,7 +137,7 @@ func TestTheActionFetchesANamedBase(t *testing.T) {
 
 func TestTheActionAnnotates(t *testing.T) {
 	j := newJob(t)
-	j.commit("cart.yaml", configMap("Cart"))
+	j.commit("cart.yaml", shorthand.ConfigMap("Cart"))
 	assert.Contains(t, runAction(j).log, "::error file=cart.yaml,line=1,")
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
@@ -61,7 +62,7 @@ func TestTheTemplateGatesMergeRequests(t *testing.T) {
 	assert.Equal(t, "$CI_MERGE_REQUEST_IID", short.Workflow.Rules[0].If)
 
 	j := newJob(t)
-	j.commit("cart.yaml", configMap("Cart"))
+	j.commit("cart.yaml", shorthand.ConfigMap("Cart"))
 	result := runTemplate(j)
 	assert.Equal(t, 1, result.code)
 	assert.Contains(t, result.log, "cart.yaml:1:52: error:")

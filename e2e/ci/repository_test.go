@@ -11,6 +11,7 @@ import (
 
 	"github.com/kascade/kascade/e2e/internal/objects"
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/fixture/testgit"
 )
@@ -23,19 +24,15 @@ type repository struct {
 	branching string
 }
 
-func configMap(name string) string {
-	return "{apiVersion: v1, kind: ConfigMap, metadata: {name: " + name + "}}\n"
-}
-
 func newRepository(t *testing.T) *repository {
 	t.Helper()
 	r := &repository{t: t, dir: t.TempDir()}
 	testgit.Init(t, r.dir)
-	r.commit("old.yaml", configMap("Old-Fault"))
+	r.commit("old.yaml", shorthand.ConfigMap("Old-Fault"))
 	r.branching = r.git("rev-parse", "HEAD")
-	r.commit("later.yaml", configMap("later"))
+	r.commit("later.yaml", shorthand.ConfigMap("later"))
 	r.git("switch", "--create", "change", r.branching)
-	r.commit("cart.yaml", configMap("cart"))
+	r.commit("cart.yaml", shorthand.ConfigMap("cart"))
 	return r
 }
 

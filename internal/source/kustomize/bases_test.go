@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/source/remote"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
@@ -105,7 +106,7 @@ func casesOfReuse(cache string) map[string]twoBuilds {
 		"a base that gives two objects one name": {
 			files: remotetest.Files{
 				"base/kustomization.yaml": `{resources: [maps.yaml], patches: [{target: {name: a}, patch: '[{"op": "replace", "path": "/metadata/name", "value": "b"}]'}]}`,
-				"base/maps.yaml":          configMap("a") + "---\n" + configMap("b"),
+				"base/maps.yaml":          shorthand.ConfigMap("a") + "---\n" + shorthand.ConfigMap("b"),
 			},
 			firstFails: true, fails: true,
 		},

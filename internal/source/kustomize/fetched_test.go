@@ -7,15 +7,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/source/remote"
 	"github.com/kascade/kascade/internal/source/remote/fetch"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 	"github.com/kascade/kascade/internal/workspace"
 )
-
-func configMap(name string) string {
-	return "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: " + name + "}\n"
-}
 
 func fetching(t *testing.T) (options Options, cacheDir string) {
 	t.Helper()
@@ -28,12 +25,12 @@ func fetching(t *testing.T) (options Options, cacheDir string) {
 func TestTheCacheGivesWhatKustomizeWouldFetch(t *testing.T) {
 	options, cacheDir := fetching(t)
 	server := remotetest.NewGitServer(t)
-	site := "http://" + remotetest.Serve(t, remotetest.Files{"v1/file.yaml": configMap("file"), "motd": "Hello"})
+	site := "http://" + remotetest.Serve(t, remotetest.Files{"v1/file.yaml": shorthand.ConfigMap("file"), "motd": "Hello"})
 	inner, outer := server.Repository(t, "team/inner"), server.Repository(t, "team/outer")
-	inner.Commit(remotetest.Files{"deploy/kustomization.yaml": "resources: [a.yaml]", "deploy/a.yaml": configMap("inner")})
+	inner.Commit(remotetest.Files{"deploy/kustomization.yaml": "resources: [a.yaml]", "deploy/a.yaml": shorthand.ConfigMap("inner")})
 	outer.Commit(remotetest.Files{
 		"prod/kustomization.yaml": "resources: [../base, '" + inner.URL + "/deploy']\nconfigMapGenerator: [{name: motd, files: ['text=" + site + "/motd']}]",
-		"base/kustomization.yaml": "resources: [a.yaml]", "base/a.yaml": configMap("outer"),
+		"base/kustomization.yaml": "resources: [a.yaml]", "base/a.yaml": shorthand.ConfigMap("outer"),
 		"part/kustomization.yaml":  "kind: Component\nnamePrefix: my-",
 		"steps/kustomization.yaml": "resources: [a.yaml]",
 		"steps/a.yaml":             "{apiVersion: builtin, kind: SuffixTransformer, metadata: {name: s}, suffix: -s, fieldSpecs: [{path: metadata/name}]}",
@@ -65,12 +62,12 @@ func TestTheCacheGivesWhatKustomizeWouldFetch(t *testing.T) {
 func TestErrorsNameACachedBaseByItsAddress(t *testing.T) {
 	options, cacheDir := fetching(t)
 	options.LoadRestrictor = Unrestricted
-	write(t, "private.yaml", configMap("private"))
+	write(t, "private.yaml", shorthand.ConfigMap("private"))
 	here, err := os.Getwd()
 	require.NoError(t, err)
 	r := remotetest.NewGitServer(t).Repository(t, "team/app.git")
 	r.Commit(remotetest.Files{
-		"kustomization.yaml": "resources: [a.yaml]", "a.yaml": configMap("a"), "empty/readme": "",
+		"kustomization.yaml": "resources: [a.yaml]", "a.yaml": shorthand.ConfigMap("a"), "empty/readme": "",
 		"missing/kustomization.yaml": "resources: [gone.yaml]", "patch/kustomization.yaml": "replicas: [{name: web, count: 1}]",
 		"escape/kustomization.yaml": "resources: [" + here + "/private.yaml]", "loop/kustomization.yaml": "resources: [" + r.URL + "//loop]",
 	})
