@@ -29,6 +29,8 @@ type Builder struct {
 	// confinements has one reader for each folder that a Flux or Argo CD build must stay inside. That folder is the
 	// repository, or a checkout in the cache.
 	confinements memo.Map[string, *confinement]
+	// alwaysRendersCharts makes a strict build render a kustomization's helmCharts with Helm's library, as other builds do.
+	alwaysRendersCharts bool
 	// ResolvedTop returns the top of the repository.
 	ResolvedTop func() string
 }

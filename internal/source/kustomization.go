@@ -83,7 +83,7 @@ func (r *rendering) kustomizeOptions() kustomize.Options {
 		AllowExec: r.AllowExec, AllowRemote: r.AllowRemote, EnableHelm: r.EnableHelm, ExecTimeout: r.ExecTimeout,
 		LoadRestrictor: r.LoadRestrictor, Namespace: cmp.Or(r.unit.Namespace, r.Namespace), SkipValidators: !r.strict,
 		Partial: r.Partial, KeepObjects: r.strict, Open: r.openForKustomize,
-		RenderCharts: !r.strict, KubeVersion: r.kubeVersion(r.unit),
+		RenderCharts: !r.strict || r.alwaysRendersCharts, KubeVersion: r.kubeVersion(r.unit),
 	}
 	if crds := r.runner.Session.CRDs; len(crds) > 0 {
 		options.GivenCRDs = func() []*manifest.Object { return crds }

@@ -43,7 +43,7 @@ func (root Root) Build(ctx context.Context, tools deploy.Tools) ([]*manifest.Obj
 		return nil, err
 	}
 	if !tools.Files(checkout).Has(filepath.Join(checkout.Dir, helm.ChartFile)) {
-		return tools.Sidecar(ctx, checkout, deploy.SidecarOptions{GetsCRDs: true})
+		return tools.Sidecar(ctx, checkout, deploy.SidecarOptions{IsDeclaredRoot: true})
 	}
 	release := helm.Release{
 		Dir: checkout.Dir, Name: cmp.Or(root.ReleaseName, releaseNameOf(helm.NameOf(tools.Files(checkout), checkout.Dir))), Namespace: cmp.Or(root.Namespace, "default"),
@@ -64,8 +64,11 @@ func releaseNameOf(chart string) string {
 	return cmp.Or(strings.Trim(name[:min(len(name), longest)], "-"), "release")
 }
 
-// environmentValues matches the files in a chart that hold the values of one environment.
-var environmentValues = regexp.MustCompile(`^(values[-._].+|.+[-._]values)\.ya?ml$`)
+// holdsEnvironmentValues reports whether a file in a chart's folder is named like the values of one environment.
+func holdsEnvironmentValues(name string) bool {
+	isDefault := strings.EqualFold(strings.TrimSuffix(name, filepath.Ext(name)), "values")
+	return IsNamedLikeValues(name) && !isDefault && !strings.Contains(name, "schema")
+}
 
 // addChart adds one unit for a chart with its default values, and one for each other values file in the chart's folder,
 // such as values-prod.yaml. These units are guesses. Package graph drops them if something deploys the chart.
@@ -88,7 +91,7 @@ func (d *discovery) addChart(folder *workspace.Folder) {
 	}
 	add("")
 	for _, child := range folder.Children {
-		if !child.IsFolder && environmentValues.MatchString(child.Name) && !strings.Contains(child.Name, "schema") && !d.excludes(child) {
+		if !child.IsFolder && holdsEnvironmentValues(child.Name) && !d.excludes(child) {
 			add(child.Name, child.Name)
 		}
 	}

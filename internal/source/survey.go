@@ -94,8 +94,8 @@ func (b *Builder) Survey(ctx context.Context, unit Unit) *Survey {
 		r.recorder.AddAll(b.surveyKustomization(s, b.index, unit.Dir, options))
 	case Deployed:
 		t := r.newTools(s)
-		// In a survey, the tools only record what kustomize and Helm would read. If the recipe fails here, a real build
-		// would fail too, after reading the same files.
+		// In a survey, the tools record what kustomize and Helm would read, but [tools.Sidecar] builds plain manifests and
+		// kpt packages in full. If the recipe fails here, a real build would fail too, after reading the same files.
 		objects, err := unit.Deployment.Recipe.Build(ctx, t)
 		s.Assumptions, s.Err, s.Omitted, s.IsAboveTop = t.Assumptions, err, r.omitted, t.isAboveTop
 		s.add(!r.impure, func() kustomize.Outline { return outlineOf(objects) })

@@ -116,7 +116,7 @@ func (t *tools) Sidecar(ctx context.Context, checkout deploy.Checkout, extra dep
 	options.Confine, options.Partial, options.FromSources, options.NoRecords = t.Files(checkout).Confine, true, true, true
 	options.Progress, options.FollowDeployers, options.Namespace = nil, false, cmp.Or(t.r.unit.Namespace, options.Namespace)
 	options.Pipeline, options.TrustPipeline, options.PlainFiles = extra.Pipeline, false, extra.PlainFiles
-	if options.CRDs = nil; extra.GetsCRDs {
+	if options.CRDs = nil; extra.IsDeclaredRoot {
 		options.CRDs = GivenCRDs{"": t.r.runner.Session.CRDs}
 	}
 	if extra.Pipeline != "" && extra.Pipeline != Default {
@@ -128,6 +128,7 @@ func (t *tools) Sidecar(ctx context.Context, checkout deploy.Checkout, extra dep
 	if err != nil {
 		return nil, err
 	}
+	sidecar.alwaysRendersCharts = extra.IsDeclaredRoot
 	units, _, err := sidecar.Discover([]string{checkout.Dir})
 	if err != nil || len(units) == 0 {
 		return nil, err
@@ -139,6 +140,7 @@ func (t *tools) Sidecar(ctx context.Context, checkout deploy.Checkout, extra dep
 		inner := sidecar.Survey(ctx, units[0])
 		t.addInputs(checkout, inner.Inputs)
 		t.survey.add(inner.Complete, inner.Outline)
+		t.survey.charts, t.survey.ValuesFiles = append(t.survey.charts, inner.charts...), append(t.survey.ValuesFiles, inner.ValuesFiles...)
 		return nil, nil
 	}
 	outcome, err := sidecar.build(ctx, units[0], true)

@@ -116,7 +116,7 @@ func (c *comparison) classify(path, top, chart string) (file changedSource, isSo
 		return file, false
 	}
 	switch file = c.sourceAt(path); {
-	case chartPaperwork.MatchString(below(chart)):
+	case isPaperwork(below(chart)):
 		return file, false
 	case chartOwnData.MatchString(below(chart)):
 		// The chart's own unit accounts for these files. A chart that discovery does not reach may have no unit.
@@ -126,7 +126,13 @@ func (c *comparison) classify(path, top, chart string) (file changedSource, isSo
 		return file, true
 	}
 	file.besideChart = filepath.Join(chart, helm.ChartFile)
-	return file, isYAML
+	return file, isYAML || otherToolsSource.MatchString(below(top)) || templateOfYAML.MatchString(path)
+}
+
+// isPaperwork reports whether a path that starts at a chart's folder is one of the chart's documents or tests. The file
+// test/values.yaml is neither, since "test" is also a common name for an environment.
+func isPaperwork(path string) bool {
+	return chartPaperwork.MatchString(path) && (!strings.HasPrefix(path, "test/") || !source.IsNamedLikeValues(path))
 }
 
 // isUnsearched reports whether discovery would miss a file under top, which is the path that the user named. Discovery

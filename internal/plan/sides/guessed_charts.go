@@ -73,6 +73,6 @@ func (c *comparison) addUnknownChart(p *unitPair) {
 func (c *comparison) changesOnlyPaperwork(p *unitPair) bool {
 	return c.changesOnly(p, func(name string) bool {
 		inside, _ := workspace.Within(c.after.files().Resolve(p.After.Dir), c.after.files().Resolve(name))
-		return chartPaperwork.MatchString(inside)
+		return isPaperwork(inside)
 	})
 }

@@ -17,7 +17,8 @@ func (c *comparison) unknownOf(p *unitPair) plan.Unknown {
 	n := p.Node()
 	unknown := plan.Unknown{File: n.Position().File, Cluster: n.Cluster}
 	if changed := c.changedFiles(p); len(changed) > 0 && p.Before != nil && p.Before.Fingerprint == p.After.Fingerprint {
-		// A unit reads all that lies in its chart's folder, so the first changed file may have no part in the build.
+		// The entry names the changed file that most likely matters. A values file comes first, and a Markdown file last,
+		// since Helm loads every file in a chart's folder.
 		unknown.File = changed[max(0, slices.IndexFunc(changed, func(name string) bool { return !isDocument(name) }))]
 		if at := slices.IndexFunc(changed, func(name string) bool { return c.after.takesValues(n, c.after.resolve(name)) }); at >= 0 {
 			unknown.File = changed[at]

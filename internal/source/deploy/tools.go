@@ -12,8 +12,8 @@ import (
 // Tools are what a [Recipe] calls to build its unit.
 //
 // A recipe is first run as a survey, a cheap dry run that finds the unit's inputs: the files that its build reads. In a
-// survey, Kustomize, Helm and Sidecar record the files that they would read and return no objects. A recipe must therefore
-// not use their objects to decide which files it reads.
+// survey, Kustomize, Helm and Sidecar record the files that they would read, and may return no objects. A recipe must
+// therefore not use their objects to decide which files it reads.
 type Tools interface {
 	Sources
 	// Kustomize builds the kustomization in the checkout's Dir.
@@ -59,7 +59,7 @@ type SidecarOptions struct {
 	Pipeline string
 	// PlainFiles chooses the files of a folder that has no Kptfile or kustomization.
 	PlainFiles func(*workspace.Folder) ([]workspace.Entry, error)
-	// GetsCRDs gives the functions the CRDs that the user says the unit's cluster has. It is not set for Argo CD's plugin,
-	// which reads no config file.
-	GetsCRDs bool
+	// IsDeclaredRoot is set for a root from the config file, and not for Argo CD's plugin. The functions then get the CRDs
+	// that the user has given for the cluster, and a kustomization's helmCharts are rendered with no flag.
+	IsDeclaredRoot bool
 }
