@@ -73,6 +73,11 @@ func TestAFolderIsBuiltOnceUnlessTheNameCounts(t *testing.T) {
 	assert.NotSame(t, units[2].Work, units[3].Work)
 }
 
+func TestAnOCIAddressNamesTheWholeArtifact(t *testing.T) {
+	unit := deployed(t, application("db", "", `source: {repoURL: "oci://registry.example.com/charts/db", chart: db, targetRevision: 1.4.2}`))[0]
+	assert.Equal(t, "the artifact oci://registry.example.com/charts/db is not in the cache; run kascade fetch", unit.Build().Reason())
+}
+
 func TestAChartOutOfReachLeavesOutOnlyItself(t *testing.T) {
 	unit := deployed(t, web+"-- values/db.yaml --\nsize: 1\n"+application("db", "", `sources: [
   {repoURL: registry.example.com/charts, chart: db, targetRevision: 1.4.2, helm: {valueFiles: [$own/values/db.yaml]}},

@@ -141,13 +141,14 @@ func (s Source) isOCI() bool { return strings.HasPrefix(s.RepoURL, "oci://") }
 func (s Source) Location() deploy.Location {
 	ref := remote.Ref{Kind: remote.Git, URL: s.RepoURL, Version: s.TargetRevision}
 	switch {
-	case s.Chart != "" && (s.Path == "" || !s.isOCI()):
+	case s.isOCI():
+		// The URL names the whole artifact, and Argo CD ignores the field chart.
+		ref.Kind = remote.OCI
+	case s.Chart != "":
 		if ref.Kind, ref.Name = remote.Chart, s.Chart; !strings.Contains(ref.URL, "://") {
 			ref.URL = "oci://" + ref.URL // Argo CD writes a registry of charts with no scheme
 		}
 		return deploy.Location{Ref: ref}
-	case s.isOCI():
-		ref.Kind = remote.OCI
 	case ref.Version == "HEAD":
 		ref.Version = ""
 	}
