@@ -47,7 +47,10 @@ func (t *Tree) unwrap(path string, data []byte, holder func() *repository) []byt
 		return content
 	}
 	if bytes.HasPrefix(data, gitCryptHeader) {
-		t.addGap(t.Resolve(path), gap{id: blobID(data, ""), reason: reasonLocked})
+		id := blobID(data, "")
+		t.addGap(t.Resolve(path), gap{id: id, reason: reasonLocked})
+		// The ciphertext would be reported as a file in a broken encoding. This text changes whenever the ciphertext does.
+		return []byte("locked-by-git-crypt-" + id)
 	}
 	return data
 }
