@@ -3,6 +3,7 @@ package apiserver
 import (
 	"crypto/sha256"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -85,7 +86,7 @@ func (s *Server) checkPods(sub *submission, object runtime.Object) []Problem {
 	if w == nil {
 		return nil
 	}
-	return slices.Clone(s.cache.templates.Get(templateKey{s.version, sha256.Sum256(sub.written.Get("spec").JSON())}, func() []Problem {
+	problems := slices.Clone(s.cache.templates.Get(templateKey{s.version, sha256.Sum256(sub.written.Get("spec").JSON())}, func() []Problem {
 		errors := guarded(func() field.ErrorList {
 			made, err := w.newPod()
 			if err != nil {
@@ -101,4 +102,7 @@ func (s *Server) checkPods(sub *submission, object runtime.Object) []Problem {
 		}
 		return sub.locator.problemsOf(errors)
 	}))
+	// OpenShift fills in the images of a workload with this annotation, so its manifest often has a space for an image.
+	hasTriggers := sub.written.Annotation("image.openshift.io/triggers") != ""
+	return slices.DeleteFunc(problems, func(p Problem) bool { return hasTriggers && strings.HasSuffix(p.Path.String(), ".image") })
 }

@@ -58,6 +58,10 @@ func TestIsInternal(t *testing.T) {
 	}
 }
 
+func TestATailnetIsNotPublic(t *testing.T) {
+	assert.True(t, IsInternal(service(t, "", "loadBalancerClass: tailscale")))
+}
+
 func TestWhyReplaced(t *testing.T) {
 	const external, azure = aws + "type: external, ", beta + "azure-load-balancer-internal: 'true'"
 	for _, c := range []struct{ before, after, want string }{

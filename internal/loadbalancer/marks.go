@@ -119,8 +119,12 @@ func ChoosesInternal(key string) bool {
 	return false
 }
 
-// IsInternal reports whether any cloud gives a Service an internal load balancer.
+// IsInternal reports whether any cloud gives a Service an internal load balancer. The class tailscale counts too, since only
+// members of the tailnet can reach such a Service.
 func IsInternal(service *manifest.Node) bool {
+	if classOf(service) == "tailscale" {
+		return true
+	}
 	for cloud := range rules {
 		if IsInternalOn(cloud, service) {
 			return true
