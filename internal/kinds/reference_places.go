@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kascade/kascade/internal/manifest"
 )
@@ -182,9 +183,8 @@ var referencePlaces = map[manifest.GroupKind][]ReferencePlace{
 	certificate:    {nameAt("spec.issuerRef.name", kind(certManagerGroup, "Issuer"), toRefresh).typed()},
 	externalSecret: {nameAt("spec.secretStoreRef.name", kind(externalSecretsGroup, "SecretStore"), toRefresh).typed()},
 
-	ArgoApplication: {nameAt("spec.project", kind(argoGroup, "AppProject"), toProject).when(func(spec manifest.Field) bool {
-		return spec.Node().Get("project").Text() != "default"
-	})},
+	ArgoApplication:    {nameAt("spec.project", argoProject, toProject).when(namesProjectBeside)},
+	ArgoApplicationSet: {nameAt("spec.template.spec.project", argoProject, toProject).when(namesProjectBeside)},
 	FluxKustomization: {
 		nameAt("spec.dependsOn[].name", FluxKustomization, toSync).namespaced(),
 		nameAt("spec.sourceRef.name", kind(FluxSourceGroup, "GitRepository"), toSync).typed().namespaced(),
@@ -213,4 +213,15 @@ var referencePlaces = map[manifest.GroupKind][]ReferencePlace{
 		Under("spec.workers.machinePools[]", "template.bootstrap.ref", "template.infrastructure.ref", "bootstrap.templateRef", "infrastructure.templateRef"))...),
 	HostedCluster: {nameAt("spec.pullSecret.name", Secret, toMachine), nameAt("spec.sshKey.name", Secret, toMachine)},
 	NodePool:      {nameAt("spec.clusterName", HostedCluster, toMachine), nameAt("spec.config[].name", ConfigMap, toMachine)},
+}
+
+var argoProject = kind(argoGroup, "AppProject")
+
+// namesProjectBeside reports whether an Application's spec names a project that must be in the Application's own namespace.
+// Projects are always in Argo CD's namespace, while an Application may be in any. Only its name shows which namespace is
+// Argo CD's, as with argocd and openshift-gitops.
+func namesProjectBeside(spec manifest.Field) bool {
+	project, namespace := spec.Node().Get("project").Text(), spec.Object().ID().Namespace
+	isBeside := namespace == "" || strings.Contains(namespace, "argo") || strings.Contains(namespace, "gitops")
+	return isBeside && project != "default" && !strings.Contains(project, "{{")
 }

@@ -13,6 +13,8 @@ import (
 // howToSpare returns the advice on how to keep a unit's objects when its [match.Unit.Owner] is deleted.
 func howToSpare(unit *match.Unit) string {
 	switch {
+	case unit.Generator != nil && unit.Generator.Node().Get("spec", "template", "metadata", "finalizers").Len() > 0:
+		return "to keep its objects, take the resources finalizer out of its template and set preserveResourcesOnDeletion, in an earlier change"
 	case unit.Generator != nil:
 		return "to keep its objects, set preserveResourcesOnDeletion in an earlier change"
 	case unit.Deployer() == syncpolicy.ArgoCD:

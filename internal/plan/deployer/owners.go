@@ -9,9 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/plan/change"
 	"github.com/kascade/kascade/internal/plan/effect"
 	"github.com/kascade/kascade/internal/plan/match"
+	"github.com/kascade/kascade/internal/syncpolicy"
 )
-
-const stopPruningFirst = "turn the old owner's pruning off in an earlier change"
 
 // IsHandedOver reports whether an object moves to another [match.Unit.Owner] while the old owner prunes it.
 func (x *Deployers) IsHandedOver(p *match.Pair) bool {
@@ -23,7 +22,16 @@ func (x *Deployers) IsHandedOver(p *match.Pair) bool {
 func (x *Deployers) NoteHandover(c *change.Change) {
 	from, to := c.Pair.Before.In.OwnerName(), c.Pair.After.In.OwnerName()
 	c.Note("it moves from " + from + " to " + to + ", and is deleted and created again if the old owner acts first")
-	x.interrupt(c, stopPruningFirst)
+	x.interrupt(c, x.howToHandOver(c.Pair.Before.In))
+}
+
+// howToHandOver returns the advice on how to keep a unit's owner from deleting an object that another owner takes on.
+func (x *Deployers) howToHandOver(old *match.Unit) string {
+	if old.Deployer() == syncpolicy.ArgoCD && x.DeploymentOf(old).After == nil {
+		// An Application that is deleted takes its objects with it, whether or not it prunes.
+		return "for the old owner, " + howToSpare(old)
+	}
+	return "turn the old owner's pruning off in an earlier change"
 }
 
 // NoteOwners adds notes and harms to the change of each owner or ApplicationSet. They say what happens to the objects that
@@ -32,6 +40,9 @@ func (x *Deployers) NoteOwners() {
 	successors, dropped := x.findSuccessors(), map[*change.Change]map[string][]string{}
 	for _, d := range x.Deployments {
 		c := x.ChangeOf(d.FormerSource)
+		if c == nil && x.isDroppedUnseen(d) {
+			c = x.ChangeFor(d.FormerSource)
+		}
 		if c == nil || d.Before.Policy == nil {
 			continue
 		}
@@ -60,6 +71,22 @@ func (x *Deployers) NoteOwners() {
 	}
 }
 
+// isDroppedUnseen reports whether an ApplicationSet deletes an Application with all its objects, while the plan shows none
+// of those objects as deleted. The set itself may be unchanged, as when a git generator's folder is moved or removed.
+func (x *Deployers) isDroppedUnseen(d *match.Deployment) bool {
+	if d.FormerSource == nil || d.Before.Generator == nil || d.Before.Policy == nil || !d.Before.Policy.Cascades {
+		return false
+	}
+	return d.After == nil && d.Before.Unbuilt && x.isOwnerDeleted(d) || leavesItsSet(d)
+}
+
+// leavesItsSet reports whether an Application keeps its name, but comes from another ApplicationSet or from a manifest
+// after the change. If the old set stays, it deletes the Application, which it still owns.
+func leavesItsSet(d *match.Deployment) bool {
+	return d.After != nil && d.Before.Generator != nil && d.Source != nil && d.FormerSource != d.Source && d.FormerSource.Stays() &&
+		syncpolicy.ApplicationsSyncOf(d.FormerSource.After.Object).Deletes()
+}
+
 // cascade returns a clause that says what deleting an owner does, such as "Flux deletes all that it manages". If the deleted
 // objects are not known, it also adds the risk data-loss to the change.
 func (x *Deployers) cascade(c *change.Change, d *match.Deployment) string {
@@ -79,6 +106,11 @@ func (x *Deployers) noteEditedOwner(c *change.Change, d *match.Deployment) {
 		x.loseUnknown(c, d, keepRelease)
 	case was.Cascades && (c.Effect == effect.Delete || x.IsHandedOver(c.Pair)):
 		c.Raise(effect.Harm{Risk: effect.Outage, Cause: "its deletion makes " + string(was.Tool) + " delete all that it manages, until its successor creates that again", Remedy: howToSpare(d.Before)})
+		x.loseUnknown(c, d, howToSpare(d.Before))
+		x.loseManaged(c, d)
+	case was.Cascades && leavesItsSet(d):
+		c.Note("it no longer generates " + d.Before.OwnerName() + ", which now comes from " + d.Source.ID.Kind + " " + d.Source.ID.Name)
+		c.Raise(effect.Harm{Risk: effect.Outage, Cause: "it deletes the Application and all that it manages, until the successor creates that again", Remedy: howToSpare(d.Before)})
 		x.loseUnknown(c, d, howToSpare(d.Before))
 		x.loseManaged(c, d)
 	case is != nil && was.Waits() && !is.Waits():

@@ -75,7 +75,7 @@ func whyNotPruned(gone match.Definition, unit *match.Unit) string {
 		return owner + " does not prune, so it stays until somebody syncs with pruning"
 	case !policy.Prunes:
 		return owner + " does not prune"
-	case policy.KeepsWhenEmpty && len(unit.Objects) == 0:
+	case policy.KeepsWhenEmpty && len(unit.Objects) == 0 && !unit.Partial:
 		return owner + " has no object left, and prunes its last ones only with allowEmpty"
 	case policy.Tool != syncpolicy.Flux && syncpolicy.HookEvents(gone.Object) != "":
 		return string(policy.Tool) + " does not prune hooks"

@@ -41,7 +41,7 @@ func (x *Deployers) SettleRivals() {
 			}
 			c.Note(rival.OwnerName() + " deploys it too; if it is deleted, that creates it again, but as a new object")
 			if c.TakesPlace() {
-				x.interrupt(c, stopPruningFirst)
+				x.interrupt(c, x.howToHandOver(unit))
 			}
 		}
 		key := outcome{keyOf(c.Pair), removed, signatureOf(c)}

@@ -30,6 +30,13 @@ func generatorOf(n *graph.Node) generatorKey {
 // the Application only because its ApplicationSet fails there, or because its cluster was a guess.
 func (c *comparison) doubtGenerated() {
 	failsBefore, failsAfter, remains := map[generatorKey]bool{}, map[generatorKey]bool{}, map[generatorKey]bool{}
+	// gains has the clusters on which a generator has a new Application. Such a cluster is still selected, so an Application
+	// that is missing there has been renamed.
+	type placedGenerator struct {
+		generatorKey
+		cluster string
+	}
+	gains := map[placedGenerator]bool{}
 	deployed := slices.DeleteFunc(slices.Clone(c.pairs), func(p *unitPair) bool { return p.Node().Parent == nil })
 	for _, p := range deployed {
 		// A generator that fails appears as a unit that its ApplicationSet owns, with no Generator set.
@@ -39,6 +46,9 @@ func (c *comparison) doubtGenerated() {
 		if n := p.After; n != nil {
 			key := generatorOf(n)
 			remains[key], failsAfter[key] = true, failsAfter[key] || n.Deployment.Generator == nil && !p.IsUntouched
+			if p.Before == nil {
+				gains[placedGenerator{key, n.Cluster}] = true
+			}
 		}
 	}
 	for _, p := range deployed {
@@ -48,7 +58,7 @@ func (c *comparison) doubtGenerated() {
 		case p.After == nil && failsAfter[key], p.Before == nil && failsBefore[key]:
 			// The unknown entry for the ApplicationSet gives the reason.
 			p.isDoubted = true
-		case p.After == nil && n.Deployment.IsAssumed && remains[key]:
+		case p.After == nil && n.Deployment.IsAssumed && remains[key] && !gains[placedGenerator{key, n.Cluster}]:
 			unknown := c.unknownOf(p)
 			unknown.Reason = "nothing shows this cluster any more, but it may still be selected; list the clusters in " + source.ConfigFile
 			p.isDoubted, c.after.Unknown = true, append(c.after.Unknown, unknown)
@@ -65,8 +75,15 @@ func (c *comparison) doubtGenerated() {
 func (c *comparison) doubtDescendants() {
 	failsBefore, failsAfter := map[reach.Key]bool{}, map[reach.Key]bool{}
 	for _, p := range c.pairs {
-		if p.Before != nil && p.After != nil {
+		switch {
+		case p.Before != nil && p.After != nil:
 			failsBefore[reach.KeyOf(p.After)], failsAfter[reach.KeyOf(p.Before)] = p.isDoubted || failure(p.Earlier) != nil, p.isDoubted || failure(p.Later) != nil
+		// An entry point that deploys itself is a unit only on the side where it cannot be built. On the other side, its
+		// own Application or Kustomization has replaced it.
+		case c.after.options.Partial && failure(p.Earlier) != nil:
+			failsBefore[reach.KeyOf(p.Before)] = true
+		case c.after.options.Partial && failure(p.Later) != nil:
+			failsAfter[reach.KeyOf(p.After)] = true
 		}
 	}
 	for _, p := range c.pairs {

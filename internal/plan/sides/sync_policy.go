@@ -1,7 +1,6 @@
 package sides
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -9,18 +8,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan/reach"
 	"github.com/kascade/kascade/internal/source/graph"
+	"github.com/kascade/kascade/internal/syncpolicy"
 )
-
-// applicationsSync says what an ApplicationSet may do to its Applications. The controller's --policy
-// flag overrides it, and Git does not show that flag.
-type applicationsSync string
-
-func applicationsSyncOf(set *manifest.Object) applicationsSync {
-	return applicationsSync(cmp.Or(set.Node().Get("spec", "syncPolicy", "applicationsSync").Text(), "sync"))
-}
-
-func (s applicationsSync) deletes() bool { return s != "create-only" && s != "create-update" }
-func (s applicationsSync) updates() bool { return s != "create-only" && s != "create-delete" }
 
 // doubtSyncPolicies lists as unknown each update or deletion of an Application that its set's applicationsSync may forbid.
 // It also lists a change to applicationsSync itself, which may release changes that were held back.
@@ -36,7 +25,7 @@ func (c *comparison) doubtSyncPolicies() {
 			// The ApplicationSet is deleted, and its Applications are deleted with it whatever its policy says.
 			continue
 		}
-		was, now := applicationsSyncOf(p.Before.Deployment.Generator), applicationsSyncOf(set)
+		was, now := syncpolicy.ApplicationsSyncOf(p.Before.Deployment.Generator), syncpolicy.ApplicationsSyncOf(set)
 		if key := generatorOf(p.Before); was != now && !seen[key] {
 			seen[key] = true
 			unknown := c.unknownOf(p)
@@ -47,10 +36,10 @@ func (c *comparison) doubtSyncPolicies() {
 		}
 		var reason string
 		switch {
-		case p.After == nil && !now.deletes():
+		case p.After == nil && !now.Deletes():
 			reason = fmt.Sprintf(unless, now, "stays", "check or delete")
 			p.isDoubted, p.After = true, p.Before
-		case p.After != nil && !now.updates() && !manifest.Equal(p.Before.Owner().Node(), p.After.Owner().Node()):
+		case p.After != nil && !now.Updates() && !manifest.Equal(p.Before.Owner().Node(), p.After.Owner().Node()):
 			reason = fmt.Sprintf(unless, now, "keeps its old spec", "check or edit")
 		default:
 			continue
