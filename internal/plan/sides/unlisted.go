@@ -1,29 +1,38 @@
 package sides
 
 import (
+	"bytes"
 	"path/filepath"
 	"slices"
 
 	"github.com/kascade/kascade/internal/distinct"
+	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan"
 	"github.com/kascade/kascade/internal/source"
+	"github.com/kascade/kascade/internal/source/argocd"
 	"github.com/kascade/kascade/internal/source/kustomize"
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-const reasonUnusedFolder = "no kustomization uses its folder, but a script or another tool may apply it; name that folder as a path too" + excludeIfUnused
+const (
+	reasonUnusedFolder = "no kustomization uses its folder, but a script or another tool may apply it; name that folder as a path too" + excludeIfUnused
+	reasonRootApp      = "its kustomization does not list it, but such an Application is often applied by hand; name the file as a path too" + excludeIfUnused
+)
 
-// doubtUnlisted handles the changed files that lie in a subfolder of a kustomization, and that no kustomization lists. It
-// lists such a file as unknown if something else may apply that subfolder.
+// doubtUnlisted handles the changed files that lie in or under a kustomization's folder, and that no kustomization lists.
+// It lists such a file as unknown if something else may apply it.
 func (c *comparison) doubtUnlisted() {
 	// The Flux and Argo CD objects in a unit that cannot be built were not followed, so they may apply any folder.
 	unfollowed := slices.IndexFunc(c.pairs, func(p *unitPair) bool {
 		return p.IsUntouched && failure(p.Later) != nil && c.after.graph.MayHoldDeployers(p.After)
 	})
 	for _, path := range c.unlistedFiles() {
-		// If the file's own folder has a kustomization, any tool would use that, and so leave the file out too.
-		switch _, isBeside := kustomize.FileIn(c.after.files().Files(), filepath.Dir(path)); {
-		case isBeside || !c.isEdited(path):
+		switch kustomization, isBeside := kustomize.FileIn(c.after.files().Files(), filepath.Dir(path)); {
+		case !c.isEdited(path):
+		case isBeside && c.mayBeRootApplication(path, kustomization):
+			c.after.Unknown = append(c.after.Unknown, plan.Unknown{File: c.nameOf(path), Reason: reasonRootApp})
+		case isBeside:
+			// Any tool that applies this folder would use its kustomization, and so leave the file out too.
 		case unfollowed >= 0:
 			failed := c.pairs[unfollowed]
 			c.after.Unknown = append(c.after.Unknown, plan.Unknown{
@@ -47,6 +56,18 @@ func (c *comparison) unlistedFiles() (paths []string) {
 		}
 	}
 	return distinct.Union(paths)
+}
+
+// mayBeRootApplication reports whether an unlisted file has an Argo CD Application or ApplicationSet that somebody may apply
+// by hand. A file whose name is in a comment of the kustomization has only been switched off.
+func (c *comparison) mayBeRootApplication(path, kustomization string) bool {
+	// A file that cannot be read or parsed has no Application, so errors are ignored.
+	data, _ := c.after.files().Read(workspace.Entry{Path: path})
+	listing, _ := c.after.files().Read(workspace.Entry{Path: kustomization})
+	documents, _ := new(manifest.Lenient).ParseDocuments(path, data)
+	return !bytes.Contains(listing, []byte(filepath.Base(path))) && slices.ContainsFunc(documents, func(document *manifest.Object) bool {
+		return slices.Contains(argocd.Deployer.Kinds, document.GroupKind())
+	})
 }
 
 // buildsAnyIn reports whether a unit on either side reads one of the files that lie directly in a folder.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/source"
+	"github.com/kascade/kascade/internal/source/kustomize"
 )
 
 // splitPlain splits a unit of plain manifests. Each folder with Flux or Argo CD objects becomes a unit of its own, since
@@ -28,7 +29,10 @@ func (g *Graph) splitPlain(whole *Node) []*Node {
 		if part := g.only(whole, func(file source.File) bool { return filepath.Dir(file.Name) == folder }); part != nil {
 			part.Name = filepath.ToSlash(folder)
 			part.Key = g.keyOfFolder(part.Name)
-			if part.Key == whole.Key && len(parts) > 0 {
+			if _, isTaken := kustomize.FileIn(g.Builder.Workspace().Files(), g.Builder.Workspace().PathOf(part.Name)); isTaken {
+				// The user has named files that lie beside a kustomization, which has the folder's key.
+				part.Key += "/*"
+			} else if part.Key == whole.Key && len(parts) > 0 {
 				parts[0].Key += "/*"
 			}
 			parts = append(parts, part)
