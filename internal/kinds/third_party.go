@@ -21,8 +21,8 @@ func IsForTool(kind manifest.GroupKind) bool {
 
 var (
 	toolGroups = []string{
-		"backstage.io", "scaffolder.backstage.io", "ctlptl.dev", "eksctl.io", "garden.io", "k0sctl.k0sproject.io", "k3d.io",
-		"meta.pkg.crossplane.io", "score.dev", "zarf.dev",
+		"backstage.io", "scaffolder.backstage.io", "bootstrap.aws.infrastructure.cluster.x-k8s.io", "ctlptl.dev", "eksctl.io",
+		"garden.io", "k0sctl.k0sproject.io", "k3d.io", "meta.pkg.crossplane.io", "score.dev", "zarf.dev",
 	}
 	// AgentConfig is read by OpenShift's installer.
 	toolKindsWithNoGroup = []string{"AgentConfig", "UDSBundle", "ZarfInitConfig", "ZarfPackageConfig"}

@@ -9,17 +9,25 @@ import (
 var (
 	quotedOrComment = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'[^']*'|(?:^|\s)#.*`)
 	// directive matches a template's markup where YAML needs a key or a value.
-	directive   = regexp.MustCompile(`(?:^|:\s|[\[,])\s*(?:-\s+)*\{\{|\{%`)
-	blockHeader = regexp.MustCompile(`(?:^|\s)[|>][-+\d]*\s*$`)
+	directive = regexp.MustCompile(`(?:^|:\s|[\[,])\s*(?:-\s+)*\{\{|\{%`)
+	// yttAnnotation matches a line of ytt, which keeps its code in YAML comments, as in "replicas: #@ data.values.replicas".
+	yttAnnotation = regexp.MustCompile(`^\s*#@(?: +(?:load\(|if |for |def )|data/values|overlay/)|[:-] +#@ +\S`)
+	blockHeader   = regexp.MustCompile(`(?:^|\s)[|>][-+\d]*\s*$`)
 )
 
-// IsTemplate reports whether the file cannot be parsed because it is a Go or Jinja template. A "{{" in quotes or in a
-// block scalar does not count, since ordinary YAML such as a Prometheus alert has it there.
+// IsTemplate reports whether the file is a ytt template, or cannot be parsed because it is a Go or Jinja template. A "{{" in
+// quotes or in a block scalar does not count, since ordinary YAML such as a Prometheus alert has it there.
 func (f *File) IsTemplate() bool {
-	return slices.ContainsFunc(f.documents, func(d *document) bool { return d.err != nil && !d.isJSON && hasDirective(d.text) })
+	hasDirective := func(line string) bool { return directive.MatchString(quotedOrComment.ReplaceAllString(line, " ")) }
+	return slices.ContainsFunc(f.documents, func(d *document) bool {
+		mayBeYtt := strings.Contains(d.lead, "#@") || strings.Contains(d.text, "#@")
+		return !d.isJSON && (d.err != nil && hasLine(d.text, hasDirective) || mayBeYtt && hasLine(d.lead+d.text, yttAnnotation.MatchString))
+	})
 }
 
-func hasDirective(text string) (found bool) {
+// hasLine reports whether a line outside the block scalars of a text passes a test. It reports false for a text with a merge
+// conflict, since that is an error even in a template.
+func hasLine(text string, passes func(line string) bool) (found bool) {
 	const noBlock = -1
 	blockIndent := noBlock
 	for line := range strings.Lines(text) {
@@ -30,11 +38,10 @@ func hasDirective(text string) (found bool) {
 		if strings.TrimSpace(line) == "" || blockIndent != noBlock && indent > blockIndent {
 			continue
 		}
-		line, blockIndent = quotedOrComment.ReplaceAllString(line, " "), noBlock
-		if blockHeader.MatchString(line) {
+		if blockIndent = noBlock; blockHeader.MatchString(quotedOrComment.ReplaceAllString(line, " ")) {
 			blockIndent = indent
 		}
-		found = found || directive.MatchString(line)
+		found = found || passes(line)
 	}
 	return found
 }

@@ -55,7 +55,7 @@ func (r *rendering) reasonToPassOver(s *inputFile) string {
 		return noteTemplate
 	case s.isTestData && !holdsOnly(s.file, isKyvernoPolicy):
 		return noteTestData
-	case s.file.Foreign && valuesFile.MatchString(filepath.ToSlash(s.Path)):
+	case s.file.Foreign && (IsNamedLikeValues(filepath.ToSlash(s.Path)) || hasValuesKeys(s.file)):
 		return noteValues
 	case r.isUnusedPatch(s):
 		return noteUnusedPatch
@@ -76,6 +76,18 @@ var (
 // IsNamedLikeValues reports whether a path with slashes looks like a Helm values file, as values-prod.yaml and
 // values/prod.yaml do.
 func IsNamedLikeValues(path string) bool { return valuesFile.MatchString(path) }
+
+// valuesKeys are top-level keys that many charts have in their values, and that other tools' files seldom have.
+var valuesKeys = []string{
+	"affinity", "extraEnv", "fullnameOverride", "imagePullSecrets", "ingress", "installCRDs", "nameOverride", "nodeSelector",
+	"persistence", "podAnnotations", "podSecurityContext", "rbac", "replicaCount", "serviceAccount", "serviceMonitor", "tolerations",
+}
+
+func hasValuesKeys(file *manifest.File) bool {
+	return slices.ContainsFunc(file.Roots(), func(root *manifest.Node) bool {
+		return slices.ContainsFunc(valuesKeys, func(key string) bool { return root.Get(key) != nil })
+	})
+}
 
 func holdsTest(folder *workspace.Folder) bool {
 	return slices.ContainsFunc(folder.Children, func(c workspace.Child) bool { return testFile.MatchString(c.Name) })

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fluxcd/pkg/sourceignore"
 
+	"github.com/kascade/kascade/internal/distinct"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/helm"
@@ -34,9 +35,9 @@ func (c *comparison) sourceAt(later string) changedSource {
 
 var (
 	// otherToolsSource matches what helmfile, Fleet, Tanka and the like make manifests from.
-	otherToolsSource = regexp.MustCompile(`(?:^|/)(?:helmfile[^/]*\.ya?ml|helmfile\.d/.*|fleet\.yaml)$|\.(?:jsonnet|libsonnet|cue|ya?ml\.gotmpl)$`)
+	otherToolsSource = regexp.MustCompile(`(?:^|/)(?:helmfile[^/]*\.ya?ml|helmfile\.d/.*|fleet\.yaml)$|\.(?:jsonnet|libsonnet|cue|dhall|ncl|k|ya?ml\.gotmpl)$`)
 	// templateOfYAML matches a file that Jinja, Terraform, envsubst or the like turns into YAML.
-	templateOfYAML = regexp.MustCompile(`\.ya?ml\.(?:j2|jinja2?|tpl|tmpl|tftpl|template|envsubst|erb|in)$|\.(?:j2|jinja2?|tftpl)$`)
+	templateOfYAML = regexp.MustCompile(`\.ya?ml\.(?:j2|jinja2?|tpl|tmpl|templ|tftpl|template|envsubst|erb|in)$|\.(?:j2|jinja2?|tftpl)$`)
 	manifestKeys   = regexp.MustCompile(`(?ms)^apiVersion: .*^kind: |^kind: .*^apiVersion: `)
 	// These three patterns match paths that start at a chart's folder. chartPaperwork matches documents and tests.
 	// chartSource matches the templates and default values. chartOwnData matches CRDs, data files and the chart's
@@ -64,10 +65,11 @@ func (c *comparison) changedSources() (found []changedSource) {
 				default:
 					walk(path, top, chart)
 				}
-			} else if file, isSource := c.classify(path, top, chart); isSource && !c.after.graph.Builder.Skips(path, false) &&
-				c.isEdited(path) {
-				file.isHidden = isInHiddenFolder(path, top)
-				found = append(found, file)
+			} else if file, isSource := c.classify(path, top, chart); isSource && !c.after.graph.Builder.Skips(path, false) {
+				if file.isHidden = isInHiddenFolder(path, top); c.isEdited(path) {
+					found = append(found, file)
+				}
+				found = append(found, c.changedImportsOf(path)...)
 			}
 		}
 	}
@@ -76,7 +78,25 @@ func (c *comparison) changedSources() (found []changedSource) {
 			walk(top, top, "")
 		}
 	}
-	return found
+	return distinct.By(found, func(file changedSource) string { return file.later })
+}
+
+var jsonnetImport = regexp.MustCompile(`\bimport(?:str|bin)?\s*['"]([^'"]+)['"]`)
+
+// changedImportsOf returns the changed files that a Jsonnet file imports. An import may have any name, such as run.sh. For
+// a file that is not Jsonnet, it returns nothing.
+func (c *comparison) changedImportsOf(path string) (imported []changedSource) {
+	if extension := filepath.Ext(path); extension != ".jsonnet" && extension != ".libsonnet" {
+		return nil
+	}
+	data, _ := c.after.files().Read(workspace.Entry{Path: path}) // a file that is gone imports nothing
+	for _, match := range jsonnetImport.FindAllSubmatch(data, -1) {
+		target := filepath.Join(filepath.Dir(path), string(match[1]))
+		if workspace.Contains(c.after.graph.Builder.ResolvedTop(), target) && !c.after.graph.Builder.Skips(target, false) && c.isEdited(target) {
+			imported = append(imported, c.sourceAt(target))
+		}
+	}
+	return imported
 }
 
 // entriesOf lists the entries that a folder has on either side. It leaves out symbolic links, the entries that Git

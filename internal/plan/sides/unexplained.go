@@ -65,6 +65,9 @@ func (c *comparison) doubtFile(ctx context.Context, file changedSource) (reason 
 			return ""
 		case !isCarried:
 			reason = reasonUnshown
+		case failure(p.Later) != nil:
+			// The chart's templates may read the file, and only a build would show that.
+			reason = p.Later.Reason()
 		case reason == reasonUnread:
 			reason = reasonUnused
 		}
