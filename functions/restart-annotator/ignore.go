@@ -55,7 +55,10 @@ func problemWith(pattern sdk.Glob) error {
 	if sdk.Glob(name).CheckSyntax() != nil || strings.Contains(name, "/") {
 		return diag.Errorf("%q does not name a source; write its kind and name, as in ConfigMap/flags or Secret/tls-*", pattern)
 	}
-	known := slices.Concat([]string{kinds.ConfigMap.Kind, kinds.Secret.Kind}, kinds.GeneratorKinds(kinds.Secret))
+	known := []string{kinds.ConfigMap.Kind, kinds.Secret.Kind}
+	for _, generator := range kinds.GeneratorKinds(kinds.Secret) {
+		known = append(known, generator.Kind)
+	}
 	if !slices.ContainsFunc(known, sdk.Glob(kind).Matches) {
 		return diag.Errorf("%q is not a kind that a checksum covers; %s", kind, suggest.Remedy(kind, known))
 	}

@@ -33,7 +33,8 @@ func (e Entry) String() string {
 // MayProvide reports whether a source of the entry's kind can provide what a pod uses. For example, a Secret or a
 // SealedSecret can provide a Secret.
 func (e Entry) MayProvide(use *kinds.ConfigUse) bool {
-	return e.Kind == use.Kind.Kind || slices.Contains(kinds.GeneratorKinds(use.Kind), e.Kind)
+	return e.Kind == use.Kind.Kind ||
+		slices.ContainsFunc(kinds.GeneratorKinds(use.Kind), func(kind manifest.GroupKind) bool { return kind.Kind == e.Kind })
 }
 
 // Entries reads a workload's [SourcesAnnotation].

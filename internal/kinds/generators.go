@@ -129,6 +129,14 @@ func (g Generated) HasEncryptedName() bool {
 	return g.From.IsEncrypted() && manifest.IsCiphertext(g.ID.Name)
 }
 
+// Keys returns the data keys of the ConfigMap or Secret. It returns nil unless the generator shows them all.
+func (g Generated) Keys() (keys []string) {
+	for _, key := range generatedKeys(g.From) {
+		keys = append(keys, key.Name)
+	}
+	return keys
+}
+
 // Spec returns the part of the generator's spec that decides what a pod reads.
 func (g Generated) Spec(use *ConfigUse) *manifest.Node {
 	root := g.recipe.Clone().Root()
@@ -180,13 +188,12 @@ func (g Generated) referencesIn(recipe *manifest.Object) []manifest.Field {
 	return slices.DeleteFunc(fields, func(field manifest.Field) bool { return !field.Exists() })
 }
 
-// GeneratorKinds returns the names of the kinds from which a controller makes objects of a kind.
-func GeneratorKinds(of manifest.GroupKind) []string {
-	var names []string
+// GeneratorKinds returns the kinds from which a controller makes objects of a kind.
+func GeneratorKinds(of manifest.GroupKind) (found []manifest.GroupKind) {
 	for _, row := range generatorRows {
 		if slices.ContainsFunc(row.Generates, func(g Generator) bool { return g.Kind == of }) {
-			names = append(names, row.Kind.Kind)
+			found = append(found, row.Kind)
 		}
 	}
-	return names
+	return found
 }

@@ -21,9 +21,12 @@ func (b *Builder) ClusterNamed(name string) deploy.Cluster {
 // DeclaredClusterOf returns the declared cluster whose name is a folder, or a run of folders, in dir. It returns "" if there
 // is none. For example, apps/eu/prod/web gives "prod" or "eu/prod" if the user has declared that cluster, and "eu/prod"
 // if both are declared. dir has slashes, and starts at the top of the repository.
-func (b *Builder) DeclaredClusterOf(dir string) (name string) {
+func (b *Builder) DeclaredClusterOf(dir string) string { return ClusterOf(dir, b.Clusters) }
+
+// ClusterOf is like [Builder.DeclaredClusterOf], but chooses among the given clusters.
+func ClusterOf(dir string, clusters []deploy.Cluster) (name string) {
 	holds := func(path, part string) bool { return strings.Contains("/"+path+"/", "/"+part+"/") }
-	for _, cluster := range b.Clusters {
+	for _, cluster := range clusters {
 		if holds(dir, cluster.Name) && (name == "" || holds(cluster.Name, name)) {
 			name = cluster.Name
 		}

@@ -14,9 +14,19 @@ type Scope interface {
 	Namespace() string
 	// Lookup finds an object among the objects that Git deploys to the same cluster. It returns nil if none has the ID.
 	Lookup(id manifest.ID) *manifest.Object
+	// Providers returns the objects that may give a ConfigMap or Secret its data: the object itself, and any generator of
+	// it, such as a SealedSecret. If several folders define it, and none clearly belongs to the cluster, all are returned.
+	Providers(id manifest.ID) []*manifest.Object
 	// List returns the objects of a kind that Git deploys to the same cluster. If labelKey is set, it returns only those
 	// that have that label.
 	List(kind manifest.GroupKind, labelKey string) []*manifest.Object
+}
+
+// Matches reports whether an object is the wanted one. An object with no namespace matches any, since it lands wherever it
+// is applied.
+func Matches(id, wanted manifest.ID) bool {
+	return id.GroupKind == wanted.GroupKind && id.Name == wanted.Name &&
+		(id.Namespace == wanted.Namespace || id.Namespace == "" || wanted.Namespace == "")
 }
 
 // Cluster is what the user has declared about a cluster.

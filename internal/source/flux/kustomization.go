@@ -24,6 +24,8 @@ type kustomization struct {
 	Variables *variables
 	Metadata  commonMetadata
 	Decrypts  bool
+	// Inherited lists the placeholders that a parent Kustomization has left in the spec, outside postBuild.
+	Inherited []string
 
 	// Messages point at this position. The field is unexported to keep it out of the recipe's JSON form, so that a plan
 	// does not take a moved line for a change.
@@ -34,7 +36,7 @@ func (o *owner) kustomizationUnit() deploy.Unit {
 	recipe := kustomization{
 		Path: deploy.CleanPath(o.spec.Get("path").Text()), Overrides: overridesOf(o.spec), Variables: o.variables(),
 		Metadata: commonMetadataOf(o.spec), Decrypts: o.spec.Get("decryption").Kind() == manifest.Map,
-		at: o.position("path"),
+		Inherited: placeholdersIn(o.object, string(o.spec.With("postBuild", nil).YAML())), at: o.position("path"),
 	}
 	unit := deploy.Unit{Namespace: recipe.Overrides.Namespace, Policy: kustomizationPolicy(o.spec), Source: recipe.Path}
 	var unknown *unknownSource
@@ -65,11 +67,12 @@ func (k kustomization) Build(ctx context.Context, tools deploy.Tools) ([]*manife
 	if err != nil {
 		return nil, err
 	}
-	if err := k.Variables.substitute(tools, objects); err != nil {
+	if err := k.Variables.substitute(tools, objects, k.Inherited); err != nil {
 		return nil, err
 	}
 	for _, object := range objects {
 		k.Metadata.apply(object)
+		markPlaceholders(object, k.Inherited)
 		if !k.Decrypts && object.GroupKind() == kinds.Secret && object.IsEncrypted() {
 			tools.Omit(diag.UnavailableAt(object.Root().Position(), "%s is encrypted with SOPS, and Flux refuses that in a Kustomization with no spec.decryption; set it", object.String()).InPlace())
 		}

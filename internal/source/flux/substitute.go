@@ -30,17 +30,23 @@ var errTooLarge = errors.New("the object passes the limit on the size of a docum
 // value.
 type substitution struct {
 	*variables
-	// These sets hold names of variables. A variable is encrypted if SOPS hides its value. It is missing if a ConfigMap or
-	// Secret that is not in Git may set it. It is unset if nothing sets it and it has no default.
-	encrypted, missing, unset map[string]bool
+	// inherited lists the placeholders that a parent Kustomization has left in this one's spec.
+	inherited []string
+	// left holds the placeholders that have been left in the current object.
+	left map[string]bool
+	// hidden holds the variables whose values kascade cannot read, by name.
+	hidden map[string]hidden
+	// These sets hold names of variables. A variable is missing if a ConfigMap or Secret that is not in Git may set it. It
+	// is unset if nothing sets it and it has no default.
+	missing, unset map[string]bool
 }
 
 func newSubstitution(v *variables) substitution {
-	return substitution{v, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	return substitution{variables: v, left: map[string]bool{}, hidden: map[string]hidden{}, missing: map[string]bool{}, unset: map[string]bool{}}
 }
 
 // substitute replaces the variables in objects, and reports the variables whose values are not known.
-func (v *variables) substitute(tools deploy.Tools, objects []*manifest.Object) error {
+func (v *variables) substitute(tools deploy.Tools, objects []*manifest.Object, inherited []string) error {
 	if v == nil || len(objects) == 0 {
 		return nil
 	}
@@ -55,6 +61,7 @@ func (v *variables) substitute(tools deploy.Tools, objects []*manifest.Object) e
 		}
 	}
 	s := newSubstitution(v)
+	s.inherited = inherited
 	for _, object := range objects {
 		if err := s.rewrite(object); err != nil {
 			return diag.ErrorAt(object.Root().Position(), "Flux cannot substitute the variables in %s: %v; write $${ for a literal ${, or set the annotation %s: disabled",
@@ -94,6 +101,8 @@ func (s substitution) rewrite(object *manifest.Object) error {
 		return invalid
 	}
 	object.Replace(root)
+	markPlaceholders(object, slices.Sorted(maps.Keys(s.left)))
+	clear(s.left)
 	return nil
 }
 
@@ -171,24 +180,36 @@ func (s substitution) evaluate(expression string) (string, error) {
 		if isKnown = s.note(name, expression) && isKnown; s.Values[name].IsSecret {
 			secrets = append(secrets, s.Values[name].Value)
 		}
+		for _, placeholder := range s.Values[name].Placeholders {
+			s.left[placeholder] = true
+		}
 	}
 	switch {
 	case len(secrets) > 0:
-		return standIn(names[len(names)-1], append(secrets, expression, value)...), nil
+		value = standIn(names[len(names)-1], append(secrets, expression, value)...)
+		s.left[value] = true
 	case !isKnown:
-		return expression, nil
+		value, s.left[expression] = expression, true
 	}
 	return value, nil
 }
 
-// note reports whether kascade knows the value that a variable has in an expression. If the variable is encrypted, missing
+// note reports whether kascade knows the value that a variable has in an expression. If the variable is hidden, missing
 // or unset, note records its name for [substitution.report].
 func (s substitution) note(name, expression string) (isKnown bool) {
-	if value, isSet := s.Values[name]; isSet {
-		if value.Ciphertext != "" {
-			s.encrypted[name] = true
+	value, isSet := s.Values[name]
+	if !isSet {
+		if slices.Contains(s.inherited, expression) {
+			return false // The parent Kustomization reports this variable.
 		}
-		return value.Ciphertext == "" || value.IsDeclared
+		value.Hidden = s.Unlisted
+	}
+	if value.Hidden.Digest != "" {
+		s.hidden[name] = value.Hidden
+		return value.IsDeclared
+	}
+	if isSet {
+		return true
 	}
 	_, lacksDefault := envsubst.Eval(expression, func(asked string) (string, bool) { return "", asked != name })
 	switch {
@@ -208,13 +229,23 @@ func (s substitution) report(tools deploy.Tools) {
 			tools.Omit(diag.UnavailableAt(s.at, format, append([]any{listed}, args...)...).InPlace())
 		}
 	}
-	// The message has a digest of the encrypted values that these objects use. A plan therefore reports a changed
-	// ciphertext, but only for the Kustomizations that use the variable.
-	var ciphertexts []string
-	for _, name := range slices.Sorted(maps.Keys(s.encrypted)) {
-		ciphertexts = append(ciphertexts, s.Values[name].Ciphertext)
+	// Each message has a digest of the hidden values that these objects use. A plan therefore reports an edit to such a
+	// value, but only for the Kustomizations that use the variable.
+	names, digests := map[string]map[string]bool{}, map[string][]string{}
+	for _, name := range slices.Sorted(maps.Keys(s.hidden)) {
+		h := s.hidden[name]
+		if names[h.Doubt] == nil {
+			names[h.Doubt] = map[string]bool{}
+		}
+		names[h.Doubt][name], digests[h.Doubt] = true, append(digests[h.Doubt], h.Digest)
 	}
-	omit(s.encrypted, "SOPS hides the value of %s (ciphertext %s); only the key would tell it", digest(ciphertexts...))
+	for _, doubt := range slices.Sorted(maps.Keys(names)) {
+		if doubt == "" {
+			omit(names[doubt], "SOPS hides the value of %s (ciphertext %s); only the key would tell it", digest(digests[doubt]...))
+		} else {
+			omit(names[doubt], "the value of %s (digest %s) is not known, as %s; %s", digest(digests[doubt]...), doubt, variablesRemedy)
+		}
+	}
 	omit(s.missing, "the value of %s is left to %s, which is not in Git; %s", strings.Join(s.Missing, " or "), variablesRemedy)
 	omit(s.unset, "nothing sets %s, which Flux up to 2.8 makes empty and later versions refuse; set it, or write $${ for a literal ${")
 }

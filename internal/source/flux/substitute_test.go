@@ -25,7 +25,7 @@ func TestExpandAgreesWithEnvsubst(t *testing.T) {
 }
 
 func TestExpandKeepsWhatIsNotKnown(t *testing.T) {
-	values := map[string]variable{"KNOWN": {Value: "k"}, "SEALED": {Ciphertext: "1"}, "DECLARED": {Ciphertext: "2", Value: "d", IsDeclared: true}}
+	values := map[string]variable{"KNOWN": {Value: "k"}, "SEALED": {Hidden: hidden{Digest: "1"}}, "DECLARED": {Hidden: hidden{Digest: "2"}, Value: "d", IsDeclared: true}}
 	const text = "${KNOWN} ${SEALED:=x} ${DECLARED} ${OTHER^^} ${OTHER:=${KNOWN}} $${OTHER}"
 	for name, c := range map[string]struct {
 		variables

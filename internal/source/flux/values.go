@@ -63,12 +63,14 @@ func (o *owner) values() values {
 // read returns the text under a key of a ConfigMap or Secret. If the text is not known, read records the reason in v,
 // unless the key is only missing from an optional source.
 func (v *values) read(source dataSource, key string) (text string, isKnown bool) {
-	text, hasKey := source.data[key]
+	text, h, hasKey := source.get(key)
 	switch {
-	case source.data == nil:
+	case len(source.providers) == 0:
 		v.Omitted = append(v.Omitted, fmt.Sprintf("the values in %s are left out, as it is not in Git; only the cluster would tell them", source.id))
-	case manifest.HoldsCiphertext(text):
-		v.Omitted = append(v.Omitted, fmt.Sprintf("SOPS hides the values under %s in %s (ciphertext %s); only the key would tell them", key, source.id, digest(text)))
+	case h.Doubt != "":
+		v.Omitted = append(v.Omitted, fmt.Sprintf("the values under %s (digest %s) are left out, as %s; only the cluster would tell them", key, h.Digest, h.Doubt))
+	case h.Digest != "":
+		v.Omitted = append(v.Omitted, fmt.Sprintf("SOPS hides the values under %s in %s (ciphertext %s); only the key would tell them", key, source.id, h.Digest))
 	case hasKey:
 		return text, true
 	case source.optional:

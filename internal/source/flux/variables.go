@@ -16,6 +16,8 @@ type variables struct {
 	// AllOptional is set if every missing source is marked optional. A default, as in ${NAME:=default}, is then likely to
 	// be used.
 	AllOptional bool
+	// Unlisted is set if a generator does not list its keys. It stands for every variable that Values lacks.
+	Unlisted hidden
 
 	at manifest.Position
 }
@@ -25,10 +27,12 @@ type variable struct {
 	Value string
 	// IsSecret is set if the value comes from a Secret. Value then holds only a digest of the value.
 	IsSecret bool
-	// Ciphertext is set if SOPS has encrypted the value, and holds a digest of the encrypted text. The user may give such a
-	// variable's value in .kascade.yaml. IsDeclared is then set, and Value is the user's value.
-	Ciphertext string
+	// Hidden is set if kascade cannot read the value. The user may give such a variable's value in .kascade.yaml.
+	// IsDeclared is then set, and Value is the user's value.
+	Hidden     hidden
 	IsDeclared bool
+	// Placeholders lists the placeholders that a parent Kustomization has left in Value.
+	Placeholders []string
 }
 
 // variables collects the variables of spec.postBuild. It returns nil if Flux would skip substitution altogether, and leave
@@ -38,20 +42,25 @@ func (o *owner) variables() *variables {
 	v := &variables{Values: map[string]variable{}, AllOptional: true, at: o.position("postBuild")}
 	for _, ref := range postBuild.Get("substituteFrom").Items() {
 		source := o.dataSourceOf(ref)
-		if source.data == nil {
+		_, unlisted, mayHaveAnyKey := source.get("") // No object lists an empty key.
+		if mayHaveAnyKey {
+			v.Unlisted = hidden{Doubt: unlisted.Doubt, Digest: digest(v.Unlisted.Digest, unlisted.Digest)}
+			v.Missing = append(v.Missing, source.id.String())
+			o.assume("the generator of %s does not list its keys, and is taken to override no variable that is in Git", source.id)
+		} else if len(source.providers) == 0 {
 			v.Missing, v.AllOptional = append(v.Missing, source.id.String()), v.AllOptional && source.optional
 			o.assume("%s is not in Git, and is taken to override no variable that is", source.id)
 		}
-		for name, value := range source.data {
-			v.Values[name] = source.variable(name, value, declared)
+		for name := range source.keys() {
+			v.Values[name] = source.variable(name, declared)
 		}
 	}
 	for name, value := range postBuild.Get("substitute").Entries() {
-		v.Values[name] = variable{Value: withoutLineBreaks(value.Text())}
+		v.Values[name] = variable{Value: withoutLineBreaks(value.Text()), Placeholders: placeholdersIn(o.object, value.Text())}
 	}
 	for name, value := range declared {
 		if _, isSet := v.Values[name]; !isSet && len(v.Missing) > 0 {
-			v.Values[name] = variable{Value: withoutLineBreaks(value)}
+			v.Values[name] = variable{Value: withoutLineBreaks(value), Hidden: v.Unlisted, IsDeclared: true}
 		}
 	}
 	if len(v.Values)+len(v.Missing) == 0 && postBuild.Get("substituteStrategy").Text() != "Always" {
@@ -60,15 +69,16 @@ func (o *owner) variables() *variables {
 	return v
 }
 
-func (s dataSource) variable(name, value string, declared map[string]string) variable {
+func (s dataSource) variable(name string, declared map[string]string) variable {
+	value, h, _ := s.get(name)
 	switch value = withoutLineBreaks(value); {
-	case manifest.HoldsCiphertext(value):
+	case h.Digest != "":
 		given, isDeclared := declared[name]
-		return variable{Value: withoutLineBreaks(given), IsDeclared: isDeclared, Ciphertext: digest(value)}
+		return variable{Value: withoutLineBreaks(given), IsDeclared: isDeclared, Hidden: h}
 	case s.isSecret() && value != "":
 		return variable{Value: digest(name, value), IsSecret: true}
 	}
-	return variable{Value: value}
+	return variable{Value: value, Placeholders: placeholdersIn(s.providers[0].object, value)}
 }
 
 // withoutLineBreaks drops the line feeds from a variable's value, as Flux does.

@@ -34,11 +34,17 @@ type expansions struct {
 	known []*expansion
 }
 
-// answer records one call of Lookup or List, and the objects that it returned. For List, id has no name.
+// query is one call of Lookup, Providers or List. For List, id has no name. withGenerators is set for Providers.
+type query struct {
+	id             manifest.ID
+	labelKey       string
+	withGenerators bool
+}
+
+// answer records a query, and the objects that it returned.
 type answer struct {
-	id       manifest.ID
-	labelKey string
-	objects  []*manifest.Object
+	query
+	objects []*manifest.Object
 }
 
 // expand returns the units that a Flux or Argo CD object deploys. It reuses an earlier expansion if each of that
@@ -55,7 +61,7 @@ func (r *round) expand(owner placed) *expansion {
 	defer all.mutex.Unlock()
 	s := &scope{Sources: r.Builder.NewSources(), round: r, placed: owner}
 	for _, e := range all.known {
-		if !slices.ContainsFunc(e.answers, func(a answer) bool { return !slices.Equal(a.objects, s.find(a.id, a.labelKey)) }) {
+		if !slices.ContainsFunc(e.answers, func(a answer) bool { return !slices.Equal(a.objects, s.find(a.query)) }) {
 			return e
 		}
 	}

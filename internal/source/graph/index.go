@@ -59,7 +59,7 @@ func (x *index) holders(kind labelledKind, name string) []*Node {
 	held := cmp.Or(x.kinds[kind], &holdersOfKind{byName: map[string][]*Node{}})
 	for _, n := range x.nodes[held.count:] {
 		names := n.namesOf(kind.GroupKind)
-		if len(names) == 0 || kind.labelKey != "" && !n.mayHaveLabel(kind.labelKey) {
+		if len(names) == 0 || kind.labelKey != "" && !n.mayMention(kind.labelKey) {
 			continue
 		}
 		names = append(names, "")

@@ -29,45 +29,56 @@ func (s *scope) Lookup(id manifest.ID) *manifest.Object {
 	if id.Name == "" {
 		return nil
 	}
-	if found := s.ask(id, ""); len(found) > 0 {
+	if found := s.ask(query{id: id}); len(found) > 0 {
 		return found[0]
 	}
 	return nil
 }
 
-func (s *scope) List(kind manifest.GroupKind, labelKey string) []*manifest.Object {
-	return s.ask(manifest.ID{GroupKind: kind}, labelKey)
+func (s *scope) Providers(id manifest.ID) []*manifest.Object {
+	if id.Name == "" {
+		return nil
+	}
+	return s.ask(query{id: id, withGenerators: true})
 }
 
-func (s *scope) ask(id manifest.ID, labelKey string) []*manifest.Object {
-	found := s.find(id, labelKey)
-	s.answers = append(s.answers, answer{id, labelKey, found})
+func (s *scope) List(kind manifest.GroupKind, labelKey string) []*manifest.Object {
+	return s.ask(query{id: manifest.ID{GroupKind: kind}, labelKey: labelKey})
+}
+
+func (s *scope) ask(q query) []*manifest.Object {
+	found := s.find(q)
+	s.answers = append(s.answers, answer{q, found})
 	return found
 }
 
-// find returns the objects that match id and labelKey. It looks first in the unit that holds the deployer, then in the
-// units with the same entry point, and last in the cluster's other units.
-func (s *scope) find(id manifest.ID, labelKey string) (found []*manifest.Object) {
-	holders := slices.DeleteFunc(s.round.objects.holders(labelledKind{id.GroupKind, labelKey}, id.Name), func(n *Node) bool {
-		return n.Cluster != s.in.Cluster && (n.Cluster != "" || n.Deployment != nil)
-	})
-	slices.SortStableFunc(holders, func(a, b *Node) int { return s.distanceTo(a) - s.distanceTo(b) })
+func (s *scope) find(q query) (found []*manifest.Object) {
+	if q.id.Name != "" {
+		return s.findNamed(q)
+	}
 	seen := map[manifest.ID]bool{}
-	for _, n := range slices.Concat([]*Node{s.in}, holders) {
+	for _, n := range s.holders(labelledKind{q.id.GroupKind, q.labelKey}, "") {
 		for _, object := range n.Build().Objects {
-			if object.GroupKind() != id.GroupKind {
+			if object.GroupKind() != q.id.GroupKind {
 				continue
 			}
 			at := kinds.Resolve(object.ID(), n.Namespace)
-			if !seen[at] && matches(at, id) && (labelKey == "" || object.Node().Get("metadata", "labels", labelKey) != nil && !s.isForAnother(n, at)) {
+			if !seen[at] && (q.labelKey == "" || object.Node().Get("metadata", "labels", q.labelKey) != nil && !s.isForAnother(n, at)) {
 				seen[at], found = true, append(found, object)
 			}
 		}
-		if id.Name != "" && len(found) > 0 {
-			break
-		}
 	}
 	return found
+}
+
+// holders returns the units to search for an object. The unit that holds the deployer comes first, then the units with
+// the same entry point, and last the cluster's other units and the units that name no cluster.
+func (s *scope) holders(kind labelledKind, name string) []*Node {
+	holders := slices.DeleteFunc(s.round.objects.holders(kind, name), func(n *Node) bool {
+		return n.Cluster != s.in.Cluster && (n.Cluster != "" || n.Deployment != nil)
+	})
+	slices.SortStableFunc(holders, func(a, b *Node) int { return s.distanceTo(a) - s.distanceTo(b) })
+	return slices.Concat([]*Node{s.in}, holders)
 }
 
 // isForAnother reports whether a labelled object, such as Argo CD's Secret for a cluster, belongs to another installation
@@ -82,11 +93,4 @@ func (s *scope) distanceTo(n *Node) int {
 		return 0
 	}
 	return 1
-}
-
-// matches reports whether an object is the wanted one. An object with no namespace matches any, since it lands wherever it
-// is applied.
-func matches(id, wanted manifest.ID) bool {
-	return id.GroupKind == wanted.GroupKind && (wanted.Name == "" || id.Name == wanted.Name) &&
-		(id.Namespace == wanted.Namespace || id.Namespace == "" || wanted.Namespace == "")
 }

@@ -58,7 +58,7 @@ type Work struct {
 	Fingerprint string
 	Survey      func() *source.Survey
 
-	labels  memo.Map[string, bool]
+	words   memo.Map[string, bool]
 	mutex   sync.Mutex
 	compute func() *Build
 	build   *Build
@@ -108,6 +108,7 @@ func fingerprintOfDeployed(unit *deploy.Unit, namespace string) string {
 	return fmt.Sprintf("%T %s %x", unit.Recipe, namespace, sha256.Sum256(recipe))
 }
 
-func (w *Work) mayHaveLabel(key string) bool {
-	return w.labels.Get(key, func() bool { return !w.Survey().Complete || w.Survey().Outline().Mentions(key) })
+// mayMention reports whether a word, such as a name or a label's key, may be in the unit's objects.
+func (w *Work) mayMention(word string) bool {
+	return w.words.Get(word, func() bool { return !w.Survey().Complete || w.Survey().Outline().Mentions(word) })
 }
