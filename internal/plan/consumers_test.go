@@ -50,11 +50,14 @@ func TestConfigWithNoNamespaceMayBeWhatAWorkloadReads(t *testing.T) {
 	web := func(items string) string {
 		return mounting(deployment, "web, namespace: shop", "{configMap: {name: settings, items: ["+items+"]}}")
 	}
+	placed, unplacedWeb := object("v1 ConfigMap", "settings, namespace: shop", "data: {a: <x|z>}"), mounting(deployment, "web", "{configMap: {name: settings}}")
 	for name, c := range map[string]struct {
 		text, namespace string
 		isUnknown       bool
 	}{
 		"it may land there":     {edited + web(""), "", true},
+		"the workload may":      {placed + unplacedWeb, "", true},
+		"the workload has one":  {placed + unplacedWeb + object("v1 ConfigMap", "settings", "data: {}"), "", false},
 		"it lands there":        {edited + web(""), "shop", false},
 		"it lands elsewhere":    {edited + web(""), "till", false},
 		"another key is read":   {edited + web("{key: b}"), "", false},
@@ -68,6 +71,23 @@ func TestConfigWithNoNamespaceMayBeWhatAWorkloadReads(t *testing.T) {
 		require.Len(t, p.Unknown, 1, name)
 		assert.Contains(t, p.Unknown[0].Reason, "pass --namespace shop", name)
 		assert.Empty(t, p.Changes[0].Remarks(), "it must not be called unused")
+	}
+}
+
+func TestDeletedConfigMayBeWhatAWorkloadReads(t *testing.T) {
+	const note = "if objects with no namespace land in shop, new pods cannot start for Deployment web; pass --namespace shop"
+	secret := func(namespace string) string { return object("v1 Secret", "token"+namespace, "stringData: {a: b}") }
+	web := func(namespace string) string {
+		return mounting(deployment, "web"+namespace, "{secret: {secretName: token}}")
+	}
+	const inShop, inTill = ", namespace: shop", ", namespace: till"
+	for name, c := range map[string]struct{ text, want string }{
+		"the workload has no namespace": {removed(secret(inShop)) + web(""), note},
+		"the Secret has no namespace":   {removed(secret("")) + web(inShop), note},
+		"the workload has its own":      {removed(secret(inShop)) + web("") + secret(""), ""},
+		"the namespaces differ":         {removed(secret(inShop)) + web(inTill), ""},
+	} {
+		assert.Equal(t, c.want, remarksOf(plan.Compare(sideOf(t, c.text, shorthand.Before), sideOf(t, c.text, shorthand.After), "")), name)
 	}
 }
 

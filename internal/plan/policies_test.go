@@ -128,6 +128,27 @@ func TestARenamedOwnerEndangersWhatItManages(t *testing.T) {
 	expectPlan(t, tree(owned("a", flux, disk(""))), tree(owned("b", flux, disk(""))), []string{"delete a [outage]", "create b", "update disk [data-loss]"})
 }
 
+func TestAnOwnerMovesToAnotherNamespace(t *testing.T) {
+	side := func(name, namespace string) plan.Side {
+		unit := owned(namespace+"/"+name, helm)
+		unit.Owner = fixture.Parse(t, object(ownerTypes[helm.Tool], name+", namespace: "+namespace, "spec: {}"))[0]
+		return tree(unit)
+	}
+	expectPlan(t, side("a", "old"), side("a", "new"), []string{"delete a [outage]", "create a"}, "it moves to the namespace new, which")
+	expectPlan(t, side("a", "old"), side("b", "new"), []string{"delete a [outage]", "create b"}, "it moves to the namespace new as b, which")
+}
+
+func TestABrokenBuildStopsItsOwner(t *testing.T) {
+	side := func(policy syncpolicy.Policy, breaks bool) plan.Side {
+		unit := owned("a", policy)
+		unit.Unbuilt, unit.Breaks = true, breaks
+		return tree(unit)
+	}
+	expectPlan(t, side(flux, false), side(flux, true), []string{"update a [outage]"}, "Kustomization a can no longer be built")
+	suspended := with(flux, func(p *syncpolicy.Policy) { p.Suspended = true })
+	expectPlan(t, side(suspended, false), side(suspended, true), nil)
+}
+
 func TestAnotherReleaseIsUninstalledFirst(t *testing.T) {
 	kept := parsed(claim, "kept", helmKeeps, "")
 	renamed := with(helm, func(p *syncpolicy.Policy) { p.Release = "b" })

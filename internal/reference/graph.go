@@ -3,6 +3,7 @@
 package reference
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/kascade/kascade/internal/kinds"
@@ -170,6 +171,23 @@ func (g *Graph[S]) LinksTo(target manifest.ID) []Link[S] {
 		return g.linksIn(scope{all: true})[target]
 	}
 	return slices.Concat(g.linksIn(scope{namespace: target.Namespace})[target], g.linksIn(scope{across: true})[target])
+}
+
+// PossibleLinksTo returns the references that have the target's kind and name, where either the reference or the target has
+// no namespace, but not both. Whether they lead to the target depends on where objects with no namespace land.
+func (g *Graph[S]) PossibleLinksTo(target manifest.ID) (links []Link[S]) {
+	switch {
+	case kinds.IsClusterWideTarget(target.GroupKind):
+		return nil
+	case target.Namespace != "":
+		return g.LinksTo(target.WithoutNamespace())
+	}
+	for _, namespace := range slices.Sorted(maps.Keys(g.byNamespace)) {
+		if target.Namespace = namespace; namespace != "" {
+			links = append(links, g.LinksTo(target)...)
+		}
+	}
+	return links
 }
 
 func (g *Graph[S]) linksIn(s scope) map[manifest.ID][]Link[S] {

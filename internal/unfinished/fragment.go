@@ -12,11 +12,15 @@ import (
 
 var patchWord = regexp.MustCompile(`(?i)(^|[^a-z])patch(es)?([^a-z]|$)`)
 
+// patchesFolder matches a folder called patches, and the two levels of folders under it. The depth is limited because a
+// whole repository may be checked out somewhere under a folder of that name.
+var patchesFolder = regexp.MustCompile(`(^|/)patches/([^/]+/){0,2}$`)
+
 // looksLikePatch reports whether an object seems to be a patch. It looks for the word "patch" in the file's name, for a
 // folder called patches, and for keys such as $patch that only a strategic merge patch has.
 func looksLikePatch(object *manifest.Object) bool {
 	folder, name := path.Split(object.File())
-	return patchWord.MatchString(name) || path.Base(folder) == "patches" || object.Node().Any(func(block *manifest.Node) bool {
+	return patchWord.MatchString(name) || patchesFolder.MatchString(folder) || object.Node().Any(func(block *manifest.Node) bool {
 		for key := range block.Entries() {
 			if isPatchDirective(key) {
 				return true

@@ -100,16 +100,17 @@ func (x *Config) findEdits() []*ConfigEdit {
 			edits = append(edits, edit)
 		}
 	}
-	byNamespace := map[string][]manifest.ID{}
+	byNamespace, byName := map[string][]manifest.ID{}, map[manifest.ID][]manifest.ID{}
 	for _, id := range slices.SortedFunc(maps.Keys(inOneNamespace), manifest.ID.Compare) {
 		byNamespace[id.Namespace] = append(byNamespace[id.Namespace], id)
+		byName[id.WithoutNamespace()] = append(byName[id.WithoutNamespace()], id)
 	}
 	copied := slices.SortedFunc(maps.Keys(everywhere), manifest.ID.Compare)
 	for _, p := range x.Pairs {
 		if len(edits) > 0 && !p.Local && p.After.Object != nil {
 			edited := x.editedFor(p, inOneNamespace, everywhere)
 			x.addConsumer(p, edited)
-			x.doubtUnplaced(p, inOneNamespace)
+			x.doubtUnplaced(p, inOneNamespace, byName)
 			for _, pods := range x.Kinds.PodTemplates(p.After.Object) {
 				if reloader.IsAskedBy(pods) {
 					x.addReloaded(p, pods, edited, byNamespace[p.ID.Namespace], copied)

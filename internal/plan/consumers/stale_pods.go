@@ -39,7 +39,7 @@ func (x *Config) NoteStalePods(around *outage.Surroundings) {
 		// A generator, such as a Certificate, never gets this note, since config.keys is empty for it. Many generated
 		// Secrets are not meant for pods, so it is no surprise that no workload uses them.
 		if !config.used && !feedsOwner[config.Change] && len(config.keys) > 0 {
-			config.Note("no workload in the input uses it; any that does will not restart")
+			config.Note(noteOnUnused(around.HasUnseenNeighbours(config.Pair)))
 		}
 		byReason, isReloaded := map[string][]string{}, map[*match.Pair]bool{}
 		for _, workload := range config.reloaded {
@@ -56,6 +56,14 @@ func (x *Config) NoteStalePods(around *outage.Surroundings) {
 			config.Note(phrase.ListSome(byReason[reason]) + " will not restart for this" + reason)
 		}
 	}
+}
+
+// noteOnUnused returns the note for a ConfigMap or Secret that no known workload reads.
+func noteOnUnused(hasUnseenNeighbours bool) string {
+	if hasUnseenNeighbours {
+		return "no workload that kascade can see uses it, but one in a unit that could not be built may; whether that restarts is not known"
+	}
+	return "no workload in the input uses it; any that does will not restart"
 }
 
 // whyNoRestart returns the reason or advice that follows "will not restart for this" in a note, or "".

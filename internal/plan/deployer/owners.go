@@ -40,7 +40,7 @@ func (x *Deployers) NoteOwners() {
 	successors, dropped := x.findSuccessors(), map[*change.Change]map[string][]string{}
 	for _, d := range x.Deployments {
 		c := x.ChangeOf(d.FormerSource)
-		if c == nil && x.isDroppedUnseen(d) {
+		if c == nil && (x.isDroppedUnseen(d) || stopsApplying(d)) {
 			c = x.ChangeFor(d.FormerSource)
 		}
 		if c == nil || d.Before.Policy == nil {
@@ -49,6 +49,12 @@ func (x *Deployers) NoteOwners() {
 		switch {
 		case d.After != nil:
 			x.noteEditedOwner(c, d)
+			if stopsApplying(d) && c.TakesPlace() {
+				c.Raise(effect.Harm{
+					Risk: effect.Outage, Cause: d.After.OwnerName() + " can no longer be built, so no more changes are applied to what it manages",
+					Remedy: "correct the error that is listed under Unknown, such as a path to a folder that has moved",
+				})
+			}
 		case !x.isOwnerDeleted(d):
 		case d.Before.Generator != nil:
 			if dropped[c] == nil {
@@ -59,7 +65,7 @@ func (x *Deployers) NoteOwners() {
 		case c.Pair.After.Object == nil:
 			c.Note("when it is deleted, " + x.cascade(c, d))
 			if renamed := successors[successionOf(d.Before)]; renamed != nil && x.whyNoCascade(d) == "" {
-				c.Raise(effect.Harm{Risk: effect.Outage, Cause: "it is renamed to " + renamed.Owner.Name() + ", which does not save its objects: they are gone until that creates them again", Remedy: howToSpare(d.Before)})
+				c.Raise(effect.Harm{Risk: effect.Outage, Cause: describeRename(d, renamed) + ", which does not save its objects: they are gone until that creates them again", Remedy: howToSpare(d.Before)})
 				x.loseUnknown(c, d, howToSpare(d.Before))
 			}
 		}
@@ -68,6 +74,24 @@ func (x *Deployers) NoteOwners() {
 		for _, fate := range slices.Sorted(maps.Keys(byFate)) {
 			c.Note("for each Application that this removes (" + phrase.ListSome(byFate[fate]) + "), " + fate)
 		}
+	}
+}
+
+// stopsApplying reports whether the change breaks the build of a unit whose owner stays and is not suspended.
+func stopsApplying(d *match.Deployment) bool {
+	return d.After != nil && d.After.Breaks && !d.After.SyncPolicy().Suspended && d.FormerSource != nil && d.FormerSource.Stays()
+}
+
+// describeRename returns a clause that says how an owner's name or namespace changes, such as "it is renamed to web".
+func describeRename(old, renamed *match.Deployment) string {
+	name := renamed.After.Owner.Name()
+	switch {
+	case renamed.Source == nil || renamed.Source.ID.Namespace == old.FormerSource.ID.Namespace:
+		return "it is renamed to " + name
+	case name == old.Before.Owner.Name():
+		return "it moves to the namespace " + renamed.Source.ID.Namespace
+	default:
+		return "it moves to the namespace " + renamed.Source.ID.Namespace + " as " + name
 	}
 }
 
@@ -130,11 +154,11 @@ func successionOf(unit *match.Unit) succession {
 }
 
 // findSuccessors returns the new units by their succession key. A deleted owner with the same key was only renamed.
-func (x *Deployers) findSuccessors() map[succession]*match.Unit {
-	successors := map[succession]*match.Unit{}
+func (x *Deployers) findSuccessors() map[succession]*match.Deployment {
+	successors := map[succession]*match.Deployment{}
 	for _, d := range x.Deployments {
 		if d.Before == nil {
-			successors[successionOf(d.After)] = d.After
+			successors[successionOf(d.After)] = d
 		}
 	}
 	return successors

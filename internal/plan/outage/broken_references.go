@@ -1,6 +1,7 @@
 package outage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -48,6 +49,18 @@ func (s *Surroundings) checkLostTargets(c *change.Change) {
 			if old.Has(l.Part) && s.isLeftWithout(l, old) && (l.Part == whole.Part || !s.isLeftWithout(whole, old)) {
 				s.tellOfLoss(c, l, old)
 			}
+		}
+		s.noteUnplacedUsers(c, old)
+	}
+}
+
+// noteUnplacedUsers adds a note for each reference that the change breaks only if objects with no namespace land in a
+// certain one. An example is a deleted Secret in the namespace shop, and a Deployment with no namespace that reads it.
+func (s *Surroundings) noteUnplacedUsers(c *change.Change, old supply) {
+	for _, l := range s.after().PossibleLinksTo(old.ID) {
+		if !old.Outlives && old.Has(l.Part) && s.isLeftWithout(l, old) {
+			namespace := cmp.Or(old.ID.Namespace, l.Target.Namespace)
+			c.Note(fmt.Sprintf("if objects with no namespace land in %s, %s for %s; pass --namespace %[1]s", namespace, l.Need.Failure, l.From.Site.Name()))
 		}
 	}
 }
@@ -131,7 +144,11 @@ func (s *Surroundings) heirOf(from *match.Pair, target manifest.ID) string {
 	if maker != nil {
 		return maker.Site.Name()
 	}
-	return s.blindSpotAt(from, target.Namespace, true)
+	// Flux cannot build a unit without its source, values or variables, so the unit cannot be what provides them.
+	users := s.after().LinksTo(target)
+	return s.blindSpotWhere(from, target.Namespace, func(spot blindSpot) bool {
+		return spot.changed && !slices.ContainsFunc(users, func(l link) bool { return l.From.Site == spot.fluxOwner })
+	})
 }
 
 // keepsStringData reports whether a key that is removed from a Secret's stringData stays in the cluster. The key stays under

@@ -91,12 +91,12 @@ func nameAll(pairs []*Pair) {
 // keepBases handles a kustomization that is a unit on only one side, because on the other side an overlay uses it as a
 // base. If both sides have that overlay, keepBases adds the missing unit, so that the kustomization does not seem to be
 // created or deleted.
-func (c *search) keepBases(ctx context.Context) {
+func (c *search) keepBases(ctx context.Context, pairs []*Pair) {
 	onBoth := map[string]bool{}
-	for _, p := range c.pairs {
+	for _, p := range pairs {
 		onBoth[p.Name] = p.Before != nil && p.After != nil
 	}
-	for _, p := range c.pairs {
+	for _, p := range pairs {
 		lacking, top, node := c.Before, c.BeforeDir, &p.Before
 		if p.After == nil {
 			lacking, top, node = c.After, c.AfterDir, &p.After

@@ -52,7 +52,7 @@ func (c *search) run(ctx context.Context) error {
 	c.pairs = slices.DeleteFunc(pairNodes(before, after), func(p *Pair) bool {
 		return !p.Node().IsIn(clusters) && (p.Before == nil || !p.Before.IsIn(clusters))
 	})
-	c.keepBases(ctx)
+	c.keepBases(ctx, c.pairs)
 	if err := c.work(ctx, c.pairs, c.buildIfTouched); err != nil {
 		return err
 	}
@@ -84,8 +84,8 @@ func (c *search) follow(ctx context.Context) error {
 	}
 	c.ShareWork()
 	err := before.Follow(ctx, nil)
-	if keys := after.FalseRootsOf(before); err == nil && len(keys) > 0 {
-		err = before.Follow(ctx, keys)
+	if err == nil {
+		err = dropRoots(ctx, before, after.FalseRootsOf(before))
 	}
 	if err != nil {
 		return fmt.Errorf("%s%w", c.BeforePrefix, err)
@@ -94,9 +94,16 @@ func (c *search) follow(ctx context.Context) error {
 	// folder is then no longer deployed, and must not be taken for a new entry point.
 	displaced := before.Displaced()
 	maps.DeleteFunc(displaced, func(key string, _ bool) bool { return after.DeploysItself(key) })
-	for key := range displaced {
-		if after.IsRoot(key) {
-			return after.Follow(ctx, displaced)
+	maps.Copy(displaced, before.FalseRootsOf(after))
+	return dropRoots(ctx, after, displaced)
+}
+
+// dropRoots follows a graph's deployers again, without the entry points that have the given keys. It does nothing if no
+// entry point has such a key.
+func dropRoots(ctx context.Context, g *graph.Graph, keys map[string]bool) error {
+	for key := range keys {
+		if g.IsRoot(key) {
+			return g.Follow(ctx, keys)
 		}
 	}
 	return nil
@@ -135,6 +142,7 @@ func (c *search) addFallbacks(ctx context.Context) error {
 		before, after = append(before, earlier...), append(after, later...)
 	}
 	pairs := slices.DeleteFunc(pairNodes(distinct.Union(before), distinct.Union(after)), func(p *Pair) bool { return p.After == nil })
+	c.keepBases(ctx, pairs)
 	c.pairs = append(c.pairs, pairs...)
 	return c.work(ctx, pairs, c.buildIfTouched)
 }

@@ -32,6 +32,12 @@ func (c *comparison) doubtBroken() {
 	}
 }
 
+// breaks reports whether Flux or Argo CD could build the unit before the change, and fails to after it. A unit that comes
+// from a chart with guessed values does not count, since the guess may cause the failure.
+func (p *unitPair) breaks() bool {
+	return p.Later.HasFault() && p.Earlier != nil && p.Earlier.Err == nil && p.After.Parent != nil && !p.After.Root.IsGuess
+}
+
 // hasSoleBrokenUnit reports whether the input is a single unit that cannot be built, and that --partial has let the plan
 // skip.
 func (c *comparison) hasSoleBrokenUnit() bool {

@@ -28,6 +28,7 @@ func (c *comparison) collect() {
 	c.doubtGenerated()
 	c.doubtSyncPolicies()
 	c.doubtMoved()
+	c.doubtStranded()
 	c.doubtDescendants()
 	c.doubtTop()
 	c.doubtUnlisted()
@@ -39,7 +40,7 @@ func (c *comparison) collect() {
 				return
 			}
 			unit := p.unitOf(n, names)
-			unit.Untouched = p.IsUntouched
+			unit.Untouched, unit.Breaks = p.IsUntouched, p.breaks()
 			if unit.Unbuilt = isUnbuilt; isUnbuilt {
 				b = &graph.Build{Outcome: &source.Outcome{}}
 			}
@@ -82,6 +83,7 @@ func (c *comparison) settle(p *unitPair, explainedCharts map[string]bool) (isUnb
 		p.Later, c.unbuilt = standInsFor(*p.Outline), c.unbuilt+1
 		p.Earlier, c.after.Uncounted = p.Later, c.after.Uncounted || !isCertain(*p.Outline)
 		c.hasUnseenObjects = c.hasUnseenObjects || n.Survey().Err != nil || len(n.Survey().Omitted) > 0
+		return n.Survey().Err != nil
 	case p.IsUntouched:
 		if n.Kind != source.Deployed && (p.Later.HasFault() || len(p.Later.Unreadable) > 0) {
 			c.after.notes = append(c.after.notes, diag.Notef(n.Name, noteBrokenOnBothSides))

@@ -40,7 +40,7 @@ func (c *comparison) doubtMoved() {
 		switch n := p.Before; {
 		case n == nil || p.IsUntouched || p.isDoubted:
 		case n.Parent == nil:
-			m.withhold(p)
+			p.withhold(n, func(object *manifest.Object) bool { return m.mayHaveMoved(object, n) })
 		case p.After == nil && !isDeployedStill[reach.KeyOf(n.Parent)] && m.mayHaveMoved(cmp.Or(n.Deployment.Generator, n.Owner()), n.Parent):
 			p.isDoubted, p.After = true, n // so that plan does not take it for gone
 		}
@@ -57,11 +57,16 @@ type moves struct {
 	present, listed map[manifest.ID]bool
 }
 
-// withhold removes the objects that may have moved from the earlier side of a unit, so that they do not show as deleted.
-func (m moves) withhold(p *unitPair) {
-	outcome := *p.Earlier.Outcome
-	outcome.Objects = slices.DeleteFunc(slices.Clone(outcome.Objects), func(object *manifest.Object) bool { return m.mayHaveMoved(object, p.Before) })
-	p.Earlier = &graph.Build{Outcome: &outcome, Err: p.Earlier.Err}
+// withhold removes the objects that may have moved from one side of a unit, so that they do not show as deleted or new. The
+// argument n is either p.Before or p.After.
+func (p *unitPair) withhold(n *graph.Node, mayHaveMoved func(*manifest.Object) bool) {
+	build := &p.Later
+	if n == p.Before {
+		build = &p.Earlier
+	}
+	outcome := *(*build).Outcome
+	outcome.Objects = slices.DeleteFunc(slices.Clone(outcome.Objects), mayHaveMoved)
+	*build = &graph.Build{Outcome: &outcome, Err: (*build).Err}
 }
 
 // mayHaveMoved reports whether an object has gone, while the change adds its kind and name to the text of a chart that

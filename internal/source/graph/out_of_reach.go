@@ -13,16 +13,19 @@ func (g *Graph) losesSelf(other *Graph, file string, root *Node) bool {
 	return other.IsRoot(root.Key) && !other.claims.holds(file, root) && g.isOutOfReach(other, file)
 }
 
-// FalseRootsOf returns the keys of the candidates that the other graph has wrongly taken for entry points. In this graph,
-// some unit deploys each of them. In the other graph that unit cannot be built, so nothing claims the candidate.
+// FalseRootsOf returns the keys of the other graph's candidates that must not be entry points there. In this graph, some
+// unit deploys each of them. In the other graph that unit cannot be built, so nothing claims the candidate.
+//
+// The result includes candidates that are not entry points yet, since dropping a false entry point frees the candidates
+// that it deploys.
 func (g *Graph) FalseRootsOf(other *Graph) map[string]bool {
 	keys := map[string]bool{}
-	for _, n := range g.candidates {
-		if !other.IsRoot(n.Key) || slices.Contains(g.roots, n) || !g.isClaimed(n, g.claims) {
+	for _, n := range other.candidates {
+		isOutOfReach := func(file source.File) bool { return g.isOutOfReach(other, other.fromTop(file.Resolved)) }
+		if g.IsRoot(n.Key) || !other.isClaimed(n, g.claims) {
 			continue
 		}
-		isOutOfReach := func(file source.File) bool { return g.isOutOfReach(other, g.fromTop(file.Resolved)) }
-		if n.Kind != source.Plain && g.isOutOfReach(other, g.anchor(n)) || slices.ContainsFunc(n.files, isOutOfReach) {
+		if n.Kind != source.Plain && g.isOutOfReach(other, other.anchor(n)) || slices.ContainsFunc(n.files, isOutOfReach) {
 			keys[n.Key] = true
 		}
 	}
@@ -34,7 +37,8 @@ func (g *Graph) FalseRootsOf(other *Graph) map[string]bool {
 func (g *Graph) isOutOfReach(other *Graph, file string) bool {
 	return slices.ContainsFunc(g.claims[file], func(by *Node) bool {
 		for ; by.Parent != nil; by = by.Parent {
-			if slices.ContainsFunc(other.deployed, func(n *Node) bool { return n.Key == by.Key && n.Root.Key == by.Root.Key && n.Survey().Err != nil }) {
+			at := slices.IndexFunc(other.deployed, func(n *Node) bool { return n.Key == by.Key && n.Root.Key == by.Root.Key })
+			if at >= 0 && other.deployed[at].hasFailed() {
 				return true
 			}
 		}

@@ -85,6 +85,12 @@ func (w *Work) Built() *Build {
 // objects at all. The unit is built only if its survey is not complete.
 func (w *Work) buildShowsMore() bool { return !w.Survey().Complete && w.Build().Err == nil }
 
+// hasFailed reports whether the unit is already known to fail, by its survey or by its build. It starts no build.
+func (w *Work) hasFailed() bool {
+	build := w.Built()
+	return w.Survey().Err != nil || build != nil && build.Err != nil
+}
+
 // Forget lets go of the result, to save memory.
 func (w *Work) Forget() {
 	w.mutex.Lock()
