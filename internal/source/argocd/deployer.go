@@ -31,6 +31,8 @@ func unitsOf(object *manifest.Object, scope deploy.Scope) (units []deploy.Unit) 
 		if result.Application != nil {
 			unit = unitOf(result.Application, scope, result.Cluster)
 			unit.Generator, unit.IsAssumed = object, result.Assumption != ""
+			// Under RollingSync, the ApplicationSet's controller starts each sync itself.
+			unit.Policy.Manual = unit.Policy.Manual && object.Node().Get("spec", "strategy", "type").Text() != "RollingSync"
 		}
 		if result.Unknown.Reason != "" {
 			unit.Recipe = result.Unknown
@@ -48,7 +50,8 @@ func unknownUnit(owner *manifest.Object, unknown deploy.Unknown) deploy.Unit {
 	// finalizer, unless preserveResourcesOnDeletion is set.
 	spec := owner.Node().Get("spec")
 	cascades := hasResourcesFinalizer(owner) || spec.Get("template") != nil && !spec.Get("syncPolicy", "preserveResourcesOnDeletion").IsTrue()
-	return deploy.Unit{Owner: owner, Policy: syncpolicy.Policy{Tool: syncpolicy.ArgoCD, Cascades: cascades}, Recipe: unknown}
+	isManual := spec.Get("template") == nil && spec.Get("syncPolicy", "automated") == nil
+	return deploy.Unit{Owner: owner, Policy: syncpolicy.Policy{Tool: syncpolicy.ArgoCD, Cascades: cascades, Manual: isManual}, Recipe: unknown}
 }
 
 // unitOf returns an Application's [deploy.Unit]. generatedFor is the cluster that a generator made the Application for, or
