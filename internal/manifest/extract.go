@@ -16,12 +16,12 @@ func isList(n *Node) bool {
 }
 
 // looksLikeManifest tells a manifest, even a broken one, from other YAML such as a values.yaml. One key such as kind or
-// metadata is not enough, since other YAML may well have it.
+// metadata is not enough, since other YAML may well have it. A key that holds a list does not count, as in a search index
+// that has a list for each word.
 func looksLikeManifest(n *Node) bool {
 	count := 0
-	for key := range n.Entries() {
-		switch strings.ToLower(key) {
-		case "apiversion", "kind", "metadata":
+	for key, value := range n.Entries() {
+		if slices.Contains([]string{"apiversion", "kind", "metadata"}, strings.ToLower(key)) && value.Kind() != List {
 			count++
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kascade/kascade/internal/apiserver"
+	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
@@ -17,10 +18,13 @@ var patchWord = regexp.MustCompile(`(?i)(^|[^a-z])patch(es)?([^a-z]|$)`)
 var patchesFolder = regexp.MustCompile(`(^|/)patches/([^/]+/){0,2}$`)
 
 // looksLikePatch reports whether an object seems to be a patch. It looks for the word "patch" in the file's name, for a
-// folder called patches, and for keys such as $patch that only a strategic merge patch has.
+// folder called patches, and for keys such as $patch that only a strategic merge patch has. A HelmRelease that names no
+// chart counts too.
 func looksLikePatch(object *manifest.Object) bool {
 	folder, name := path.Split(object.File())
-	return patchWord.MatchString(name) || patchesFolder.MatchString(folder) || object.Node().Any(func(block *manifest.Node) bool {
+	spec := object.Node().Get("spec")
+	lacksChart := object.GroupKind() == kinds.FluxRelease && spec.Get("chart") == nil && spec.Get("chartRef") == nil
+	return patchWord.MatchString(name) || patchesFolder.MatchString(folder) || lacksChart || object.Node().Any(func(block *manifest.Node) bool {
 		for key := range block.Entries() {
 			if isPatchDirective(key) {
 				return true
