@@ -123,6 +123,7 @@ func (d *discovery) addFolder(path string) error {
 		return diag.Errorf("%s is both the input and the output; give --output a folder of its own, or use --in-place", d.files.Name(path))
 	case kustomize.IsIn(folder):
 		d.addUnit(Kustomization, folder, false)
+		d.noteUnlistedAtTop(folder)
 	case folder.HasFile(kpt.Name):
 		d.addUnit(Package, folder, false)
 	case d.PlainFiles != nil:

@@ -79,8 +79,9 @@ func IsNamedLikeValues(path string) bool { return valuesFile.MatchString(path) }
 
 // valuesKeys are top-level keys that many charts have in their values, and that other tools' files seldom have.
 var valuesKeys = []string{
-	"affinity", "extraEnv", "fullnameOverride", "imagePullSecrets", "ingress", "installCRDs", "nameOverride", "nodeSelector",
-	"persistence", "podAnnotations", "podSecurityContext", "rbac", "replicaCount", "serviceAccount", "serviceMonitor", "tolerations",
+	"affinity", "applications", "applicationsets", "extraEnv", "fullnameOverride", "imagePullSecrets", "ingress", "installCRDs",
+	"nameOverride", "nodeSelector", "persistence", "podAnnotations", "podSecurityContext", "rbac", "replicaCount",
+	"serviceAccount", "serviceMonitor", "tolerations",
 }
 
 func hasValuesKeys(file *manifest.File) bool {

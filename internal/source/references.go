@@ -86,6 +86,26 @@ func (d *discovery) addNested(s *folderWalk) (used map[string]bool) {
 	return used
 }
 
+// noteUnlistedAtTop adds a note for each file that lies beside the kustomization at the top of the repository, and that the
+// kustomization does not use. A user who checks the top of a repository means all its manifests.
+func (d *discovery) noteUnlistedAtTop(folder *workspace.Folder) {
+	if !d.FollowDeployers || d.Repository.IsAssumed || folder.Resolved != d.ResolvedTop() {
+		return
+	}
+	inputs, _ := d.index.Predict(folder.Resolved, kustomize.Options{})
+	used := map[string]bool{}
+	for _, input := range inputs {
+		if input.Aspect == workspace.Content {
+			used[d.files.Resolve(input.Path)] = true
+		}
+	}
+	for _, child := range folder.Children {
+		if !child.IsFolder && !child.IsHidden() && child.MayBeManifest() && !d.excludes(child) && !used[child.Resolved] {
+			d.note(child.Path, noteUnlisted)
+		}
+	}
+}
+
 // reach marks a path, and all that it refers to directly or through others.
 func reach(path string, refs map[string][]string, reached map[string]bool) {
 	if !reached[path] {

@@ -168,10 +168,14 @@ func isInHiddenFolder(path, top string) bool {
 
 // looksLikeManifest reports whether a file has top-level apiVersion and kind keys on either side.
 func (c *comparison) looksLikeManifest(file changedSource) bool {
-	// Read errors are ignored, since one side may lack the file.
+	return slices.ContainsFunc(c.contentsOf(file), hasManifestKeys)
+}
+
+// contentsOf returns a file's content on each side. It is empty on a side that lacks the file, or cannot read it.
+func (c *comparison) contentsOf(file changedSource) [][]byte {
 	earlier, _ := c.before.files().Read(workspace.Entry{Path: file.earlier})
 	later, _ := c.after.files().Read(workspace.Entry{Path: file.later})
-	return hasManifestKeys(earlier) || hasManifestKeys(later)
+	return [][]byte{earlier, later}
 }
 
 // hasManifestKeys reports whether a text has top-level apiVersion and kind keys. It searches the lines first, since a

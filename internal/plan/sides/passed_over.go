@@ -41,6 +41,18 @@ func (c *comparison) settlePassedOver(p *unitPair) {
 	}
 }
 
+// dropUsedFiles removes each entry that calls a file unused, if another entry shows that a Flux or Argo CD object uses it.
+// A file seems unused if that object's unit cannot be built.
+func (c *comparison) dropUsedFiles() {
+	isUsed := map[string]bool{}
+	for _, u := range c.after.Unknown {
+		isUsed[u.File] = isUsed[u.File] || u.Resource.Name != ""
+	}
+	c.after.Unknown = slices.DeleteFunc(c.after.Unknown, func(u plan.Unknown) bool {
+		return isUsed[u.File] && u.Resource.Name == "" && strings.HasSuffix(u.Reason, excludeIfUnused)
+	})
+}
+
 // isOnUntouchedStray reports whether a note is about a file that no unit uses, and that the change does not touch.
 func (c *comparison) isOnUntouchedStray(note diag.Diagnostic) bool {
 	path := workspace.Absolute(c.after.files().PathOf(note.File))

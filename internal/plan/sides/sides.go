@@ -93,6 +93,7 @@ func (r Reader) read(ctx context.Context, name, prefix string, change *project.C
 	}
 	c.collect()
 	c.addUnexplainedFiles(ctx)
+	c.dropUsedFiles()
 	c.addConfigEdits(change)
 	earlier, later := c.before, c.after
 	if err := later.unreadable(); err != nil {

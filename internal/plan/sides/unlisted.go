@@ -61,12 +61,12 @@ func (c *comparison) unlistedFiles() (paths []string) {
 // mayBeRootApplication reports whether an unlisted file has an Argo CD Application or ApplicationSet that somebody may apply
 // by hand. A file whose name is in a comment of the kustomization has only been switched off.
 func (c *comparison) mayBeRootApplication(path, kustomization string) bool {
-	// A file that cannot be read or parsed has no Application, so errors are ignored.
-	data, _ := c.after.files().Read(workspace.Entry{Path: path})
-	listing, _ := c.after.files().Read(workspace.Entry{Path: kustomization})
-	documents, _ := new(manifest.Lenient).ParseDocuments(path, data)
-	return !bytes.Contains(listing, []byte(filepath.Base(path))) && slices.ContainsFunc(documents, func(document *manifest.Object) bool {
-		return slices.Contains(argocd.Deployer.Kinds, document.GroupKind())
+	listing, _ := c.after.files().Read(workspace.Entry{Path: kustomization}) // its build reports a fault
+	return !bytes.Contains(listing, []byte(filepath.Base(path))) && slices.ContainsFunc(c.contentsOf(c.sourceAt(path)), func(data []byte) bool {
+		documents, _ := new(manifest.Lenient).ParseDocuments(path, data) // a text that cannot be parsed has no documents
+		return slices.ContainsFunc(documents, func(document *manifest.Object) bool {
+			return slices.Contains(argocd.Deployer.Kinds, document.GroupKind())
+		})
 	})
 }
 
