@@ -96,7 +96,7 @@ func (r *reach) obstacleTo(pods kinds.Template, key string) (_ obstacle, found b
 		return barePod, true
 	case kind == kinds.KubevirtMachineTemplate:
 		return machineTemplate, true
-	case kind.Group == kinds.KnativeService.Group && pods.Metadata.Get("name").Exists():
+	case kinds.HasNamedRevision(pods.Object()):
 		return namedRevision, true
 	case kind == kinds.ScaledJob && !kinds.RollsOutGradually(object):
 		return endsRunningJobs, true

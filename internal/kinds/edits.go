@@ -40,3 +40,9 @@ var patchesMetadata = Hold{MetadataOnly: true, Reason: "its operator puts labels
 func holdIf(reason, path string, values ...string) Hold {
 	return Hold{Reason: reason, When: fieldIs(path, values...)}
 }
+
+// HasNamedRevision reports whether a Knative Service or Configuration gives its revision a fixed name. Knative refuses a
+// changed template unless that name changes too.
+func HasNamedRevision(object *manifest.Object) bool {
+	return object.GroupKind().Group == KnativeService.Group && object.Node().Get("spec", "template", "metadata", "name").Kind() != manifest.Null
+}

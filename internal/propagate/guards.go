@@ -81,11 +81,11 @@ func (p *propagation) noteEdit(at *place) {
 		return
 	}
 	renaming := p.run.Because(reason.TemplateChanged)
-	switch gk, revision := at.object.GroupKind(), at.object.Node().Get("spec", "template", "metadata", "name"); {
-	case gk == kinds.KubevirtMachineTemplate:
+	switch {
+	case at.object.GroupKind() == kinds.KubevirtMachineTemplate:
 		p.once(at.target, renaming, krm.Warning, at.object.Get("spec"),
 			"changed, and its webhook refuses updates, while a new name replaces the machines; if it is already applied, add machine-template-hasher as the last step")
-	case gk == kinds.KnativeService && revision.Kind() != manifest.Null:
+	case kinds.HasNamedRevision(at.object):
 		p.once(at.target, p.run.Reporter, krm.Warning, at.object.Get("spec", "template", "metadata", "name"),
 			"the template changed, and Knative refuses that under the same revision name; if it is already applied, change the name or remove it")
 	case at.isConfigured && p.crds.Freeze(at.field) && !syncpolicy.IsMadeAnew(at.object):
