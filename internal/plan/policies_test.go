@@ -263,6 +263,8 @@ func TestAnIgnoredFieldRaisesNoAlarm(t *testing.T) {
 			"update a", "update a [outage]"},
 		"reloaded data": {"/data", object("v1 ConfigMap", touched, "data: {k: <b|c>}") + mounting(deployment, "web, annotations: {configmap.reloader.stakater.com/reload: a}", ""),
 			"update a", "restart web, update a"},
+		"a reloaded generator": {"/spec/encryptedData", object("bitnami.com/v1alpha1 SealedSecret", touched, "spec: {encryptedData: {k: <b|c>}}") +
+			running(deployment, "web, annotations: {secret.reloader.stakater.com/reload: a}", "", "", ""), "update a", "restart web, update a"},
 		"pods that are refused":  {pods + "/containers/0/image", webWith(container("image: <a|' a'>, args: [<a|b>]")), "restart web", "restart web [outage]"},
 		"a port that is lost":    {"/spec/ports", object(service, touched, twoPorts), "update a", "update a [outage]"},
 		"a refusal in doubt":     {pods, object(job, touched, "spec: {"+jobOf(container("image: a, args: [<a|'${A}'>]"))+"}"), "update a", "update a"},

@@ -142,7 +142,7 @@ func (c *ConfigEdit) affects(use *kinds.ConfigUse) bool {
 // any.
 func (x *Config) addGenerated(edit *ConfigEdit, inOneNamespace, everywhere configTargets) (added bool) {
 	earlier := x.Kinds.Generated(edit.Pair.Before.Object)
-	for _, after := range x.Kinds.Generated(edit.Pair.After.Object) {
+	for _, after := range x.Kinds.Generated(edit.Applied) {
 		id := x.Resolve(edit.Pair.After, after.ID)
 		at := slices.IndexFunc(earlier, func(before kinds.Generated) bool { return x.Resolve(edit.Pair.Before, before.ID) == id })
 		affects := func(use *kinds.ConfigUse) bool { return earlier[at].Spec(use).Digest() != after.Spec(use).Digest() }

@@ -45,7 +45,10 @@ func (x *Config) Reload() {
 		for _, p := range config.reloaded {
 			workload, c := p.After.Object.Node(), x.ChangeOf(p)
 			switch count := x.ReplicasOf(p.After.Object); {
-			case p.Before.Object == nil || c != nil && c.Effect.Compare(effect.Restart) <= 0 || count != nil && *count == 0:
+			case p.Before.Object == nil || count != nil && *count == 0:
+			case c != nil && c.Effect == effect.Rejected:
+				config.Note("Reloader still acts on " + p.Name() + " for this, although that workload's own edit is rejected")
+			case c != nil && c.Effect.Compare(effect.Restart) <= 0:
 			case p.ID.GroupKind == kinds.Job || p.ID.GroupKind == kinds.CronJob:
 				config.Note("Reloader runs " + p.Name() + " at once for this")
 			case rolling.KeepsOldPods(workload):

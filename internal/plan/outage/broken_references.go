@@ -144,7 +144,8 @@ func (s *Surroundings) heirOf(from *match.Pair, target manifest.ID) string {
 	if maker != nil {
 		return maker.Site.Name()
 	}
-	// Flux cannot build a unit without its source, values or variables, so the unit cannot be what provides them.
+	// Skip a blind spot whose own Kustomization or HelmRelease refers to the lost target. For example, a HelmRelease that
+	// reads its values from a deleted ConfigMap cannot be installed, so its chart cannot create that ConfigMap.
 	users := s.after().LinksTo(target)
 	return s.blindSpotWhere(from, target.Namespace, func(spot blindSpot) bool {
 		return spot.changed && !slices.ContainsFunc(users, func(l link) bool { return l.From.Site == spot.fluxOwner })

@@ -115,9 +115,9 @@ func (s *Surroundings) checkReplicas(c *change.Change) {
 	if !p.Stays() || !s.keepsPodsRunning(p.ID.GroupKind) || len(s.rollouts[p]) > 0 || !s.WritesReplicas(c) {
 		return
 	}
-	from, to := s.ReplicasOf(p.Before.Object), s.ReplicasOf(p.After.Object)
+	from, to := s.ReplicasOf(p.Before.Object), s.ReplicasOf(c.Applied)
 	wasScaled, isScaled := s.autoscalerOf(s.before(), p), s.autoscalerOf(s.after(), p)
-	isRemoved := s.Kinds.ReplicasOf(p.After.Object).Kind() == manifest.Null
+	isRemoved := s.Kinds.ReplicasOf(c.Applied).Kind() == manifest.Null
 	switch {
 	case isRemoved && from != nil && s.defaultsToOne(p.ID.GroupKind):
 		s.checkRemovedCount(c, *from, wasScaled, isScaled)
