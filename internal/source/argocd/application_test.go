@@ -73,6 +73,17 @@ func TestAFolderIsBuiltOnceUnlessTheNameCounts(t *testing.T) {
 	assert.NotSame(t, units[2].Work, units[3].Work)
 }
 
+func TestAValuesFileOfHelmSecretsIsAnInput(t *testing.T) {
+	for _, name := range []string{"secrets://../envs/prod.yaml", "secrets+age-import:///keys/age.txt?../envs/prod.yaml"} {
+		t.Run(name, func(t *testing.T) {
+			files := "-- chart/Chart.yaml --\n{apiVersion: v2, name: db, version: 1.0.0}\n-- envs/prod.yaml --\nsize: 1\n"
+			unit := deployed(t, files+application("db", "", `source: {repoURL: $REPO, path: chart, helm: {valueFiles: ["`+name+`"]}}`))[0]
+			assert.Contains(t, unit.Build().Reason(), "only the Helm plugin helm-secrets can decrypt the values in ../envs/prod.yaml")
+			assert.Contains(t, unit.Survey().Inputs, workspace.Input{Aspect: workspace.Content, Path: workspace.Resolve("envs/prod.yaml")})
+		})
+	}
+}
+
 func TestAnOCIAddressNamesTheWholeArtifact(t *testing.T) {
 	unit := deployed(t, application("db", "", `source: {repoURL: "oci://registry.example.com/charts/db", chart: db, targetRevision: 1.4.2}`))[0]
 	assert.Equal(t, "the artifact oci://registry.example.com/charts/db is not in the cache; run kascade fetch", unit.Build().Reason())

@@ -50,7 +50,8 @@ func unknownUnit(owner *manifest.Object, unknown deploy.Unknown) deploy.Unit {
 	// finalizer, unless preserveResourcesOnDeletion is set.
 	spec := owner.Node().Get("spec")
 	cascades := hasResourcesFinalizer(owner) || spec.Get("template") != nil && !spec.Get("syncPolicy", "preserveResourcesOnDeletion").IsTrue()
-	isManual := spec.Get("template") == nil && spec.Get("syncPolicy", "automated") == nil
+	sync, _ := api.Decode[api.SyncPolicy](spec.Get("syncPolicy")) // The unit is already unknown, so the error is not needed.
+	isManual := spec.Get("template") == nil && !sync.IsAutomated()
 	return deploy.Unit{Owner: owner, Policy: syncpolicy.Policy{Tool: syncpolicy.ArgoCD, Cascades: cascades, Manual: isManual}, Recipe: unknown}
 }
 

@@ -20,7 +20,7 @@ func policyOf(app *manifest.Object, spec api.Spec) syncpolicy.Policy {
 		RespectsIgnored: has("RespectIgnoreDifferences=true"),
 	}
 	policy.Suspended, _ = strconv.ParseBool(app.Annotation("argocd.argoproj.io/skip-reconcile"))
-	if automated := spec.SyncPolicy.Automated; automated != nil && (automated.Enabled == nil || *automated.Enabled) {
+	if automated := spec.SyncPolicy.Automated; spec.SyncPolicy.IsAutomated() {
 		policy.Manual, policy.Prunes, policy.KeepsWhenEmpty = false, automated.Prune && !has("Prune=false"), !automated.AllowEmpty
 	}
 	for _, rule := range spec.IgnoreDifferences {

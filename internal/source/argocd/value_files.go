@@ -3,6 +3,7 @@ package argocd
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,6 +37,9 @@ func (f valueFile) read() ([]byte, error) {
 // locate finds a values file. Its name is a path from the chart's folder, a path from the top of the chart's repository
 // (/prod.yaml), a path in another source ($ref/prod.yaml), or a URL.
 func (b *build) locate(name string) (valueFile, error) {
+	if encrypted := helmSecretsFile.FindStringSubmatch(name); encrypted != nil {
+		return valueFile{}, b.refuseEncrypted(encrypted[1])
+	}
 	lender, path, isLent := api.Lender(b.app.Sources, name)
 	if !isLent {
 		path = name
@@ -62,6 +66,20 @@ func (b *build) locate(name string) (valueFile, error) {
 		return valueFile{path: filepath.Join(b.checkout.Root, path), files: b.files, pattern: pattern}, nil
 	}
 	return valueFile{path: filepath.Join(b.checkout.Dir, path), files: b.files, pattern: pattern}, nil
+}
+
+// helmSecretsFile matches a values file that the Helm plugin helm-secrets decrypts. It is written as secrets://FILE, or with
+// a key, as in secrets+age-import://KEY?FILE.
+var helmSecretsFile = regexp.MustCompile(`^secrets(?:\+[\w-]+)?://(?:.*\?)?(.*)$`)
+
+// refuseEncrypted returns the error for a values file that only helm-secrets can decrypt. It first reads the file, so that
+// a plan ties an edit of the file to the Application.
+func (b *build) refuseEncrypted(name string) error {
+	if file, err := b.locate(name); err == nil && file.files != nil {
+		_, _ = file.read()
+	}
+	return diag.UnavailableAt(diag.Position{}, "only the Helm plugin helm-secrets can decrypt the values in %s; render the chart in CI, and give kascade the result",
+		remote.WithoutCredentials(name))
 }
 
 // borrow finds a file in another source. path is relative to the top of that source's repository, not to the source's own

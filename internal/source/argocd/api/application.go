@@ -46,6 +46,11 @@ type SyncPolicy struct {
 	SyncOptions []string `json:"syncOptions"`
 }
 
+// IsAutomated reports whether Argo CD syncs the Application without being asked.
+func (p SyncPolicy) IsAutomated() bool {
+	return p.Automated != nil && (p.Automated.Enabled == nil || *p.Automated.Enabled)
+}
+
 // IgnoreDifferences lists fields whose differences start no sync.
 type IgnoreDifferences struct {
 	Group             string   `json:"group"`
