@@ -40,6 +40,10 @@ func hasLine(text string, passes func(line string) bool) (found bool) {
 		}
 		if blockIndent = noBlock; blockHeader.MatchString(quotedOrComment.ReplaceAllString(line, " ")) {
 			blockIndent = indent
+			// In "- script: |", the item's next key lines up with "script", and ends the block scalar.
+			if key := strings.TrimLeft(line, " -"); key[0] != '|' && key[0] != '>' {
+				blockIndent = len(line) - len(key)
+			}
 		}
 		found = found || passes(line)
 	}

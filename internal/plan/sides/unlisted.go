@@ -1,8 +1,8 @@
 package sides
 
 import (
-	"bytes"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/kascade/kascade/internal/distinct"
@@ -58,11 +58,17 @@ func (c *comparison) unlistedFiles() (paths []string) {
 	return distinct.Union(paths)
 }
 
+// commentedEntry matches a list item that is commented out, such as "# - ./web.yaml", and captures the file's name.
+var commentedEntry = regexp.MustCompile(`#[ \t-]*["']?(?:\./)?([^\s"']+)`)
+
 // mayBeRootApplication reports whether an unlisted file has an Argo CD Application or ApplicationSet that somebody may apply
-// by hand. A file whose name is in a comment of the kustomization has only been switched off.
+// by hand. A file whose entry in the kustomization is commented out has only been switched off.
 func (c *comparison) mayBeRootApplication(path, kustomization string) bool {
 	listing, _ := c.after.files().Read(workspace.Entry{Path: kustomization}) // its build reports a fault
-	return !bytes.Contains(listing, []byte(filepath.Base(path))) && slices.ContainsFunc(c.contentsOf(c.sourceAt(path)), func(data []byte) bool {
+	isSwitchedOff := slices.ContainsFunc(commentedEntry.FindAllSubmatch(listing, -1), func(match [][]byte) bool {
+		return string(match[1]) == filepath.Base(path)
+	})
+	return !isSwitchedOff && slices.ContainsFunc(c.contentsOf(c.sourceAt(path)), func(data []byte) bool {
 		documents, _ := new(manifest.Lenient).ParseDocuments(path, data) // a text that cannot be parsed has no documents
 		return slices.ContainsFunc(documents, func(document *manifest.Object) bool {
 			return slices.Contains(argocd.Deployer.Kinds, document.GroupKind())
