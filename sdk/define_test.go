@@ -81,7 +81,8 @@ func TestAWrongConfigIsRefused(t *testing.T) {
 	}
 }
 
-// SchemaSpec has a field for each way in which a schema describes one.
+// SchemaSpec is the config whose JSON Schema TestSchema checks. It has a required field with a fixed set of values, and an
+// optional field whose type reads its own JSON.
 type SchemaSpec struct {
 	sdk.Scope
 	// A field that is required.

@@ -13,6 +13,7 @@ import (
 	"github.com/kascade/kascade/e2e/internal/argocd"
 	"github.com/kascade/kascade/e2e/internal/objects"
 	"github.com/kascade/kascade/internal/fixture/scenario"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
@@ -108,7 +109,7 @@ func newSourcesRepository(t *testing.T) argocd.Repository {
 	for name, text := range map[string]string{
 		"bom.yaml":    "\ufeff" + configMap("bom"),
 		"crlf.yaml":   strings.ReplaceAll(configMap("crlf"), "\n", "\r\n"),
-		"utf-16.yaml": "\xff\xfe" + strings.Join(strings.Split(configMap("utf-16"), ""), "\x00") + "\x00",
+		"utf-16.yaml": shorthand.UTF16(configMap("utf-16")),
 	} {
 		testfile.Write(t, filepath.Join(dir, "flat", name), text)
 	}

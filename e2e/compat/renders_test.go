@@ -1,7 +1,6 @@
 package compat_test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -36,7 +35,7 @@ func TestRenders(t *testing.T) {
 				require.Equal(t, stored, renderInPlace(t, dir, stored))
 			})
 			t.Run("the stored records are undone", func(t *testing.T) {
-				require.NoError(t, moveOver(dir, filepath.Join(dir, "later")))
+				testfile.WriteAll(t, dir, testfile.ReadAll(t, filepath.Join(dir, "later")))
 				undone := renderInPlace(t, dir, stored)
 				require.NotEqual(t, stored, undone, "nothing was undone")
 				objects.RequireEqual(t, objects.Parse(t, released(t, name+".undone.yaml", undone)), objects.Parse(t, undone))
@@ -53,14 +52,4 @@ func renderInPlace(t *testing.T, dir, text string) string {
 	testfile.Write(t, filepath.Join(dir, edited), text)
 	kascade(t, "render", "--in-place", "--pipeline", "pipeline.yaml", "in").In(dir).MustRun(t)
 	return testfile.Read(t, dir, edited)
-}
-
-// moveOver replaces files of dir with their namesakes in source.
-func moveOver(dir, source string) error {
-	return filepath.WalkDir(source, func(path string, entry os.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		return os.Rename(path, dir+strings.TrimPrefix(path, source))
-	})
 }

@@ -151,8 +151,8 @@ func (l *linker) ownersNamed(child *manifest.Object, rule Rule, c clue) []owner 
 	if len(owners) > 0 {
 		return owners
 	}
-	// A hashed template keeps its name without the digest here, so that the child's label does not change whenever the
-	// digest does.
+	// The owner may be a machine template that machine-template-hasher has renamed, as from workers to workers-413d6a8c. The
+	// owner's ID keeps the name workers, so that the child's label does not change with each new suffix.
 	for _, object := range l.run.HashedFrom(id) {
 		owners = append(owners, owner{kinds.Resolve(id, l.run.DefaultNamespace()), object})
 	}

@@ -35,7 +35,7 @@ func (s *Server) NewAdmission() *Admission {
 	a := &Admission{server: s, namespaces: map[string]*namespace{}}
 	seen := map[manifest.ID]bool{}
 	for _, policy := range s.policies {
-		id := manifest.ID{GroupKind: policy.GroupKind(), Namespace: policy.Namespace, Name: policy.Name()}
+		id := policy.AppliedID()
 		if seen[id] || !IsPolicy(id.GroupKind) || id.GroupKind == kinds.ValidatingAdmissionPolicy {
 			continue
 		}

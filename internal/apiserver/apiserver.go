@@ -28,6 +28,11 @@ type Placed struct {
 	Namespace string
 }
 
+// AppliedID returns the object's ID in the namespace that it is applied to.
+func (p Placed) AppliedID() manifest.ID {
+	return manifest.ID{GroupKind: p.GroupKind(), Namespace: p.Namespace, Name: p.Name()}
+}
+
 // Place pairs each object with the namespace that it is applied to. An object that names no namespace gets the given
 // namespace.
 func Place(objects []*manifest.Object, namespace string) []Placed {

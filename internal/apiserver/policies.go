@@ -67,7 +67,7 @@ func GovernedNamespace(policy manifest.ID) string {
 // a Namespace, so reaches is then true for every Namespace.
 func ReachOf(object Placed, hasAdmissionPolicy bool) (namespace string, reaches bool) {
 	kind := object.GroupKind()
-	namespace = GovernedNamespace(manifest.ID{GroupKind: kind, Namespace: object.Namespace, Name: object.Name()})
+	namespace = GovernedNamespace(object.AppliedID())
 	if kind == kinds.Namespace {
 		level := object.Label(security.EnforceLevelLabel)
 		return namespace, hasAdmissionPolicy || level != "" && level != string(security.LevelPrivileged)

@@ -11,7 +11,6 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/fixture/testfile"
@@ -42,10 +41,7 @@ func enterFolderWith(t *testing.T, name, content string) {
 
 func withCRLF(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
 
-func asPowerShellSaves(text string) string {
-	encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(withCRLF(text))
-	return encoded
-}
+func asPowerShellSaves(text string) string { return shorthand.UTF16(withCRLF(text)) }
 
 func TestEveryFormOfFileGetsTheLeastEdit(t *testing.T) {
 	archive, err := txtar.ParseFile(filepath.Join("testdata", "forms.txtar"))

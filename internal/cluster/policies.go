@@ -62,7 +62,7 @@ func (x *Index) policiesFor(n *graph.Node, objects []*manifest.Object) []apiserv
 			}
 			seen[other] = true
 			for _, policy := range apiserver.Place(x.SupplyOf(other).Policies, x.NamespaceOf(other)) {
-				reach := apiserver.GovernedNamespace(kinds.Resolve(policy.ID(), policy.Namespace))
+				reach := apiserver.GovernedNamespace(policy.AppliedID())
 				if namespaces[reach] && (reach != "" || !apiserver.IsNamespacePolicy(policy.GroupKind())) {
 					policies = append(policies, policy)
 				}

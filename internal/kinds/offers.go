@@ -10,7 +10,8 @@ import (
 // Offer is an object that a reference can name. It is either in the input, or made by a controller from an object in the
 // input, as a Secret is made from an ExternalSecret.
 type Offer struct {
-	// ID has no namespace if the manifest gives none, or if Everywhere is set.
+	// ID has no namespace if the manifest gives none, or if a cluster-scoped generator makes the object. An object that is
+	// copied to other namespaces keeps the namespace of the original.
 	ID manifest.ID
 	// Everywhere is set if a controller copies the object into the namespaces that it selects.
 	Everywhere bool

@@ -217,9 +217,10 @@ var referencePlaces = map[manifest.GroupKind][]ReferencePlace{
 
 var argoProject = kind(argoGroup, "AppProject")
 
-// namesProjectBeside reports whether an Application's spec names a project that must be in the Application's own namespace.
-// Projects are always in Argo CD's namespace, while an Application may be in any. Only its name shows which namespace is
-// Argo CD's, as with argocd and openshift-gitops.
+// namesProjectBeside reports whether an Application's spec names a project that must be in the Application's own
+// namespace. Projects are always in Argo CD's namespace, while an Application may be in any. Git does not say which
+// namespace is Argo CD's, so a namespace counts if its name contains "argo" or "gitops", as argocd and openshift-gitops
+// do.
 func namesProjectBeside(spec manifest.Field) bool {
 	project, namespace := spec.Node().Get("project").Text(), spec.Object().ID().Namespace
 	isBeside := namespace == "" || strings.Contains(namespace, "argo") || strings.Contains(namespace, "gitops")

@@ -8,9 +8,9 @@ var (
 	openTelemetry   = Project("open-telemetry/opentelemetry-operator", "v0.158.0", "config/crd/bases/opentelemetry.io_%s.yaml")
 )
 
-// prometheusRow returns the row of a kind of the Prometheus operator. name is the value that the operator gives
-// the pods' app.kubernetes.io/name label, such as "thanos-ruler".
-// The kind's many other pod fields are among the rules in internal/plan/controllers.
+// prometheusRow returns the row of a kind of the Prometheus operator. name is the value that the operator gives the pods'
+// app.kubernetes.io/name label, such as "thanos-ruler". The row has no PodFields. The rules in
+// internal/plan/controllers/prometheus.go list the fields that restart the pods.
 func prometheusRow(kindName, file, name string) Row {
 	return Row{
 		Kind: kind(monitoringGroup, kindName), Source: prometheus(file), Workload: true,

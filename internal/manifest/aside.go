@@ -1,8 +1,8 @@
 package manifest
 
-// Aside is a key and a value that kascade attaches to an object for its own use. For example, one says that the object
-// came from a chart's crds folder. Unlike an annotation, it is never written out. A [Pack] carries it to another
-// process.
+// Aside is a key and a value that kascade attaches to an object for its own use. For example, an Aside marks each object
+// that came from a chart's crds folder. Unlike an annotation, an Aside is never written out. A [Pack] carries an object's
+// asides to another process.
 type Aside struct{ Key, Value string }
 
 // Asides returns what was added with [Object.AddAside], oldest first. Keys may repeat.

@@ -15,9 +15,10 @@ func isList(n *Node) bool {
 	return strings.HasSuffix(n.Get("kind").Text(), "List") && items != nil && (items.kind == List || items.kind == Null)
 }
 
-// looksLikeManifest tells a manifest, even a broken one, from other YAML such as a values.yaml. One key such as kind or
-// metadata is not enough, since other YAML may well have it. A key that holds a list does not count, as in a search index
-// that has a list for each word.
+// looksLikeManifest tells a manifest, even a broken one, from other YAML such as a values.yaml. A manifest has two of the
+// keys apiVersion, kind and metadata, or one of them beside spec. A List of manifests counts too. Those three keys do not
+// count if their value is a list, since a website's search index may hold {"kind": ["intro.html"], "metadata":
+// ["labels.html"]}.
 func looksLikeManifest(n *Node) bool {
 	count := 0
 	for key, value := range n.Entries() {

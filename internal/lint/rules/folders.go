@@ -61,8 +61,7 @@ func (u *unit) splitByFolder() (parts []*unit) {
 		}
 		part := *u
 		part.subjects, part.Server = subjects[folder], u.Server.WithPolicies(func(policy apiserver.Placed) bool {
-			id := manifest.ID{GroupKind: policy.GroupKind(), Namespace: policy.Namespace, Name: policy.Name()}
-			return namespaces[apiserver.GovernedNamespace(id)] && scopes.Covers(policy.Object, folder)
+			return namespaces[apiserver.GovernedNamespace(policy.AppliedID())] && scopes.Covers(policy.Object, folder)
 		})
 		parts = append(parts, &part)
 	}

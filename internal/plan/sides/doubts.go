@@ -20,10 +20,7 @@ type generatorKey struct {
 // generatorOf returns the key of the ApplicationSet that generated a unit's Application. If nothing generated the object
 // that deploys the unit, it returns the key of that object.
 func generatorOf(n *graph.Node) generatorKey {
-	if generator := n.Deployment.Generator; generator != nil {
-		return generatorKey{reach.KeyOf(n.Parent), generator.ID()}
-	}
-	return generatorKey{reach.KeyOf(n.Parent), n.Owner().ID()}
+	return generatorKey{reach.KeyOf(n.Parent), n.Declarer().ID()}
 }
 
 // doubtGenerated keeps a generated Application from showing as new or deleted when that may be false. One side may lack

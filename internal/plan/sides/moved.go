@@ -1,7 +1,6 @@
 package sides
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/kascade/kascade/internal/kinds"
@@ -41,7 +40,7 @@ func (c *comparison) doubtMoved() {
 		case n == nil || p.IsUntouched || p.isDoubted:
 		case n.Parent == nil:
 			p.withhold(n, func(object *manifest.Object) bool { return m.mayHaveMoved(object, n) })
-		case p.After == nil && !isDeployedStill[reach.KeyOf(n.Parent)] && m.mayHaveMoved(cmp.Or(n.Deployment.Generator, n.Owner()), n.Parent):
+		case p.After == nil && !isDeployedStill[reach.KeyOf(n.Parent)] && m.mayHaveMoved(n.Declarer(), n.Parent):
 			p.isDoubted, p.After = true, n // so that plan does not take it for gone
 		}
 	}

@@ -39,7 +39,8 @@ func (c *comparison) doubtStrandedOn(stale, sound *side) {
 	if len(stranded) == 0 {
 		return
 	}
-	// The folders of a broken unit are also compared without their deployer, where the same objects would show again.
+	// When a deployed unit cannot be built, package reach compares its folders as units with no deployer. The lost objects
+	// would show as a change in those units too, so they are also withheld on the sound side.
 	c.withholdLost(lost, sound, stale)
 	for _, object := range slices.SortedFunc(maps.Keys(stranded), func(a, b *manifest.Object) int { return a.ID().Compare(b.ID()) }) {
 		c.after.Unknown = append(c.after.Unknown, plan.Unknown{
@@ -85,10 +86,7 @@ func topDeployerOf(n *graph.Node) *manifest.Object {
 	for n.Parent.Parent != nil {
 		n = n.Parent
 	}
-	if generator := n.Deployment.Generator; generator != nil {
-		return generator
-	}
-	return n.Owner()
+	return n.Declarer()
 }
 
 // lostObjects maps each object that a broken unit has lost to that unit. An object has two keys: its kind and name, and

@@ -52,7 +52,7 @@ type Recipe interface {
 
 // Substituter is a [Recipe] that fills in variables after the build, as a Flux Kustomization does.
 type Substituter interface {
-	// VariablesWith returns the names of the variables that have a value.
+	// VariablesWith returns the names of the variables whose value equals the given text.
 	VariablesWith(value string) []string
 }
 

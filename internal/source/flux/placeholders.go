@@ -13,7 +13,8 @@ import (
 // as in its own spec.patches, must not take it for one of its own variables.
 const placeholderKey = "flux-placeholder"
 
-// markPlaceholders records placeholders on an object, if a Kustomization can take text from objects of that kind.
+// markPlaceholders records placeholders on a Flux Kustomization or a ConfigMap. Other kinds need no record, since a later
+// Kustomization takes text with placeholders only from its own spec and from the ConfigMaps in substituteFrom.
 func markPlaceholders(object *manifest.Object, placeholders []string) {
 	if kind := object.GroupKind(); kind == kinds.FluxKustomization || kind == kinds.ConfigMap {
 		for _, each := range placeholders {

@@ -42,7 +42,8 @@ func (o *owner) variables() *variables {
 	v := &variables{Values: map[string]variable{}, AllOptional: true, at: o.position("postBuild")}
 	for _, ref := range postBuild.Get("substituteFrom").Items() {
 		source := o.dataSourceOf(ref)
-		_, unlisted, mayHaveAnyKey := source.get("") // No object lists an empty key.
+		// No object lists an empty key, so get("") succeeds only if a generator does not list its keys and may supply any key.
+		_, unlisted, mayHaveAnyKey := source.get("")
 		if mayHaveAnyKey {
 			v.Unlisted = hidden{Doubt: unlisted.Doubt, Digest: digest(v.Unlisted.Digest, unlisted.Digest)}
 			v.Missing = append(v.Missing, source.id.String())

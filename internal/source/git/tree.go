@@ -20,7 +20,7 @@ type Tree struct {
 	Top string
 
 	checkout
-	// ctx ends the git commands that reading starts.
+	// ctx is the context of every git command that the tree starts. Cancelling ctx stops those commands.
 	ctx context.Context
 	// work is the work tree, which may be the tree itself.
 	work *Tree

@@ -153,8 +153,8 @@ func (g *Graph) Nodes(others ...*Graph) (nodes []*Node) {
 			return false
 		}
 		return g.claims.holds(path, n) || !slices.Contains(g.roots, n) && slices.ContainsFunc(others, func(other *Graph) bool {
-			// An entry point whose file cannot be read claims nothing in this graph. That file is kept, so that its error
-			// is reported.
+			// If a plain manifest cannot be read in this graph, its deployers are not found here, so only the other graph claims the
+			// file. The file stays in its candidate, so that its error is reported.
 			return other.claims.holds(path, n) && !other.IsRoot(n.Key) && !g.hasFaultIn(n, path)
 		})
 	}

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -35,6 +36,10 @@ func (n *Node) Owner() *manifest.Object {
 	}
 	return n.Deployment.Owner
 }
+
+// Declarer returns the object that a user wrote to get this deployed unit. That is the ApplicationSet if one generated the
+// unit's Application, and otherwise the unit's owner.
+func (n *Node) Declarer() *manifest.Object { return cmp.Or(n.Deployment.Generator, n.Owner()) }
 
 // Position returns where the unit is declared: at its owner, or else at its folder.
 func (n *Node) Position() manifest.Position {

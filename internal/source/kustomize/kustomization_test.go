@@ -10,11 +10,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/text/encoding/unicode"
 	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/kascade/kascade/functions"
 	"github.com/kascade/kascade/internal/fixture/scenario"
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 	"github.com/kascade/kascade/internal/structfields"
@@ -116,9 +116,7 @@ func TestUTF16(t *testing.T) {
 		"kustomization.yaml": "resources: [a.yaml]\r\n",
 		"a.yaml":             "apiVersion: v1\r\nkind: Namespace\r\nmetadata: {name: a}\r\n---\r\napiVersion: v1\r\nkind: Namespace\r\nmetadata: {name: b}\r\n",
 	} {
-		encoded, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
-		require.NoError(t, err)
-		write(t, path, encoded)
+		write(t, path, shorthand.UTF16(text))
 	}
 	objects, err := buildHere(t, Options{})
 	require.NoError(t, err)

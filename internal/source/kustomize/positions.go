@@ -9,8 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// positionOf returns the position of a string in a config that is either text or KEY=text. If there is no such string, it
-// returns the position of the config.
+// positionOf returns the position of the first string in config that equals text, or that has the form KEY=text. If no
+// string matches, it returns the position of config itself.
 func positionOf(config *manifest.Object, text string) diag.Position {
 	matches := func(written string) bool { return written == text || strings.HasSuffix(written, "="+text) }
 	if field, found := findText(config.Root(), matches); found {

@@ -60,7 +60,8 @@ func (f *Fetcher) findRevision(ctx context.Context, ref remote.Ref) (revision, e
 	wanted := cmp.Or(ref.Version, "HEAD")
 	args := []string{"ls-remote", "--", address}
 	if wanted != "HEAD" && !strings.HasPrefix(wanted, "refs/") {
-		args = []string{"ls-remote", "--heads", "--tags", "--", address} // a large project has far more refs of pull requests
+		// Only branches and tags are listed, since a large project has far more refs for pull requests than for branches and tags.
+		args = []string{"ls-remote", "--heads", "--tags", "--", address}
 	}
 	listing, err := r.output(ctx, args...)
 	if err != nil {
