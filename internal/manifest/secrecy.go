@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -73,8 +74,11 @@ func secrecyOf(kind string, value *Node) Secrecy {
 
 // MayHoldSecret is a quick test of a text before it is parsed. If it is false, [Secrecy.Entering] finds no Secret there.
 func MayHoldSecret(text string) bool {
-	return strings.Contains(text, "stringData") || strings.Contains(strings.ToLower(text), "secret")
+	return strings.Contains(text, "stringData") || strings.Contains(strings.ToLower(text), "secret") || escapedLetter.MatchString(text)
 }
+
+// escapedLetter matches an escape that may stand for an ASCII letter, as in "\u0053ecret".
+var escapedLetter = regexp.MustCompile(`\\(?:x|u00|U000000)[4-7]`)
 
 // Below returns the Secrecy under a key. In a Secret, everything is hidden except the keys that are known to be
 // harmless, since a misspelt or misplaced stringData is as secret as the real one.

@@ -162,6 +162,16 @@ func TestKeysThatMayBeSecretTextAreHidden(t *testing.T) {
 	}
 }
 
+func TestAnEditHidesASecretInARareSpelling(t *testing.T) {
+	for _, text := range []string{
+		"kind: Secret\nmetadata: {name: s}\nstringData:\n  k: !!binary aHVudGVyMg==\n",
+		"kind: Secret\nmetadata: {name: s}\nstringData:\n  k: !!binary |\n    aHVudGVy\n    Mg==\n",
+		"kind: \"\\u0053ecret\"\nmetadata: {name: s}\ndata:\n  k: aHVudGVyMg==\n",
+	} {
+		assert.NotContains(t, redact.Edit(manifest.Edit{Before: text, After: text}).After, "Mg==")
+	}
+}
+
 func TestOtherProgramsTextHidesEverySpellingOfAValue(t *testing.T) {
 	var secrets redact.Secrets
 	secrets.AddObjects(fixture.Parse(t, `{kind: Secret, data: {a: aHVudGVyMg==}, stringData: {b: "<it's>", c: hunter2too, d: ab}}`))

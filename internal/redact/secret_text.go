@@ -3,6 +3,7 @@ package redact
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/kascade/kascade/internal/manifest"
 )
@@ -49,6 +50,11 @@ func (f *secretText) addDocument(d manifest.WrittenDocument) {
 		return
 	}
 	fields := manifest.Public.SecretFields(root)
+	// A !!binary value is shorter than its text, so its end cannot be found. The whole document is hidden instead.
+	if len(fields) > 0 && strings.Contains(d.Text(), "!!binary") {
+		f.add(d.Body(), secretName{})
+		return
+	}
 	for _, field := range fields {
 		f.addField(d, field)
 	}
