@@ -43,13 +43,13 @@ var (
 	lookupCall   = regexp.MustCompile(`(^|[\s({-])lookup\s`)
 	variableName = regexp.MustCompile(`(\$\w+)`)
 	assignment   = regexp.MustCompile(`(\$\w+)\s*=[^=]`)
-	upgradeTest  = regexp.MustCompile(`\.Release\.Is(Upgrade|Install)\b`)
+	upgradeTest  = regexp.MustCompile(`\.Is(Upgrade|Install)\b`)
 	helperCall   = regexp.MustCompile(`\b(?:include|template)\s+["` + "`" + `]([^"` + "`" + `]+)`)
 	fileUse      = regexp.MustCompile(`\.Files\.(?:Get|GetBytes|Lines|Glob)\s+` + stringLiteral.String())
 	// quotedAPI matches a string such as "example.com/v1" or "example.com/v1/Route".
 	quotedAPI = regexp.MustCompile("[\"`]" + `([\w-]+\.[\w.-]+)(/v\d[\w/]*)` + "[\"`]")
 	// negation matches what can make a condition true although the answer is no, as in {{ if empty $secret }}.
-	negation = regexp.MustCompile(`(^|[\s(])(not|empty|eq|ne|lt|le|gt|ge|kindIs|typeIs|deepEqual|ternary)($|[\s)])|\.Release\.IsInstall\b`)
+	negation = regexp.MustCompile(`(^|[\s(])(not|empty|eq|ne|lt|le|gt|ge|kindIs|typeIs|deepEqual|ternary)($|[\s)])|\.IsInstall\b`)
 )
 
 // reasonIn looks in a template's text for a question that only a cluster can answer. It returns a message about the first
@@ -61,7 +61,7 @@ func (q *questions) reasonIn(text string) string {
 	if upgradeTest.MatchString(text) {
 		return "part of the template differs between an install and an upgrade; compare with helm template --is-upgrade"
 	}
-	if !strings.Contains(text, ".APIVersions") {
+	if !strings.Contains(text, ".APIVersions") && !strings.Contains(text, ".Has ") {
 		return ""
 	}
 	for _, found := range quotedAPI.FindAllStringSubmatch(text, -1) {

@@ -59,6 +59,8 @@ func TestEverySpellingOfAQuestionIsFound(t *testing.T) {
 		found + `{{ define "show" }}{{ end }}{{ template "show" $found.EDIT }}`,
 		`{{ $first := .Release.IsInstall }}{{ if $first }}{{ else }}EDIT{{ end }}`,
 		`{{ if "example.com/v1" | .Capabilities.APIVersions.Has }}EDIT{{ end }}`,
+		`{{ $apis := .Capabilities.APIVersions }}{{ if $apis.Has "example.com/v1" }}EDIT{{ end }}`,
+		`{{ with .Release }}{{ if .IsUpgrade }}EDIT{{ end }}{{ end }}`,
 		`{{ if has "example.com/v1" .Capabilities.APIVersions }}EDIT{{ end }}`,
 		"{{ if .Capabilities.APIVersions.Has (`example.com/v1/Route`) }}EDIT{{ end }}",
 	} {
