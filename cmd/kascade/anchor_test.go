@@ -26,8 +26,10 @@ func TestCIFormatsShowAFetchedFaultInTheFileThatAsksForIt(t *testing.T) {
 	for _, cache := range []string{t.TempDir(), ".cache"} {
 		run(t, 0, own.Dir, "fetch", "--cache", cache)
 		annotations, sarif := run(t, 1, own.Dir, "lint", "--cache", cache, "--format=github"), run(t, 1, own.Dir, "lint", "--cache", cache, "--format=sarif")
+		junit := run(t, 1, own.Dir, "lint", "--cache", cache, "--format=junit")
 		for _, file := range []string{"application.yaml", "overlay/kustomization.yaml", "umbrella/Chart.yaml"} {
 			assert.Contains(t, annotations, "::error file="+file+",")
+			assert.Contains(t, junit, ` file="`+file+`"`)
 			assert.Contains(t, sarif, `"uri": "`+file+`"`)
 		}
 		assert.Contains(t, annotations, "file=application.yaml,line=2,")

@@ -50,13 +50,15 @@ func lintJUnit(w io.Writer, l Lint) error {
 	suite := junitSuite{junitCounts: junitCounts{Name: "kascade lint"}}
 	seen := map[string]int{}
 	for _, f := range l.Findings {
-		path := terminal.Escape(l.relativePath(f))
+		place := findingPlace(f)
+		f, sentence := l.anchored(f)
+		path := terminal.Escape(f.File)
 		test := junitCase{Name: terminal.Escape(strings.TrimSuffix(f.Rule.ID+": "+f.Subject(), ": ")), Class: path, File: path, Line: f.Line}
 		// GitLab shows only one of the tests that share a name.
 		if seen[path+test.Name]++; seen[path+test.Name] > 1 {
 			test.Name += fmt.Sprintf(" (%d)", seen[path+test.Name])
 		}
-		problem := &junitProblem{terminal.Escape(f.Message), string(f.Severity), terminal.Escape(joinWords(": ", findingPlace(f), findingSentence(f)))}
+		problem := &junitProblem{terminal.Escape(f.Message), string(f.Severity), terminal.Escape(joinWords(": ", place, sentence))}
 		switch {
 		case f.Rule == rules.Unreadable:
 			test.Error = problem
