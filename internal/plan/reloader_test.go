@@ -48,6 +48,8 @@ func TestReloaderRestartsWorkloads(t *testing.T) {
 		"restarts anyway":          {[]string{plain, web(auto, "hostname: <a|b>, "+reads)}, restarts, silence},
 		"a Job":                    {[]string{plain, running(job, "once, annotations: {"+auto+"}", "", "", reads)}, stays, "Reloader runs Job once"},
 		"its own edit is rejected": {[]string{plain, web(auto, "restartPolicy: <Always|Never>, "+reads)}, "web rejected, conf update", "Reloader still acts on Deployment web"},
+		"a skipped edit to zero": {[]string{plain, running(deployment, "web, annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent, "+auto+"}", "replicas: <3|0>", "", reads)},
+			restarts, ""},
 		"a partition": {[]string{plain, running(statefulSet, "web, annotations: {"+auto+"}", "replicas: 5, updateStrategy: {rollingUpdate: {partition: 2}}", "", reads)},
 			restarts, "below its partition"},
 		"a key that stays in the cluster": {[]string{object("v1 Secret", "conf", "stringData: {a: b<, c: d|>}"),

@@ -91,6 +91,8 @@ type marker struct {
 	except string
 	// flux is set for Flux's switches, which may be labels too, and are in any letter case.
 	flux bool
+	// anyCase is set if the tool reads the annotation's value in any letter case.
+	anyCase bool
 }
 
 const (
@@ -126,6 +128,7 @@ var keepers = append([]marker{
 var sparers = append([]marker{
 	{tool: ArgoCD, key: argoOptions, all: []string{"Delete=false"}},
 	{tool: FluxHelm, key: helmResourcePolicy, all: []string{"keep"}, argoToo: true},
+	{tool: FluxHelm, key: helmResourcePolicy, all: []string{"keep"}, anyCase: true}, // Helm ignores the case only when it uninstalls.
 	fluxSwitch("prune", "disabled"),
 }, skippers...)
 
@@ -137,6 +140,8 @@ func (m marker) isOn(object *manifest.Object) bool {
 	value := object.Annotation(m.key)
 	if m.flux {
 		value = strings.ToLower(value + "," + object.Label(m.key))
+	} else if m.anyCase {
+		value = strings.ToLower(value)
 	}
 	words := manifest.SplitAtCommasAndSpaces(value)
 	return len(words) > 0 && !slices.Contains(words, m.except) &&

@@ -40,7 +40,9 @@ var fieldNotes = map[manifest.GroupKind][]fieldNote{
 // Note adds the caveats to an edit that updates its object in place. Call it once the edit has its effect.
 func Note(e *change.Edit) {
 	if e.Effect != effect.Rejected && e.Effect != effect.Delete {
-		addFieldNotes(e)
+		if !e.Recreated {
+			addFieldNotes(e)
+		}
 		addRuleNotes(e)
 	}
 }

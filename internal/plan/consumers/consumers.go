@@ -2,6 +2,7 @@
 package consumers
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -111,7 +112,7 @@ func (x *Config) findEdits() []*ConfigEdit {
 			edited := x.editedFor(p, inOneNamespace, everywhere)
 			x.addConsumer(p, edited)
 			x.doubtUnplaced(p, inOneNamespace, byName)
-			for _, pods := range x.Kinds.PodTemplates(p.After.Object) {
+			for _, pods := range x.Kinds.PodTemplates(cmp.Or(x.Live(p), p.After.Object)) {
 				if reloader.IsAskedBy(pods) {
 					x.addReloaded(p, pods, edited, byNamespace[p.ID.Namespace], copied)
 				}

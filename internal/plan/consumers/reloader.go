@@ -43,9 +43,12 @@ func (x *Config) addReloaded(p *match.Pair, pods kinds.Template, edited configLo
 func (x *Config) Reload() {
 	for _, config := range x.Edits {
 		for _, p := range config.reloaded {
-			workload, c := p.After.Object.Node(), x.ChangeOf(p)
-			switch count := x.ReplicasOf(p.After.Object); {
-			case p.Before.Object == nil || count != nil && *count == 0:
+			if p.Before.Object == nil {
+				continue
+			}
+			workload, c := x.Live(p).Node(), x.ChangeOf(p)
+			switch count := x.ReplicasOf(x.Live(p)); {
+			case count != nil && *count == 0:
 			case c != nil && c.Effect == effect.Rejected:
 				config.Note("Reloader still acts on " + p.Name() + " for this, although that workload's own edit is rejected")
 			case c != nil && c.Effect.Compare(effect.Restart) <= 0:

@@ -59,7 +59,7 @@ func (c *comparison) unlistedFiles() (paths []string) {
 }
 
 // commentedEntry matches a list item that is commented out, such as "# - ./web.yaml", and captures the file's name.
-var commentedEntry = regexp.MustCompile(`#[ \t-]*["']?(?:\./)?([^\s"']+)`)
+var commentedEntry = regexp.MustCompile(`#[ \t]*-[ \t]*["']?(?:\./)?([^\s"']+)`)
 
 // mayBeRootApplication reports whether an unlisted file has an Argo CD Application or ApplicationSet that somebody may apply
 // by hand. A file whose entry in the kustomization is commented out has only been switched off.
