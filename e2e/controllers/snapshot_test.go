@@ -127,7 +127,8 @@ func observeWorkloads(t *testing.T, s scenario, earlier, later snapshot) (outcom
 		if slices.ContainsFunc(later.revisionsOf(old), func(hash string) bool { return !slices.Contains(earlier.revisionsOf(old), hash) }) {
 			outcomes = append(outcomes, restarts)
 		}
-		// The loss of a workload's only pod does not count as a fall in replicas, since another outcome records its cause.
+		// A fall in replicas counts only if more than half of the ready pods go, so 6 to 2 counts and 3 to 2 does not.
+		// The loss of a workload's only pod does not count, since another outcome records its cause.
 		if from, to := old.Status.ReadyReplicas, later.workloads[at].Status.ReadyReplicas; from > 1 && 2*to < from {
 			outcomes = append(outcomes, replicasFall(strconv.Itoa(from), strconv.Itoa(to)))
 		}

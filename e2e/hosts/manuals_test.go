@@ -90,7 +90,7 @@ func kustomizeWithPlugins(t *testing.T, dir string, _ ...string) outcome {
 }
 
 // checkKptSteps puts a pipeline, or a list of steps, into a Kptfile beside the kascade.yaml of pipelines/kpt.
-// Real kpt runs an image's function as an exec step; e2e/ship tests the images.
+// For the run under real kpt, withExecSteps turns each image step into an exec step. e2e/ship tests the images.
 func checkKptSteps(t *testing.T, s snippet) {
 	kptfile := s.text
 	if !strings.Contains(kptfile, "pipeline:\n") {

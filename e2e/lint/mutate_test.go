@@ -17,8 +17,8 @@ import (
 const oddValues = `[null, "", " ", {}, [], [null], [{}], [""], {a: b}, [a], 0, 1, -1, 1.0, 1.5, 1e2, 0x50, 2147483648, "1", true, no,
   a, A, a-, a.b, a_b, a/b, a--b, 1a, ., é, None, <x*63>, <x*64>, <x*254>]`
 
-// mutator makes random manifests from the written cases. It changes only the values that those set,
-// and so tries the edges of each rule. TestSlipsInAnyField covers the other fields.
+// mutator makes random manifests from the written cases. It alters only the fields that a written case sets, so it tries
+// values near the edge of each lint rule. TestSlipsInAnyField covers the other fields.
 type mutator struct {
 	random *rand.Rand
 	cases  []writtenCase

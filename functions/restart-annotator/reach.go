@@ -55,8 +55,10 @@ func newReach(run *krm.Run) *reach {
 func (r *reach) allows(pods kinds.Template, key string) bool {
 	workload := pods.Object()
 	isBarePod := pods.IsObject() && pods.Spec.Exists()
+	// Some templates are never written to, and need no result. Examples are a v1 PodTemplate, and an object's own metadata
+	// that its operator copies to the pods. A bare Pod is not written to either, but it is reported below.
 	if !isBarePod && (pods.IsObject() || pods.Access == kinds.ReadOnly) {
-		return false // The template only adds to pods that are described elsewhere.
+		return false
 	}
 	if obstacle, found := r.obstacleTo(pods, key); found {
 		// A Helm or Argo CD hook gets new pods each time it runs. They always read the current config, so no result is

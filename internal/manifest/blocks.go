@@ -10,9 +10,14 @@ import (
 // block is a line that ends in a colon, with the lines that are indented under it. It looks like an entry of a
 // map, but may be part of a string. See [sharedBlocks].
 type block struct {
-	// start is the offset of the block's first line, and key that of the key in that line. body is the offset of the
-	// second line, and end that of the line after the block.
-	start, key, body, end int
+	// start is the offset of the block's first line.
+	start int
+	// key is the offset of the key in that line.
+	key int
+	// body is the offset of the block's second line.
+	body int
+	// end is the offset of the line after the block.
+	end int
 
 	slot *atomic.Pointer[sharedBlock]
 	// known is the same block from an earlier document, or nil. found is set only if known is nil: it holds this

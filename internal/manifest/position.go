@@ -90,14 +90,14 @@ func (d *document) firstColumn(line int) int {
 	return 1
 }
 
-// charactersInLine returns how many characters the current line has at the end of text. The argument had is that count
-// just before text. For example, if had is 3, then "ab" gives 5 and "a\nb" gives 1.
-func charactersInLine(had int, text string) int {
+// charactersInLine returns how many characters the current line has at the end of text. startCount is how many the line
+// has before text begins. For example, with a startCount of 3, "ab" gives 5 and "a\nb" gives 1.
+func charactersInLine(startCount int, text string) int {
 	start := lineStart(text, len(text))
 	if start > 0 {
-		had = 0
+		startCount = 0
 	}
-	return had + countCharacters(strings.TrimPrefix(text[start:], byteOrderMark))
+	return startCount + countCharacters(strings.TrimPrefix(text[start:], byteOrderMark))
 }
 
 // stride is the number of bytes between the counts in document.characters. Without those counts, finding a column

@@ -44,7 +44,8 @@ func (f Field) written() *Node {
 	return node
 }
 
-// survivesIn reports whether now still holds everything that written holds. It may have more keys and items.
+// survivesIn reports whether a field's present value (now) still holds everything that its value in the source (written)
+// holds. The present value may have more keys and items.
 func survivesIn(written, now *Node) bool {
 	switch {
 	case written == now:

@@ -17,7 +17,7 @@ const (
 )
 
 var (
-	// Capitals are left out because macOS and Windows take Admin and admin for one file.
+	// A capital letter counts as unsafe, because macOS and Windows take Admin and admin for one file.
 	unsafeCharacter = regexp.MustCompile(`[^a-z0-9._-]|^[._]|\.$`)
 	windowsDevice   = regexp.MustCompile(`^(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)`)
 )

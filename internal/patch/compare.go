@@ -46,8 +46,9 @@ func nextAgreement(before, after []string) (i, j int) {
 	return i, j
 }
 
-// meet records in own the three lines that start at the index at. It returns the index at which the other text first
-// had the same lines, if it had them.
+// meet looks up the three lines that start at lines[at]. The two maps, one for each text, hold the index at which each run
+// of three lines first appeared. meet adds the run to this text's map (own), and returns the run's index in the other
+// text, if it has appeared there.
 func meet(lines []string, at int, own, other map[agreement]int) (int, bool) {
 	key := agreement(lines[at:])
 	if _, known := own[key]; !known {

@@ -67,14 +67,13 @@ func patchLines(c filewrite.Change) (before, after []string) {
 	return slices.Collect(strings.Lines(old)), slices.Collect(strings.Lines(edited))
 }
 
-// patchName returns the file's path for the header of a diff. The path is relative to here, the working directory, or
-// to c.Root if the file lies outside here. c.Name will not do, since a patch may not name a link, an absolute path or
-// "..".
-func patchName(c filewrite.Change, here string) string {
+// patchName returns the file's path for the header of a diff. The path is relative to workingDir if the file lies in that
+// folder, and otherwise to c.Root. c.Name will not do, since a patch may not name a link, an absolute path or "..".
+func patchName(c filewrite.Change, workingDir string) string {
 	if c.Root == "" {
 		return c.Name
 	}
-	if path, inside := workspace.Within(here, filepath.Join(c.Root, c.Path)); inside {
+	if path, inside := workspace.Within(workingDir, filepath.Join(c.Root, c.Path)); inside {
 		return path
 	}
 	return filepath.ToSlash(c.Path)

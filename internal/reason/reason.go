@@ -22,6 +22,7 @@ const (
 	RivalConfigs krm.Reason = "rival-configs"
 )
 
-// TemplateChanged marks a propagator's edit to a machine template. The template's webhook refuses such an edit unless
-// the name changes too. machine-template-hasher renames the template, and then turns the warning into a note.
+// TemplateChanged marks a propagator's warning about an edit that the cluster accepts only under a new name. Either the
+// object is a KubevirtMachineTemplate, whose webhook refuses updates, or its CRD makes the field immutable. If
+// machine-template-hasher later renames the object, it turns the warning into a note.
 const TemplateChanged krm.Reason = "template-changed"

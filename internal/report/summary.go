@@ -16,7 +16,8 @@ import (
 	"github.com/kascade/kascade/internal/terminal"
 )
 
-// Summary tells what a render did, in a few lines however large the input is.
+// Summary tells what a render did, in a few lines however large the input is. The commands lint, plan and units use only
+// its WriteNotes.
 type Summary struct {
 	Style terminal.Style
 	// Verbose lists every note and result, and groups none.

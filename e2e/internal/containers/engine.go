@@ -41,7 +41,8 @@ type Engine struct {
 }
 
 // Find returns podman if it works, or else docker. With neither, the test fails.
-// Images go to the engine's usual store, so tests remove the ones that they build.
+// The engine uses this machine's usual image store, so an image outlives the test unless the test removes it, as
+// [Engine.Build] does.
 func Find(t testing.TB) Engine {
 	t.Helper()
 	engine, err := firstWorking(t)

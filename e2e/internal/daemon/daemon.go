@@ -16,7 +16,7 @@ import (
 	"github.com/kascade/kascade/e2e/internal/tools"
 )
 
-// Loopback is the only address on which a test's servers listen.
+// Loopback is the address on which the tests tell their servers to listen.
 const Loopback = "127.0.0.1"
 
 const (

@@ -42,7 +42,7 @@ func eachSample(t *testing.T, check func(*testing.T, sample)) {
 
 func (s sample) object(t *testing.T) *manifest.Object { return parse(t, s.text)[0] }
 
-// writable returns the templates of the sample's pods that functions may write to.
+// writable returns those of an object's pod templates that functions may write to.
 func writable(object *manifest.Object) []kinds.Template {
 	return slices.DeleteFunc(table.PodTemplates(object), func(pods kinds.Template) bool { return pods.Access != kinds.Writable })
 }

@@ -145,7 +145,7 @@ func admit(r report, u *unit) {
 	}
 }
 
-// serverOf returns the API server of a cluster that holds nothing but the objects.
+// serverOf returns an API server that knows only the CRDs and policies in the input's Objects, Parents and CRDs.
 func serverOf(input Input) *apiserver.Server {
 	objects := slices.Concat(input.Objects, input.Parents)
 	crds := slices.DeleteFunc(slices.Concat(objects, input.CRDs), func(o *manifest.Object) bool { return !kinds.IsCRD(o) })

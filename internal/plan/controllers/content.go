@@ -1,7 +1,7 @@
 package controllers
 
 import (
-	"encoding/base64"
+	"cmp"
 	"slices"
 
 	"github.com/kascade/kascade/internal/kinds"
@@ -63,11 +63,9 @@ var hashedAsWritten = list("ImageContentSourcePolicy", "ImageDigestMirrorSet", "
 // parts returns the content under Key, in a form that is equal whenever HyperShift sees no change. HyperShift decodes and
 // sorts most manifests in a ConfigMap, so their comments, layout and order make no difference.
 func (c *Content) parts(object *manifest.Node) []string {
-	text := object.Get("data", c.Key).Text()
+	data, undecoded := kinds.DataOf(c.Kind, object)
+	text := cmp.Or(data[c.Key], undecoded[c.Key])
 	if c.Kind == kinds.Secret {
-		if plain := object.Get("stringData", c.Key); plain != nil {
-			text = base64.StdEncoding.EncodeToString([]byte(plain.Text()))
-		}
 		return list(text)
 	}
 	file, err := manifest.ParseFile(c.Key, []byte(text))

@@ -86,5 +86,6 @@ func namespacesOf(unit *match.Unit) (namespaces []string) {
 	return slices.Compact(slices.Sorted(slices.Values(namespaces)))
 }
 
-// isBuilt reports whether an object exists and has its content. An object in a unit that the plan did not build has none.
+// isBuilt reports whether an object exists and has its content. The plan skips building a unit that the change cannot
+// affect, and fills that unit with stand-ins, which have an ID and no content.
 func isBuilt(object *manifest.Object) bool { return object != nil && object.Node() != nil }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/kascade/kascade/internal/manifest"
-	"github.com/kascade/kascade/internal/plan"
 	"github.com/kascade/kascade/internal/plan/reach"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/graph"
@@ -101,10 +100,10 @@ func (c *comparison) doubtDescendants() {
 func (c *comparison) doubtTop() {
 	for _, p := range c.pairs {
 		if p.IsUntouched && p.After.Parent != nil && p.After.Survey().IsAboveTop {
-			c.after.Unknown = append(c.after.Unknown, plan.Unknown{
-				File: p.After.Position().File, Resource: p.After.Owner().ID(), APIVersion: p.After.Owner().APIVersion(), Cluster: p.After.Cluster,
-				Reason: "its folder is above " + c.after.Top + ", and nothing says where the repository starts; name the top folders of the two sides",
-			})
+			unknown := c.unknownOf(p)
+			unknown.From, unknown.To = "", ""
+			unknown.Reason = "its folder is above " + c.after.Top + ", and nothing says where the repository starts; name the top folders of the two sides"
+			c.after.Unknown = append(c.after.Unknown, unknown)
 		}
 	}
 }

@@ -56,8 +56,9 @@ func (c *comparison) doubtStrandedOn(stale, sound *side) {
 	}
 }
 
-// withholdLost leaves a lost object out of the comparison if a unit with no deployer has it on side s, and not on the other
-// side. A kustomization, package or chart is left out whole. The result maps each such object to the unit that lost it.
+// withholdLost looks for [lostObjects] in the units that nothing deploys. If such a unit has one on side s and not on the
+// other side, the object is left out of the comparison. If that unit is a kustomization, package or chart, the whole unit
+// is left out. The result maps each object that was found to the deployed unit that has lost it.
 func (c *comparison) withholdLost(lost lostObjects, s, other *side) map[*manifest.Object]*graph.Node {
 	found := map[*manifest.Object]*graph.Node{}
 	for _, p := range c.pairs {

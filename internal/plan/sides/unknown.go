@@ -11,7 +11,7 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// unknownOf returns the unknown entry for a touched unit, with no reason yet. It names the changed file, the unit's owner
+// unknownOf returns the unknown entry for a unit, with no reason yet. It names the changed file, the unit's owner
 // and the versions.
 func (c *comparison) unknownOf(p *unitPair) plan.Unknown {
 	n := p.Node()

@@ -134,7 +134,8 @@ func (x *Index) addAcrossNamespaces(subject Subject, selector kinds.Selector, ow
 	term := selector.Field.Parent()
 	filter := term.Node().Get("namespaceSelector")
 	names := append(term.Node().Get("namespaces").Texts(), filter.Get("matchNames").Texts()...)
-	// The Prometheus operator's namespaceSelector has any and matchNames, and is no label selector.
+	// A PodMonitor or ServiceMonitor keeps its selector under the key "selector". Its namespaceSelector is not a label
+	// selector: it has only the fields "any" and "matchNames".
 	isMonitor := selector.Field.Last().Key == "selector"
 	switch name := filter.Get("matchLabels", namespaceNameLabel).Text(); {
 	case name != "":

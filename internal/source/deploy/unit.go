@@ -19,10 +19,11 @@ type Deployer struct {
 	Units func(object *manifest.Object, scope Scope) []Unit
 }
 
-// Unit is what one Kustomization, HelmRelease or Application deploys.
+// Unit is what one object deploys, such as a Flux Kustomization, a HelmRelease or an Application.
 type Unit struct {
-	// Owner is the Kustomization, HelmRelease or Application. If an ApplicationSet generated the owner, messages about the
-	// owner point at the ApplicationSet.
+	// Owner is the object that deploys the unit. If an ApplicationSet generated the owner, messages about the owner point at
+	// the ApplicationSet. If kascade cannot work out one of an ApplicationSet's generators, the owner is the ApplicationSet
+	// itself.
 	Owner *manifest.Object
 	// Generator is the object that generated the owner, or nil. IsAssumed is set if the owner was generated for a cluster
 	// that nobody has declared, and that kascade guessed from the repository.

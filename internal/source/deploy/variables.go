@@ -1,35 +1,6 @@
 package deploy
 
-import (
-	"encoding/base64"
-	"maps"
-	"strings"
-
-	"github.com/kascade/kascade/internal/kinds"
-	"github.com/kascade/kascade/internal/manifest"
-)
-
-// DataOf returns the values that a controller would read from a ConfigMap or Secret. For a Secret, it decodes the data
-// field, and stringData wins where both fields have a key. A value that is not valid base64, such as ciphertext or a
-// ${variable}, is returned in undecoded.
-func DataOf(object *manifest.Object) (data, undecoded map[string]string) {
-	written, plain := object.Node().Get("data").TextMap(), object.Node().Get("stringData").TextMap()
-	if object.GroupKind() != kinds.Secret {
-		return written, nil
-	}
-	data, undecoded = maps.Clone(plain), map[string]string{}
-	for key, text := range written {
-		if _, isOverridden := plain[key]; isOverridden {
-			continue
-		}
-		if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
-			data[key] = string(decoded)
-		} else {
-			undecoded[key] = text
-		}
-	}
-	return data, undecoded
-}
+import "strings"
 
 // HasVariable reports whether a text holds a Flux ${variable} that has not been substituted.
 func HasVariable(text string) bool { return strings.Contains(text, "${") }

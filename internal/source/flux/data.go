@@ -58,7 +58,7 @@ func (o *owner) dataSourceOf(ref *manifest.Node) dataSource {
 
 func providerOf(object *manifest.Object, id manifest.ID) provider {
 	if object.GroupKind() == id.GroupKind {
-		data, undecoded := deploy.DataOf(object)
+		data, undecoded := kinds.DataOf(id.GroupKind, object.Node())
 		maps.Copy(data, undecoded) // ciphertext and variables are kept as they are written
 		return provider{object: object, data: data}
 	}

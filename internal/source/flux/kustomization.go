@@ -24,7 +24,8 @@ type kustomization struct {
 	Variables *variables
 	Metadata  commonMetadata
 	Decrypts  bool
-	// Inherited lists the placeholders that a parent Kustomization has left in the spec, outside postBuild.
+	// Inherited lists the ${...} texts in the spec, outside postBuild, that stand for a parent Kustomization's secret or
+	// unknown values. They are not variables of this Kustomization. See [placeholderKey].
 	Inherited []string
 
 	// Messages point at this position. The field is unexported to keep it out of the recipe's JSON form, so that a plan

@@ -105,7 +105,9 @@ func (f *artifactFinder) find(id manifest.ID) (artifact, *unknownSource) {
 		return artifact{}, unknown
 	}
 	found := artifact{Ref: ref}
-	if spec.Get("layerSelector", "operation").Text() != "copy" { // Flux does not unpack a layer that it copies, so it ignores no file.
+	// Flux applies spec.ignore while it unpacks an OCI layer. With operation: copy, Flux keeps the layer as it is, so
+	// spec.ignore has no effect.
+	if spec.Get("layerSelector", "operation").Text() != "copy" {
 		found.Ignore = spec.Get("ignore").Text()
 	}
 	for _, entry := range spec.Get("include").Items() {

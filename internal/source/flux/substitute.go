@@ -30,7 +30,7 @@ var errTooLarge = errors.New("the object passes the limit on the size of a docum
 // value.
 type substitution struct {
 	*variables
-	// inherited lists the placeholders that a parent Kustomization has left in this one's spec.
+	// inherited lists the placeholders that a parent Kustomization has left in this one's spec. See [placeholderKey].
 	inherited []string
 	// left holds the placeholders that have been left in the current object.
 	left map[string]bool

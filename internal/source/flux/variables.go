@@ -16,7 +16,9 @@ type variables struct {
 	// AllOptional is set if every missing source is marked optional. A default, as in ${NAME:=default}, is then likely to
 	// be used.
 	AllOptional bool
-	// Unlisted is set if a generator does not list its keys. It stands for every variable that Values lacks.
+	// Unlisted is set if a Secret in substituteFrom is made by an object that does not list the Secret's keys, such as an
+	// ExternalSecret with dataFrom. Such an object, called a generator here, may supply any variable that Values lacks, so
+	// each of those variables counts as hidden.
 	Unlisted hidden
 
 	at manifest.Position
@@ -31,7 +33,7 @@ type variable struct {
 	// IsDeclared is then set, and Value is the user's value.
 	Hidden     hidden
 	IsDeclared bool
-	// Placeholders lists the placeholders that a parent Kustomization has left in Value.
+	// Placeholders lists the placeholders that a parent Kustomization has left in Value. See [placeholderKey].
 	Placeholders []string
 }
 

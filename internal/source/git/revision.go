@@ -41,7 +41,8 @@ func (t *Tree) Locate(path string) (string, bool) {
 	return filepath.Join(t.Top, relative), err == nil && filepath.IsLocal(relative)
 }
 
-// workPath returns where the work tree has a resolved path of this tree.
+// workPath converts a resolved path in this tree to the same path in the work tree. The two differ only after
+// [Tree.Export] has copied the revision to a temporary folder.
 func (t *Tree) workPath(path string) string {
 	if t.isExported() {
 		return t.work.Top + strings.TrimPrefix(path, t.Top)

@@ -14,7 +14,7 @@ import (
 type tie int
 
 const (
-	// deployedHere means that the object has the deployer's entry point, or is deployed to a cluster of the same name.
+	// deployedHere means that the object and the deployer are under the same entry point, or go to the same cluster.
 	deployedHere tie = iota
 	// inOwnFolder means that a folder in the object's path has the cluster's name, as in bootstrap/prod/vars.yaml.
 	inOwnFolder

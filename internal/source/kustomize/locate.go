@@ -55,8 +55,8 @@ func (b *build) scopeSources(kind string) (end func()) {
 }
 
 // locate gives each new resource an object that records the file and line it came from. If no source is found, the object
-// gets the file name fallback. locate runs once in every kustomization, so it finds the right source even where two bases
-// use one name.
+// records the file that the argument fallback names. locate runs once in every kustomization, so it finds the right source
+// even where two bases use one name.
 func (b *build) locate(resources []*resource.Resource, fallback string) {
 	for _, r := range resources {
 		if b.objects[r] != nil {

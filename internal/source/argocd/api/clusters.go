@@ -45,7 +45,7 @@ func Clusters(scope deploy.Scope) (clusters []Cluster) {
 
 // dataOf returns a Secret's values. It leaves out any value that is encrypted or is not valid base64.
 func dataOf(secret *manifest.Object) map[string]string {
-	data, _ := deploy.DataOf(secret)
+	data, _ := kinds.DataOf(kinds.Secret, secret.Node())
 	maps.DeleteFunc(data, func(_, text string) bool { return manifest.IsCiphertext(text) })
 	return data
 }
