@@ -65,7 +65,7 @@ func TestTheTemplateGatesMergeRequests(t *testing.T) {
 	j.commit("cart.yaml", shorthand.ConfigMap("Cart"))
 	result := runTemplate(j)
 	assert.Equal(t, 1, result.code)
-	assert.Contains(t, result.log, "cart.yaml:1:52: error:")
+	assert.Contains(t, result.log, "cart.yaml:1:56: error:")
 	assert.Contains(t, testfile.Read(t, result.dir, template(t).Artifacts.Reports.JUnit), `failures="1"`)
 }
 
