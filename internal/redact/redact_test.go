@@ -118,6 +118,7 @@ func TestNoShapeOfSecretTextIsShown(t *testing.T) {
 	const head = "kind: Secret\nmetadata:\n  name: s\n"
 	for _, text := range []string{
 		head + "# password: hunter2\nstringData:\n  a: b\n",
+		head + "<<: {stringData: {a: hunter2}}\nstringData: {a: b}\n",
 		"# password: hunter2\n" + head + "data: {}\n",
 		"--- # hunter2\n" + head + "data: {}\n... # hunter2\n",
 		"# password: hunter2\n---\n" + head + "data: {a: b}\n---\n# hunter2\n",

@@ -57,6 +57,12 @@ func (f *secretText) addDocument(d manifest.WrittenDocument) {
 	}
 	for _, field := range fields {
 		f.addField(d, field)
+		// A merged map may hold data that one of the Secret's own keys overrides.
+		for entry := range d.Entries(field.Secret) {
+			if entry.IsMerge {
+				f.addValue(d, entry.Value, secretName{})
+			}
+		}
 	}
 	f.noteAliased(d)
 	// All comments of a Secret are hidden, since people keep old values in them. The same goes for a Secret whose data
