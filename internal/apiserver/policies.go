@@ -75,7 +75,8 @@ func ReachOf(object Placed, hasAdmissionPolicy bool) (namespace string, reaches 
 	return namespace, namespace != "" || IsAdmissionPolicy(kind)
 }
 
-// MayCause reports whether a change to a policy of some kind can bring about a problem.
+// MayCause reports whether a change to a policy of some kind can bring about a problem. Any other kind is taken to be a
+// ValidatingAdmissionPolicy's parameter.
 func MayCause(kind manifest.GroupKind, cause Cause) bool {
 	switch cause {
 	case PodSecurity:
@@ -85,6 +86,6 @@ func MayCause(kind manifest.GroupKind, cause Cause) bool {
 	case OutOfRange:
 		return kind == kinds.LimitRange
 	default:
-		return cause == DeniedByPolicy && (IsAdmissionPolicy(kind) || kind == kinds.Namespace)
+		return cause == DeniedByPolicy && (IsAdmissionPolicy(kind) || kind == kinds.Namespace || !IsPolicy(kind))
 	}
 }

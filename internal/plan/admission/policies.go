@@ -95,7 +95,8 @@ func (a *Checker) narrow(z *zone) bool {
 	hasAdmissionPolicy := slices.ContainsFunc(z.policies, func(p *match.Pair) bool { return apiserver.IsAdmissionPolicy(p.ID.GroupKind) })
 	for _, p := range z.policies {
 		hasQuota = hasQuota || apiserver.IsQuota(p.ID.GroupKind)
-		if _, reaches := apiserver.ReachOf(apiserver.Placed{Object: p.Latest().Object, Namespace: p.ID.Namespace}, hasAdmissionPolicy); reaches && a.IsCarriedOut(p) {
+		_, reaches := apiserver.ReachOf(apiserver.Placed{Object: p.Latest().Object, Namespace: p.ID.Namespace}, hasAdmissionPolicy)
+		if isParameter := !apiserver.IsPolicy(p.ID.GroupKind); (reaches || isParameter) && a.IsCarriedOut(p) {
 			z.edited = append(z.edited, a.ChangeOf(p))
 		}
 	}
