@@ -45,12 +45,15 @@ func htmlCode(text string) string {
 
 var plainWord = regexp.MustCompile(`^\(?[A-Za-z0-9'-]*\)?[,;:]?$`)
 
+// issueReference matches a word that GitHub turns into a link to an issue, though it has no unusual character.
+var issueReference = regexp.MustCompile(`(?i)\bGH-\d`)
+
 // prose makes a sentence that may hold users' names safe for Markdown. It writes each word that has an unusual
 // character, such as @team or shop/web, as code.
 func prose(sentence string) string {
 	words := strings.Split(inlineLimits.fit(sentence), " ")
 	for i, word := range words {
-		if !plainWord.MatchString(word) {
+		if !plainWord.MatchString(word) || issueReference.MatchString(word) {
 			bare := word[:max(1, len(strings.TrimRight(word, ",;")))]
 			words[i] = codeSpan(bare) + word[len(bare):]
 		}

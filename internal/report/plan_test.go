@@ -88,7 +88,7 @@ func TestCommentFitsOnAnyFleet(t *testing.T) {
 }
 
 // awkward would be markup, a link, a mention or a terminal command if it were not kept as text.
-const awkward = "MARK </details><img src=x> ` ``` \"] [a](https://example.com) @team #1 **b** |\n```\n# MARK\x1b[2J\u202e `"
+const awkward = "MARK </details><img src=x> ` ``` \"] [a](https://example.com) @team #1 GH-1 **b** |\n```\n# MARK\x1b[2J\u202e `"
 
 func awkwardPlan(t *testing.T) Plan {
 	t.Helper()
@@ -113,7 +113,7 @@ func TestUsersTextStaysTextInAComment(t *testing.T) {
 	assert.Contains(t, page.String(), "@team")
 	assert.NotRegexp(t, `<img|<a |<h1|<strong>b`, page.String())
 	assert.Equal(t, 2, strings.Count(page.String(), "</details>"))
-	assert.NotRegexp(t, `@team|#1|example\.com`, regexp.MustCompile(`(?s)<code.*?</code>`).ReplaceAllString(page.String(), ""))
+	assert.NotRegexp(t, `@team|#1|GH-1|example\.com`, regexp.MustCompile(`(?s)<code.*?</code>`).ReplaceAllString(page.String(), ""))
 	assert.Regexp(t, `\n  c\d\["The same edit<br/>[\w ./,#;-]+"\]\n`, comment)
 }
 
