@@ -9,7 +9,8 @@ import (
 	"github.com/kascade/kascade/sdk"
 )
 
-// show prints what a function says about some objects, with its default config.
+// show runs a function with its default config. It prints the error if the run fails, and otherwise each object's kind,
+// name and labels.
 func show(function *sdk.Function, input string) {
 	nodes, err := kio.FromBytes([]byte(input))
 	if err == nil {

@@ -16,11 +16,12 @@ import (
 	"github.com/kascade/kascade/internal/fixture/testgit"
 )
 
-// repository is a Git repository with two branches, which part at the commit named by branching. "change" adds
-// the ConfigMap "cart", and is checked out. "main" adds the ConfigMap "later".
+// repository is a Git repository with two branches. The branch "change" adds the ConfigMap "cart", and is checked out. The
+// branch "main" adds the ConfigMap "later".
 type repository struct {
-	t         *testing.T
-	dir       string
+	t   *testing.T
+	dir string
+	// branching is the ID of the last commit that both branches share.
 	branching string
 }
 

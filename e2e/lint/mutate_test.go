@@ -46,8 +46,8 @@ func newMutator(t *testing.T, cases []writtenCase, seed uint64) *mutator {
 	return m
 }
 
-// next picks up to three cases of the same base object, and alters the value of the last one. Most picked
-// cases are valid, since a fault in them would hide whether lint misses the fault that the alteration adds.
+// next picks up to three cases of the same base object, and alters the value of the last one. It mostly picks valid cases.
+// If a manifest is already invalid, lint reports an error even when it misses the alteration.
 func (m *mutator) next() []change {
 	changes := []change{m.pickCase(m.cases)}
 	for range m.random.IntN(3) {
@@ -56,8 +56,8 @@ func (m *mutator) next() []change {
 	last := &changes[len(changes)-1]
 	last.value = clone(last.value)
 	for range 1 + m.random.IntN(2) {
-		// Only the values inside the case's value are altered, since the value as a whole is merged into the base
-		// object. A key directly under spec or metadata is never mistyped.
+		// The mutator alters an entry or item inside the case's value, and never replaces that whole value. If the case's path
+		// ends in spec or metadata, the keys at the top of its value are not mistyped.
 		if slots := slotsOf(last.value, last.path); len(slots) > 0 {
 			s := chance.Pick(m.random, slots...)
 			m.alter(s, s.parent != last.value || !strings.HasSuffix(last.path, "spec") && !strings.HasSuffix(last.path, "metadata"))

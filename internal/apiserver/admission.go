@@ -141,7 +141,8 @@ type attempt struct {
 	object, old runtime.Object
 	namespace   string
 	count       int
-	// isTransient is set if the objects go away by themselves, as a Job's pods do. Such objects do not use up quota.
+	// isTransient is set if the objects go away by themselves, as a Job's pods do. Such objects must fit the quotas of an
+	// empty namespace, but kascade does not count them against the objects that it admits later.
 	isTransient bool
 	// path leads to the template that the object is made from, and is empty for the manifest's own object.
 	path manifest.Path

@@ -24,7 +24,7 @@ type workload struct {
 	path     manifest.Path
 	replicas int
 	claims   []core.PersistentVolumeClaim
-	// isTransient is set if the pods end by themselves, as a Job's do. Such pods do not use up quota.
+	// isTransient is set if the pods end by themselves, as a Job's do. See [attempt.isTransient].
 	isTransient bool
 }
 

@@ -48,7 +48,7 @@ func IsWithin(group, domain string) bool { return strings.HasSuffix("."+group, "
 
 func kind(group, name string) manifest.GroupKind { return manifest.GroupKind{Group: group, Kind: name} }
 
-// The kinds that other packages name.
+// These kinds are exported so that other packages can name them.
 var (
 	ConfigMap             = kind("", "ConfigMap")
 	LimitRange            = kind("", "LimitRange")

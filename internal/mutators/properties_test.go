@@ -85,8 +85,9 @@ func TestRemovingALabelRemovesItFromTheChildren(t *testing.T) {
 
 func TestUndoRestoresTheOriginalObjects(t *testing.T) {
 	check(t, func(t *rapid.T, f fleet) {
-		// Keep only Deployments and Pods. The edits to VMs and routers are never undone when a parent changes, and a
-		// selector of another object could keep a label from being taken back.
+		// Keep only Deployments and Pods, since the other objects would not come back as they were. A VM's invalid machine-set
+		// label is repaired whatever its parent says, and a router's type is never undone. The selector of a Service, a
+		// PodDisruptionBudget or a NetworkPolicy could keep a label from being taken back.
 		var deployments string
 		for document := range strings.SplitSeq(f.children, "---\n") {
 			if strings.Contains(document, "kind: Deployment") || strings.Contains(document, "kind: Pod\n") {

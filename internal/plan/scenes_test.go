@@ -109,10 +109,7 @@ func sideOf(t *testing.T, text string, side shorthand.Side) plan.Side {
 	return plan.Side{Units: []plan.Unit{{Name: ".", Objects: file.Objects}}}
 }
 
-var object = shorthand.Object
-
-func removed(object string) string { return "<" + object + "|>" }
-func added(object string) string   { return "<|" + object + ">" }
+var object, removed, added = shorthand.Object, shorthand.Removed, shorthand.Added
 
 func annotated(typeName, name, annotations, spec string) string {
 	return object(typeName, name+", annotations: {"+annotations+"}", "spec: {"+spec+"}")

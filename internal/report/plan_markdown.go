@@ -19,8 +19,8 @@ const (
 	// commentMarker starts the Markdown report, which CI jobs post as a comment on a pull request. A later job
 	// finds the comment by this line.
 	commentMarker = "<!-- kascade plan -->"
-	// commentBytes is the size to which the report is cut. GitHub allows 65,536 characters in a comment, which
-	// leaves room for the report's closing line and for the lines that the CI job adds.
+	// commentBytes is the size to which the report is cut. It is below GitHub's limit of 65,536 characters for a comment, to
+	// leave room for the report's closing line and for the lines that the CI job adds.
 	commentBytes = 64_000
 )
 

@@ -8,9 +8,10 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// Work is the loop in which render, lint and plan process their units. It calls do for each item, with one call at a time
-// for each core. It then does the same for the items that those calls return. place numbers the items in that order, and
-// is the same on every run. Work stops when the context ends.
+// Work is the loop in which render, lint and plan process their units. It calls do for each item, and runs as many calls
+// at once as there are cores. It then does the same for the items that those calls return. The argument place is the
+// item's index: the given items come first, and the returned items follow. An item gets the same index on every run. Work
+// stops when the context ends.
 func Work[Item any](ctx context.Context, progress workspace.Progress, items []Item, do func(place int, item Item) (more []Item)) error {
 	for done := 0; len(items) > 0 && ctx.Err() == nil; {
 		if len(items) > 1 {

@@ -13,7 +13,8 @@ type Match struct {
 }
 
 // Glob returns the files and folders under dir that match a slash-separated pattern. Each segment is as in
-// [path.Match], and ** stands for any number of folders. Glob does not enter symbolic links, and skips .git.
+// [path.Match], and ** stands for any number of folders. Glob does not enter symbolic links. It skips .git and the
+// entries that Git ignores.
 func (w *Workspace) Glob(dir, pattern string) (matches []Match) {
 	type visit struct {
 		relative string

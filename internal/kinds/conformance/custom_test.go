@@ -20,7 +20,8 @@ import (
 	"github.com/kascade/kascade/internal/source"
 )
 
-// The tests in this file are of the kinds that a user adds with spec.kinds.
+// A user can describe a custom kind under spec.kinds in a function's config. The tests in this file check that the
+// functions, lint and plan follow that description.
 
 const (
 	farm = `apiVersion: example.com/v1

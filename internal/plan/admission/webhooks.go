@@ -12,7 +12,7 @@ import (
 // webhookRefusals returns the refusals that kascade knows from the source code of a custom kind's webhook and CRD.
 func webhookRefusals(e *change.Edit) []apply.Refusal {
 	refusals := refusedPodChanges(e)
-	for _, o := range e.Outcomes.Of(controllers.Refuses, controllers.RefusesBySchema, controllers.RefusesAsInvalid) {
+	for _, o := range e.Outcomes.Refusals() {
 		refusals = append(refusals, apply.Refusal{Fields: o.Changed, Reason: o.Note, Invalid: o.Does == controllers.RefusesAsInvalid})
 	}
 	return refusals

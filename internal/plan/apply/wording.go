@@ -9,8 +9,9 @@ import (
 	"github.com/kascade/kascade/internal/plan/fields"
 )
 
-// wording replaces the server's message for a common refusal with one that gives the remedy. It has no part in deciding
-// whether the edit is refused.
+// wording replaces the server's message for a common refusal with one that gives the remedy. It also picks the changed
+// fields that cause the refusal. The refusal may be withdrawn if those fields hold placeholders, or if the deployer
+// ignores them.
 type wording struct {
 	// The wording fits a problem that is at or below one of the dotted paths in "at", and whose message contains "says".
 	at, says string

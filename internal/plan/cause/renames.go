@@ -38,7 +38,7 @@ func (t *tracer) traceRenames() {
 			continue
 		}
 		base := baseAddress(c.Pair)
-		if old := deleted[base]; old != nil {
+		if old := deleted[base]; old != nil && old.ID.Name != c.ID.Name {
 			cause := &Cause{Parent: base.ID, Unit: c.Unit, Fields: contentChanges(old.Pair.Before.Object, c.Pair.After.Object)}
 			t.causes[c], t.causes[old] = cause, cause
 			old.Note("it gives way to " + c.ID.Name)

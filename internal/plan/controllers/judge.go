@@ -76,6 +76,9 @@ func (c *Controller) Judge(edit Edit) (outcomes Outcomes) {
 
 var refusals = list(Refuses, RefusesBySchema, RefusesAsInvalid)
 
+// Refusals returns the outcomes whose rule refuses the edit.
+func (o Outcomes) Refusals() Outcomes { return o.Of(refusals...) }
+
 // hidesValue reports whether a field changes to or from a variable such as ${REGION}. The real value may then stay the same.
 func hidesValue(field fields.Change) bool {
 	return field.Before != nil && field.After != nil && field.MayBeEqual()

@@ -147,8 +147,9 @@ func (r *relations) next() (wanted []*Pair) {
 	return wanted
 }
 
-// learnScopesIn drops the namespace of each changed object whose CRD is among the given objects and has the scope
-// Cluster. kustomize gives such an object its overlay's namespace, but a namesake in another namespace is the same object.
+// learnScopesIn drops the namespace of each changed object whose CRD is among the given objects and has the scope Cluster.
+// kustomize does not know that such a kind is cluster-scoped, so it gives the object its overlay's namespace. Two overlays
+// may therefore define the same object under different namespaces.
 func (r *relations) learnScopesIn(objects []*manifest.Object) {
 	for _, crd := range objects {
 		if !kinds.IsCRD(crd) || !kinds.DefinesClusterScoped(crd) || !r.kinds[kinds.DefinedKind(crd)] {

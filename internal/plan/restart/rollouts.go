@@ -30,7 +30,8 @@ func FindRollouts(set *change.Set) Rollouts {
 	return rollouts
 }
 
-// assessRollouts counts the pods of the Rollouts that use the edited object's template among the pods that restart.
+// assessRollouts handles an edit to a pod template that Argo Rollouts use through workloadRef. It gives the edit the
+// effect restart, and adds the Rollouts' replicas to the count of pods that restart.
 func assessRollouts(e *change.Edit, rollouts []*match.Pair) {
 	changed := fields.Under(e.Sent, "spec.template", "template")
 	if len(changed) == 0 {

@@ -26,7 +26,7 @@ func (c *comparison) doubtBroken() {
 			p.isDoubted = true
 		} else if p.Later.Err == nil && len(p.Later.Unreadable) > 0 {
 			c.addUnreadableFiles(p)
-			c.doubtFormerHolders(p.Later.Unreadable)
+			c.doubtFormerHolders(c.after.unreadableFiles(p.Later))
 			p.isDoubted = true
 		}
 	}
@@ -65,9 +65,9 @@ func (c *comparison) addUnreadableFiles(p *unitPair) {
 	unknown, first := c.unknownOf(p), p.Later.Unreadable[0]
 	unknown.File, unknown.Reason = first.File, "it cannot be read, so what is applied with it is not planned: "+first.Message+c.otherChangedFiles(p, first.File)
 	c.after.Unknown = append(c.after.Unknown, unknown)
+	brokenBefore := c.before.unreadableFiles(p.Earlier)
 	for _, fault := range p.Later.Unreadable {
-		isSameFile := func(old *diag.Diagnostic) bool { return c.before.within(old.File) == c.after.within(fault.File) }
-		if p.Earlier == nil || !slices.ContainsFunc(p.Earlier.Unreadable, isSameFile) {
+		if !brokenBefore[c.after.within(fault.File)] {
 			c.after.addError(fault)
 		}
 	}
@@ -76,11 +76,7 @@ func (c *comparison) addUnreadableFiles(p *unitPair) {
 // doubtFormerHolders keeps a unit of plain manifests from showing as deleted when one of its files has only become
 // unreadable. A folder is a unit of its own if it holds Flux or Argo CD objects. If the file with those objects breaks,
 // the unit seems to be gone.
-func (c *comparison) doubtFormerHolders(faults []*diag.Diagnostic) {
-	isBroken := map[string]bool{}
-	for _, fault := range faults {
-		isBroken[c.after.within(fault.File)] = true
-	}
+func (c *comparison) doubtFormerHolders(isBroken map[string]bool) {
 	isInBroken := func(object *manifest.Object) bool { return isBroken[c.before.within(object.File())] }
 	for _, p := range c.pairs {
 		if p.After == nil && p.Before.Kind == source.Plain && slices.ContainsFunc(p.Earlier.All(), isInBroken) {

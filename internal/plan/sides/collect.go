@@ -121,11 +121,7 @@ func (c *comparison) settleFiles(p *unitPair) {
 	if p.Earlier == nil || p.Later == nil || len(p.Later.Objects)+len(p.Earlier.Objects) == 0 && len(c.pairs) == 1 {
 		return
 	}
-	brokenBefore := map[string]bool{}
-	for _, fault := range p.Earlier.Unreadable {
-		brokenBefore[c.before.within(fault.File)] = true
-	}
-	passed := map[string]bool{}
+	brokenBefore, passed := c.before.unreadableFiles(p.Earlier), map[string]bool{}
 	p.Later.Unreadable = slices.DeleteFunc(p.Later.Unreadable, func(fault *diag.Diagnostic) bool {
 		switch name := c.after.within(fault.File); {
 		case passed[name] || name == "." || !brokenBefore[name]:

@@ -132,6 +132,17 @@ func (s *side) within(name string) string {
 	return "."
 }
 
+// unreadableFiles returns the files that a build could not read. The keys are paths from [side.within]. A nil build has none.
+func (s *side) unreadableFiles(b *graph.Build) map[string]bool {
+	files := map[string]bool{}
+	if b != nil {
+		for _, fault := range b.Unreadable {
+			files[s.within(fault.File)] = true
+		}
+	}
+	return files
+}
+
 // unreadable returns, as one error, the problems that would make a plan show false deletions or creations.
 func (s *side) unreadable() error {
 	var errs []error

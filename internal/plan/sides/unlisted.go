@@ -65,7 +65,7 @@ var commentedEntry = regexp.MustCompile(`#[ \t]*-[ \t]*["']?(?:\./)?([^\s"']+)`)
 // by hand. A file whose entry in the kustomization is commented out has only been switched off.
 func (c *comparison) mayBeRootApplication(path, kustomization string) bool {
 	listing, _ := c.after.files().Read(workspace.Entry{Path: kustomization}) // its build reports a fault
-	isSwitchedOff := slices.ContainsFunc(commentedEntry.FindAllSubmatch(listing, -1), func(match [][]byte) bool {
+	isSwitchedOff := slices.ContainsFunc(commentedEntry.FindAllSubmatch(manifest.ToUTF8(listing), -1), func(match [][]byte) bool {
 		return string(match[1]) == filepath.Base(path)
 	})
 	return !isSwitchedOff && slices.ContainsFunc(c.contentsOf(c.sourceAt(path)), func(data []byte) bool {

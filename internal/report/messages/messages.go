@@ -39,8 +39,9 @@ func (p Printer) groupNotes(notes []diag.Diagnostic) []*repeated[diag.Diagnostic
 	return group(notes, func(n diag.Diagnostic) (string, bool) { return keyOfNote(n), !p.Verbose })
 }
 
-// keyOfNote returns the key by which notes are grouped, which is normally the note's text. Notes about things that the cache
-// lacks share a key, whatever they name: a repository may use dozens of charts, and one kascade fetch brings them all.
+// keyOfNote returns the key by which notes are grouped, which is normally the note's text. If a note says that the cache
+// lacks something, the key leaves out that thing's name. Dozens of missing charts then give one note, since one kascade
+// fetch brings them all.
 func keyOfNote(note diag.Diagnostic) string {
 	text := note.Text()
 	if at := strings.LastIndex(text, "is not in the cache; run kascade fetch"); at >= 0 {

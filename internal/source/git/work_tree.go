@@ -45,9 +45,9 @@ func OpenWorkTree(ctx context.Context, paths ...string) *Tree {
 	return t
 }
 
-// OpenLazily is like [OpenWorkTree], but if all the paths are files, it starts git only when git is needed. Starting git
-// would take a tenth of such a short run, as in a pre-commit hook. The tree may overlook files that only the index has, so
-// do not compare it with another tree.
+// OpenLazily is like [OpenWorkTree], but if all the paths are files, it starts git only when git is needed. A run on a few
+// files, as in a pre-commit hook, would otherwise spend a tenth of its time starting git. The tree may overlook files that
+// only the index has, so do not compare it with another tree.
 func OpenLazily(ctx context.Context, paths ...string) *Tree {
 	t := newWorkTree(ctx, paths)
 	if t.Top, t.skipsIndex = wholeCheckoutOf(t.paths); !t.skipsIndex {

@@ -93,7 +93,7 @@ func matcherOf(patterns []string) func(kind string) bool {
 func (o *outliner) alteredBy(folder *Folder, patch types.Patch) (patterns []string) {
 	text := []byte(patch.Patch)
 	if patch.Path != "" {
-		text = o.index.content(workspace.From(folder.dir, patch.Path))
+		text = manifest.ToUTF8(o.index.content(workspace.From(folder.dir, patch.Path)))
 	}
 	for _, document := range o.index.parsed().documents(text) {
 		alters := patch.Options != nil || document.Node().Get("$patch") != nil || bytes.Contains(text, []byte("local-config"))

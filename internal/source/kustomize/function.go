@@ -52,7 +52,9 @@ func (b *build) functionHook(s stage, r *resource.Resource, config *manifest.Obj
 	return h, nil
 }
 
-// Declared returns the step that a function config declares, by its annotation or by its kind.
+// Declared returns the step that a function config declares, by its annotation or by its kind. If it succeeds, it also
+// edits config: it sets the annotation config.kubernetes.io/local-config to "true". Pass a clone to leave the config
+// unchanged.
 func Declared(config *manifest.Object) (step.Declaration, error) {
 	annotation := config.Get("metadata", "annotations", runtimeutil.FunctionAnnotationKey)
 	d := step.Declaration{Config: config, Where: annotation.Position()}
