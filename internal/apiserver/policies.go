@@ -61,7 +61,8 @@ func GovernedNamespace(policy manifest.ID) string {
 }
 
 // ReachOf returns the namespace in which a policy can refuse objects, or "" for every namespace. reaches is false if the
-// object refuses nothing, or if its namespace is not known.
+// policy refuses nothing, or if its namespace is not known. It is also false for an object that is not a policy, so the
+// caller must handle a ValidatingAdmissionPolicy's parameters itself.
 //
 // hasAdmissionPolicy says whether the cluster has a ValidatingAdmissionPolicy. Such a policy may read any label or field of
 // a Namespace, so reaches is then true for every Namespace.

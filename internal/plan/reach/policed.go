@@ -45,6 +45,11 @@ func (x *policed) add(n *graph.Node, namespace string, changed []*manifest.Objec
 		if reach, reaches := apiserver.ReachOf(object, hasAdmissionPolicy); reaches {
 			x.zones[zoneFor(n, reach)] = true
 		}
+		// A ValidatingAdmissionPolicy's parameter may change the policy's verdict in any namespace.
+		isListed := func(p apiserver.Placed) bool { return p.AppliedID() == object.AppliedID() }
+		if !apiserver.IsPolicy(object.GroupKind()) && slices.ContainsFunc(policies, isListed) {
+			x.zones[zoneFor(n, "")] = true
+		}
 	}
 	for _, policy := range policies {
 		if apiserver.IsQuota(policy.GroupKind()) && namespaces[policy.Namespace] && policy.Namespace != "" {
