@@ -82,6 +82,9 @@ func TestASweepingGrantIsReadFirst(t *testing.T) {
 	}
 	text := grant("ann", "view") + grant("bob", "cluster-admin")
 	assert.Equal(t, "bob", planOf(t, text).Batches()[0].Changes[0].ID.Name)
+
+	roles := role("ClusterRole", "narrow", rule("<get|list>", "pods")) + role("ClusterRole", "wide", "<|{apiGroups: ['*'], resources: ['*'], verbs: ['*']}>")
+	assert.Equal(t, "wide", planOf(t, roles).Batches()[0].Changes[0].ID.Name)
 }
 
 func TestPodsThatGainTheHost(t *testing.T) {

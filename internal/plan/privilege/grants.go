@@ -254,7 +254,7 @@ func weighRole(c *change.Change, isBound bool) {
 		return
 	}
 	if gained := rightsIn(after).beyond(held); !gained.isEmpty() {
-		c.Raise(effect.Harm{Risk: effect.Privilege, Cause: "it grants " + holders + ": " + gained.String(), Remedy: narrowRules})
+		c.Raise(effect.Harm{Risk: effect.Privilege, Cause: "it grants " + holders + ": " + gained.String(), Remedy: narrowRules, Sweeping: gained.allowEverything()})
 	}
 }
 

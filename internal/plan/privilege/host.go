@@ -104,7 +104,7 @@ func powersIn(context *manifest.Node) (powers []power) {
 	return powers
 }
 
-// clocks are the paths that pods read only to learn the node's time zone.
+// clocks are the paths that pods mount to learn the node's time zone. Such a mount raises no risk, even without readOnly.
 var clocks = []string{"/etc/localtime", "/etc/timezone", "/usr/share/zoneinfo"}
 
 // hostPaths returns the access that a pod's hostPath volumes give. It leaves out a volume that no container mounts.
