@@ -1,5 +1,6 @@
-// Package compat_test holds kascade to what its first release did: what users call keeps working,
-// and what they stored keeps its meaning. internal/compat does the same for the Go API.
+// Package compat_test checks that kascade stays compatible with its first release. The release's commands, flags,
+// configs and JSON keys must keep working, and files that the release rendered must keep their meaning.
+// internal/compat checks the Go API in the same way.
 //
 // Only the released program writes testdata/released, through `make released`. When a test here
 // fails, mend kascade and not the file.

@@ -76,13 +76,16 @@ var podReferences = slices.Concat(containerReferences("initContainers[]"), conta
 	nameAt("imagePullSecrets[].name", Secret, toPull),
 })
 
-func containerReferences(containers string) []ReferencePlace {
-	return []ReferencePlace{
-		nameAt(containers+".envFrom[].configMapRef.name", ConfigMap, toStart),
-		nameAt(containers+".envFrom[].secretRef.name", Secret, toStart),
-		nameAt(containers+".env[].valueFrom.configMapKeyRef.name", ConfigMap, toStart).parts(DataKey, "key"),
-		nameAt(containers+".env[].valueFrom.secretKeyRef.name", Secret, toStart).parts(DataKey, "key"),
+func containerReferences(containers string) (places []ReferencePlace) {
+	for _, place := range slices.Concat(envFromAt(containers+".envFrom"), envAt(containers+".env")) {
+		places = append(places, place.reference())
 	}
+	return places
+}
+
+// reference returns the place as a reference that pods need in order to start.
+func (p ConfigPlace) reference() ReferencePlace {
+	return nameAt(p.Path, p.Kind, toStart).parts(DataKey, "key")
 }
 
 // isNotOverridden reports whether a pod really uses a volume's source. If a StatefulSet has a claim template with the

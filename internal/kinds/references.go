@@ -92,7 +92,7 @@ func (t Table) References(object *manifest.Object) []Reference {
 		found = append(findReferences(found, pods.Spec, podReferences), mountedKeys(pods.Spec)...)
 	}
 	for _, config := range row.Config {
-		found = findReferences(found, object.Root(), []ReferencePlace{{Path: config.Path, Kind: config.Kind, PartKind: DataKey, Parts: []string{"key"}, Need: toStart}})
+		found = findReferences(found, object.Root(), []ReferencePlace{config.reference()})
 	}
 	return found
 }

@@ -108,7 +108,8 @@ func (r *Recorder) HasRecord(object *manifest.Object) bool {
 	return r.open[object] != nil || object.Annotation(r.step.Annotation) != ""
 }
 
-// owns reports whether a write is this step's, from this run or an earlier one.
+// owns reports whether a write is this step's, from this run or an earlier one. If [Step.FromSources] is set, only this
+// run's writes count. A step then never sees its own output, so an earlier write with the same id is another step's.
 func (r *Recorder) owns(w *write) bool {
 	return w.id == r.step.ID && (w.askedBy == r || !r.step.FromSources)
 }

@@ -58,7 +58,8 @@ func (p places) phrase() string {
 	}
 }
 
-// list returns the names, up to a limit. It returns "" if they are so few that phrase gives them all.
+// list returns up to limit names, for a line of their own. It returns "" if there are at most inlinePlaces names, since
+// [places.phrase] then puts them all beside the object's name.
 func (p places) list(limit int, quote func(string) string) string {
 	if len(p.names) <= inlinePlaces {
 		return ""

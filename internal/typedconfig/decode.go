@@ -50,7 +50,8 @@ func (d decoder) decode(field manifest.Field, into reflect.Value) {
 		return
 	}
 	if !field.Exists() {
-		// A key with nothing under it, as in "labels:", gives an empty map, which a spec can tell from none.
+		// A key with nothing under it, as in "labels:", gives an empty map. A missing key leaves the map as it was, which is
+		// usually nil, so a function can tell the two apart.
 		if field.Node() != nil && into.Kind() == reflect.Map {
 			into.Set(reflect.MakeMap(into.Type()))
 		}

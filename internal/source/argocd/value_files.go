@@ -23,6 +23,8 @@ type valueFile struct {
 	// isForeign is set for a file that is neither in this repository nor in the chart's own source.
 	isForeign bool
 	// pattern is set if the name has a wildcard. For envs/*.yaml, pattern is *.yaml and path is the folder envs.
+	// [valueFile.expand] returns each match with path set to the file. A match keeps its pattern, so that [build.valueFiles]
+	// can tell it from a file that is listed by name.
 	pattern string
 }
 

@@ -28,8 +28,9 @@ func (g *Graph) readBy(n *Node) []string {
 	})...)
 }
 
-// pluginInputsOf returns the kustomization file of a unit that only a plugin can build. The unit claims that file, so that
-// the kustomization is not built by itself. Such a build would lack what the plugin adds.
+// pluginInputsOf handles a deployed unit whose survey failed, most often because only an Argo CD plugin can build it. It
+// returns the kustomization file of each folder that the unit depends on as a whole. The unit claims those files, so that
+// the kustomizations are not built by themselves. Such a build would lack what the plugin adds.
 func (g *Graph) pluginInputsOf(n *Node) (paths []string) {
 	if n.Deployment == nil || n.Survey().Err == nil {
 		return nil
