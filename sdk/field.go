@@ -42,10 +42,14 @@ func (f Field) Exists() bool { return f.shown.Exists() }
 // kustomize rewrites some unquoted values before a function sees them: 0420 arrives as 272. If a label or annotation may
 // have been changed in that way, Text fails the run, with a message that asks for quotes.
 func (f Field) Text() string {
+	f.checkSpelling()
+	return f.shown.Text()
+}
+
+func (f Field) checkSpelling() {
 	if f.shown.SpellingIsLost() && slices.Contains([]string{"labels", "annotations"}, f.shown.Parent().Last().Key) {
 		f.owner.run.Errorf(f, manifest.QuoteTheSource)
 	}
-	return f.shown.Text()
 }
 
 // Items yields the items of a list.
@@ -71,7 +75,11 @@ func (f Field) Entries() iter.Seq2[string, Field] {
 }
 
 // Value returns the field's value, to be copied to another. It is the zero Value if the field does not exist.
-func (f Field) Value() Value { return Value{node: f.shown.Node()} }
+// Like [Field.Text], it fails the run if kustomize may have rewritten a label or annotation.
+func (f Field) Value() Value {
+	f.checkSpelling()
+	return Value{node: f.shown.Node()}
+}
 
 // Decode returns a field as a Go value, such as an int or a corev1.Toleration, by the rules of encoding/json. A field
 // that does not exist gives the zero value. A field that does not fit the type gives the zero value too, and fails the

@@ -357,3 +357,17 @@ func TestStepsThatDifferInAnEmbeddedFieldClash(t *testing.T) {
 		assert.Equal(t, clashes, strings.Contains(strings.Join(messages(results, sdk.Error), ""), "undo each other's work"), second)
 	}
 }
+
+func TestALabelThatKustomizeMayHaveRespelledIsNotCopied(t *testing.T) {
+	const input = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, labels: {team: 272}}}"
+	for name, read := range map[string]func(sdk.Field) sdk.Value{
+		"Text":  func(f sdk.Field) sdk.Value { return sdk.String(f.Text()) },
+		"Value": sdk.Field.Value,
+	} {
+		t.Run(name, func(t *testing.T) {
+			fixture.RequireRespellingRefused(t, each(func(run *sdk.Run, o sdk.Object) {
+				run.Set(sdk.FromConfig, o.Labels().Get("copy"), read(o.Labels().Get("team")))
+			}), input)
+		})
+	}
+}
