@@ -43,7 +43,7 @@ func units(object *manifest.Object, scope deploy.Scope) []deploy.Unit {
 	case resourceSetKind:
 		unit = o.resourceSetUnit()
 	case instanceKind:
-		if o.spec.Get("sync") == nil {
+		if o.spec.Get("sync").Kind() != manifest.Map {
 			return nil
 		}
 		unit = o.instanceUnit()
