@@ -46,8 +46,9 @@ func newMutator(t *testing.T, cases []writtenCase, seed uint64) *mutator {
 	return m
 }
 
-// next picks up to three cases of the same base object, and alters the value of the last one. It mostly picks valid cases.
-// If a manifest is already invalid, lint reports an error even when it misses the alteration.
+// next picks up to three cases of the same base object, and alters the value of the last one. Most of the picked cases are
+// valid, so that the alteration is the manifest's only possible fault. With an invalid case, lint would report that case's
+// own fault, and the test would pass even if lint overlooked the alteration.
 func (m *mutator) next() []change {
 	changes := []change{m.pickCase(m.cases)}
 	for range m.random.IntN(3) {

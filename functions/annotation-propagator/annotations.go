@@ -52,14 +52,11 @@ var namespaceOnly = sdk.Globs{
 	"iam.amazonaws.com/permitted", "iam.amazonaws.com/allowed-roles", "cnrm.cloud.google.com/*", "operator.tekton.dev/*",
 }
 
-// ignoreAnnotation turns lint rules off for an object. It is the only annotation of kascade's that a step may set,
-// since no mutator reads it.
-const ignoreAnnotation = krm.AnnotationPrefix + "ignore"
-
 // validValue returns the value to write for an annotation, or an error if its key is not allowed. Any text is a valid
 // value.
 func validValue(key, value string) (string, error) {
-	if propagate.IsToolState(key) && key != ignoreAnnotation {
+	// A step may set this one annotation of kascade's, since no mutator reads it.
+	if propagate.IsToolState(key) && key != krm.LintIgnoreAnnotation {
 		return "", diag.Errorf("%s belongs to kascade, its host or kubectl, which would misread a copy; remove it", key)
 	}
 	return value, namecheck.AnnotationKey(key)

@@ -63,7 +63,8 @@ type Rule struct {
 	// Patterns for a child's name, in which {owner} stands for its owner's name, as in {owner}-settings. A child with
 	// exactly its owner's name always matches.
 	Names []string `json:"names,omitempty"`
-	// The path of the child's field that holds its owner's name, such as spec.databaseRef.name. Where it is set, no other name is tried.
+	// The path of the child's field that holds its owner's name, such as spec.databaseRef.name. If a child has a value in that field,
+	// its own name and its labels are not tried. A hand-written ownerReference still comes first.
 	// The default for a Cluster API child of a Cluster is spec.clusterName.
 	Field string `json:"field,omitempty"`
 	// The key of a label that gets the owner's name. Left out, no label is written.

@@ -25,7 +25,8 @@ func usualServices() sdk.Globs { return sdk.Globs{hypershift.Router, hypershift.
 // Spec is the config of router-service-type.
 type Spec struct {
 	sdk.Mutation
-	// The platform, in any letter case, for every selected Service that services names. It is used in place of the HyperShift parents' platform.
+	// The platform to use in place of the HyperShift parents' platform, in any letter case. It applies to every selected
+	// Service whose name matches the services setting.
 	Platform string `json:"platform,omitempty"`
 	// The names of the Services, as globs. The default is router and private-router.
 	Services sdk.Globs `json:"services,omitempty"`

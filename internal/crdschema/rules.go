@@ -11,10 +11,16 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// isFrozen reports whether a schema has the rule "self == oldSelf", the usual way to make a field immutable.
+// IsImmutabilityRule reports whether a CEL rule is "self == oldSelf", the usual way to make a field immutable.
+func IsImmutabilityRule(rule string) bool {
+	rule = strings.Join(strings.Fields(rule), "")
+	return rule == "self==oldSelf" || rule == "oldSelf==self"
+}
+
+// isFrozen reports whether a schema has a rule that makes its field immutable.
 func isFrozen(schema *manifest.Node) bool {
 	for _, validation := range schema.Get("x-kubernetes-validations").Items() {
-		if rule := strings.Join(strings.Fields(validation.Get("rule").Text()), ""); rule == "self==oldSelf" || rule == "oldSelf==self" {
+		if IsImmutabilityRule(validation.Get("rule").Text()) {
 			return true
 		}
 	}

@@ -31,7 +31,7 @@ var podlessDomains = []string{
 // listed, since some operators run pods for such kinds.
 var podlessEndings = []string{"Certificate", "Issuer", "Route", "Secret", "Topic", "User"}
 
-// MayMakePods reports whether an operator may make pods for an object of a kind that has no template in the table.
+// MayMakePods reports whether an operator may make pods for an object of the kind, even if the object has no pod template.
 func MayMakePods(kind manifest.GroupKind) bool {
 	if kind.Kind == "Gateway" {
 		return true

@@ -8,6 +8,9 @@ import (
 // AnnotationPrefix starts every annotation of kascade's.
 const AnnotationPrefix = record.AnnotationPrefix
 
+// LintIgnoreAnnotation lists the lint rules that are turned off for an object.
+const LintIgnoreAnnotation = AnnotationPrefix + "ignore"
+
 // A [Run] has the methods of a [record.Recorder], and these are the types that they use.
 type (
 	// Parent is the object that asked for a value, or [Literal] if the step's config did.

@@ -101,7 +101,7 @@ func countNodes(n *yaml.Node) int {
 	return count
 }
 
-func (c *converter) fail(at *Node, format string, args ...any) { //nolint:unparam // go vet checks a format only if the function takes args, though no caller passes any
+func (c *converter) fail(at *Node, format string, args ...any) { //nolint:unparam // No caller passes args. The parameter stays so that go vet checks each format string.
 	if c.fault == nil {
 		c.fault = syntaxErrorf(int(at.offset), format, args...)
 	}

@@ -67,7 +67,7 @@ func (x *Index) AddUnknown(namespace string) {
 	}
 }
 
-// AddOther records an object that is no known workload, in case a controller makes or installs pods for it.
+// AddOther records an object that has no pod template, in case a controller still makes or installs pods for it.
 func (x *Index) AddOther(namespace string, object *manifest.Object) {
 	if installer := x.kinds.Of(object.GroupKind()).Installs; installer != nil {
 		x.AddUnknown(installer.NamespaceOf(object, namespace))

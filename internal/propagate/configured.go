@@ -22,8 +22,9 @@ type configured struct {
 	tally       krm.Tally[*family]
 }
 
-// reach says which children a parent has. If name is empty, they are all the objects in the namespace. Otherwise they
-// are the objects in the namespace that give this name as their parent's.
+// reach is a set of children: the objects in the namespace for which parentNamedBy returns name. Usually no child names
+// its parent, so the empty name stands for the whole namespace. If the parents are Clusters, the empty name stands only
+// for the objects that name no Cluster.
 type reach struct{ namespace, name string }
 
 // family holds the entries of all the parents that have the same reach.

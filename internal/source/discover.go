@@ -158,7 +158,7 @@ func (d *discovery) addUnit(kind Kind, folder *workspace.Folder, nested bool) *U
 	return unit
 }
 
-func (d *discovery) note(path, format string, args ...any) { //nolint:unparam // go vet checks a format only if the function takes args, though no caller passes any
+func (d *discovery) note(path, format string, args ...any) { //nolint:unparam // No caller passes args. The parameter stays so that go vet checks each format string.
 	d.notes = append(d.notes, diag.Notef(d.files.Name(path), format, args...))
 }
 

@@ -59,7 +59,8 @@ func (r *report) addChanges(sent []*manifest.Object, was map[*manifest.Object]*m
 		switch tree, stays := now[object]; {
 		case stays && tree != was[object]:
 			add(object, "edited")
-		// A generator is sent its own config as an item and drops it, which is not worth reporting.
+		// The removal of local config is not reported, since such an object never reaches a cluster. For example, a generator gets
+		// its own config as an item, and drops it.
 		case !stays && !object.IsLocalConfig():
 			add(object, "removed")
 		}

@@ -49,7 +49,8 @@ func (p Policy) ReplacesByForce(object *manifest.Object) bool {
 // IsMergedByFlux reports whether an object tells Flux that it holds only some fields of the one in the cluster.
 func IsMergedByFlux(object *manifest.Object) bool { return fluxSwitch("ssa", "merge").isOn(object) }
 
-// IsMadeAnew reports whether an object is created again whenever it changes, so that no field of it is immutable.
+// IsMadeAnew reports whether an edit to an immutable field can still be applied, because the object is then created anew.
+// That is so for most hooks, for an object with a force annotation, and for one that has only generateName.
 func IsMadeAnew(object *manifest.Object) bool {
 	return object.Name() == "" || RecreatedBy(object, object, "") != "" // An object with no name has generateName.
 }

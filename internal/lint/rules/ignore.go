@@ -6,22 +6,20 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-const ignoreAnnotation = "kascade.dev/ignore"
-
 var unknownIgnore = &Rule{
 	ID: "unknown-ignore", Severity: krm.Warning,
-	Summary: "The " + ignoreAnnotation + " annotation names a rule that does not exist",
+	Summary: "The " + krm.LintIgnoreAnnotation + " annotation names a rule that does not exist",
 	Fix:     "use an ID that `kascade explain` lists",
 }
 
 // checkIgnoreList reports the unknown rule IDs in an object's ignore annotation. It cannot be the object field of
 // unknownIgnore: it reads the list of all rules, which would make an initialization cycle.
 func checkIgnoreList(r report, s *subject) {
-	list := s.Annotation(ignoreAnnotation)
+	list := s.Annotation(krm.LintIgnoreAnnotation)
 	if list == "" {
 		return
 	}
-	field := s.Get("metadata", "annotations", ignoreAnnotation)
+	field := s.Get("metadata", "annotations", krm.LintIgnoreAnnotation)
 	if field.IsCiphertext() {
 		return
 	}
@@ -35,5 +33,5 @@ func checkIgnoreList(r report, s *subject) {
 
 func (f Finding) isIgnored() bool {
 	object := f.Field.Object()
-	return object != nil && krm.ListsName(object.Annotation(ignoreAnnotation), f.Rule.ID)
+	return object != nil && krm.ListsName(object.Annotation(krm.LintIgnoreAnnotation), f.Rule.ID)
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/kascade/kascade/internal/apiserver"
+	"github.com/kascade/kascade/internal/crdschema"
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan/fields"
@@ -53,10 +54,11 @@ func withPath(p apiserver.Problem, text string) string {
 // is used when no entry of wordings fits.
 func describeTransition(kind manifest.GroupKind, p apiserver.Problem) string {
 	_, rule, hasRule := strings.Cut(p.Message, ": ")
+	_, expression, _ := strings.Cut(p.Message, "failed rule: ")
 	switch {
 	case p.Cause == apiserver.NotMergeable:
 		return Describe(p)
-	case apiserver.IsCustom(kind) && strings.Contains(strings.ReplaceAll(rule, " ", ""), "self==oldSelf"):
+	case apiserver.IsCustom(kind) && crdschema.IsImmutabilityRule(expression):
 		return "its CustomResourceDefinition makes the field immutable" + recreate
 	case apiserver.IsCustom(kind) && hasRule && p.Cause != apiserver.Missing:
 		return "its CustomResourceDefinition refuses the edit: " + strings.TrimSuffix(rule, ".") + recreate

@@ -13,12 +13,13 @@ import (
 	"github.com/kascade/kascade/internal/source/kustomize"
 )
 
-// policed records where unchanged objects must be built too, so that admission can be checked. zones has the namespaces
-// whose policies change, and the namespaces with a quota in which any object changes. kinds has the kinds whose CRDs
-// change.
+// policed records which unchanged objects must be built too, so that admission can be checked.
 type policed struct {
 	mutex sync.Mutex
+	// zones has the namespaces whose policies change, and the namespaces with a quota in which any object changes. The
+	// namespace "" stands for a whole cluster, as when a ValidatingAdmissionPolicy or its parameter changes.
 	zones map[match.Zone]bool
+	// kinds has the kinds whose CRDs change.
 	kinds map[manifest.GroupKind]bool
 }
 
@@ -31,8 +32,9 @@ func zoneFor(n *graph.Node, namespace string) match.Zone {
 	return match.NewZone(n.Cluster, n.Root.Key, namespace)
 }
 
-// add records the namespaces and kinds that the changed objects on one side of a unit affect. policies are the admission
-// policies that apply to those objects.
+// add records the namespaces and kinds that the changed objects on one side of a unit affect. policies are the objects
+// that admission reads when it checks them, such as quotas, ValidatingAdmissionPolicies and the parameters of those
+// policies.
 func (x *policed) add(n *graph.Node, namespace string, changed []*manifest.Object, policies []apiserver.Placed) {
 	x.mutex.Lock()
 	defer x.mutex.Unlock()
@@ -45,7 +47,8 @@ func (x *policed) add(n *graph.Node, namespace string, changed []*manifest.Objec
 		if reach, reaches := apiserver.ReachOf(object, hasAdmissionPolicy); reaches {
 			x.zones[zoneFor(n, reach)] = true
 		}
-		// A ValidatingAdmissionPolicy's parameter may change the policy's verdict in any namespace.
+		// An object that is listed in policies, but whose kind is not a policy, is a ValidatingAdmissionPolicy's parameter.
+		// A change to a parameter may change the policy's verdict in any namespace.
 		isListed := func(p apiserver.Placed) bool { return p.AppliedID() == object.AppliedID() }
 		if !apiserver.IsPolicy(object.GroupKind()) && slices.ContainsFunc(policies, isListed) {
 			x.zones[zoneFor(n, "")] = true

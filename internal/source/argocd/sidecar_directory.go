@@ -121,7 +121,7 @@ func (l *listing) placeOf(file workspace.Child) (inSubfolder bool, inPackage str
 	return inSubfolder, inPackage
 }
 
-func (l *listing) fail(path, format string, args ...any) { //nolint:unparam // go vet checks a format only if the function takes args, though no caller passes any
+func (l *listing) fail(path, format string, args ...any) { //nolint:unparam // No caller passes args. The parameter stays so that go vet checks each format string.
 	fault := l.workspace.Errorf(path, format, args...)
 	if len(l.faults) == 0 || *l.faults[len(l.faults)-1] != *fault {
 		l.faults = append(l.faults, fault)

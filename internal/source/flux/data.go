@@ -18,7 +18,8 @@ type dataSource struct {
 	optional bool
 	// providers is empty if Git has neither the object nor a generator of it.
 	providers []provider
-	// doubt says why a value that the providers give may not be known.
+	// doubt is the reason that [dataSource.get] gives if a value is generated, or if the providers disagree on it. The field
+	// is always set, even if every value is known.
 	doubt string
 }
 
