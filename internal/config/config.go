@@ -92,7 +92,7 @@ type Root struct {
 
 // Helm says how a chart is installed.
 type Helm struct {
-	// ReleaseName is the name of the Helm release. The default is the name of the chart's folder.
+	// ReleaseName is the name of the Helm release. The default is made from the name in Chart.yaml.
 	ReleaseName string `json:"releaseName,omitempty"`
 	// ValueFiles are the paths of values files, from the chart's folder. A later file overrides an earlier file.
 	ValueFiles []string `json:"valueFiles,omitempty"`

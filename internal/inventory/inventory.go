@@ -62,8 +62,8 @@ func Take(ctx context.Context, paths []string, options source.Options, build boo
 		if n.Kind == source.Plain {
 			inventory.Skipped = append(inventory.Skipped, n.Build().Notes...)
 		}
-		// A parent may be missing from nodes, as a Flux Kustomization that deploys itself is. Its children are then listed
-		// at the top level.
+		// A parent is missing from nodes if it is an entry point that one of its own deployers builds, as Flux's flux-system
+		// folder is. Its children are then listed at the top level.
 		if parent := n.Parent; parent != nil && byNode[key{parent.Root.Key, parent.Key}] != nil {
 			holder := byNode[key{parent.Root.Key, parent.Key}]
 			holder.Units = append(holder.Units, units[i])

@@ -146,7 +146,7 @@ func (c *Change) placePaths() error {
 		if wasThere {
 			before.Paths = append(before.Paths, located)
 		}
-		if after.files().Has(path) || !wasThere { // a path on neither side is an error
+		if after.files().Has(path) || !wasThere { // a path on neither side is kept, so that discovery reports it as missing
 			after.Paths = append(after.Paths, path)
 		}
 	}

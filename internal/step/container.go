@@ -25,7 +25,8 @@ type Mount struct {
 	Writable             bool
 }
 
-// imageName matches a valid image name. It allows no leading dash, which docker or podman would read as a flag.
+// imageName matches a text that is safe to pass as an image. It allows no leading dash, which docker or podman would read
+// as a flag.
 var imageName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._:/@-]*$`)
 
 // containerProcess returns the engine's command for a step.

@@ -67,7 +67,8 @@ func newWorkTree(ctx context.Context, paths []string) *Tree {
 	return t
 }
 
-// wholeCheckoutOf returns the top of the one repository that holds some files, if the disk shows that it is checked out in full.
+// wholeCheckoutOf returns the top of the repository, without running git. It reports false unless all the paths are files
+// in the working directory's repository, and that repository shows no sign of a sparse checkout or of submodules.
 func wholeCheckoutOf(files []string) (top string, found bool) {
 	top = searchStart(files[0])
 	isElsewhere := func(path string) bool {
@@ -78,7 +79,7 @@ func wholeCheckoutOf(files []string) (top string, found bool) {
 		_, err := disk.Stat(filepath.Join(top, name))
 		return err == nil
 	}
-	// A linked worktree or a submodule has a file in place of the .git folder.
+	// The test for .git/HEAD rules out a linked worktree and a submodule. Their .git is a file, so their settings lie elsewhere.
 	if slices.ContainsFunc(files, isElsewhere) || top != searchStart(".") || !has(".git/HEAD") || has(".git/info/sparse-checkout") || has(".gitmodules") {
 		return "", false
 	}

@@ -50,7 +50,7 @@ func (b *Build) Reason() string {
 	return "it cannot be built: " + first
 }
 
-// Work surveys and builds a unit, each at most once. Several goroutines may use it at once.
+// Work surveys and builds a unit on demand, and keeps both results. Several goroutines may use it at once.
 type Work struct {
 	// Fingerprint identifies the unit's own settings, such as its Helm values and namespace. It does not cover the content
 	// of files, or the settings of the whole run, such as the pipeline and the given CRDs. The fingerprints from the two

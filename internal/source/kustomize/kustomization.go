@@ -119,7 +119,7 @@ type build struct {
 
 	// hasOwnSchema and hasBuildMetadata are set once a kustomization has used openapi or buildMetadata.
 	hasOwnSchema, hasBuildMetadata bool
-	// impure is set once the build has been allowed to use the network or helm.
+	// impure is set once a kustomization has named something for which kustomize will use the network or start helm.
 	impure bool
 	// hasCharts is set once a kustomization or a generator has named a Helm chart.
 	hasCharts bool
