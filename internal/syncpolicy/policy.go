@@ -62,8 +62,8 @@ func InEffect(declared *Policy, owner *manifest.Object, serverSideByConfig bool)
 // Waits reports whether nothing is applied until somebody resumes or syncs the owner.
 func (p Policy) Waits() bool { return p.Suspended || p.Manual }
 
-// IgnoreRule is one entry of an Application's ignoreDifferences. An empty Name or Namespace
-// matches any. Group and Kind are glob patterns, such as "*".
+// IgnoreRule is one entry of an Application's ignoreDifferences, or of a Flux Kustomization's spec.ignore. An empty Name or
+// Namespace matches any. Group and Kind are glob patterns, such as "*".
 type IgnoreRule struct {
 	Group, Kind, Namespace, Name string
 	JSONPointers                 []string

@@ -15,8 +15,8 @@ type Sources interface {
 	// Checkout finds a location in this repository, or else in the cache that `kascade fetch` fills. The error is a
 	// [diag.Unavailable] if the location is in neither.
 	Checkout(location Location) (Checkout, error)
-	// Files returns a workspace that can read only inside the checkout. Each file that it reads becomes an input of the
-	// [Unit], which means that a plan looks at the unit when the file changes.
+	// Files returns a workspace that can read only inside the checkout. Each file of this repository that it reads becomes
+	// an input of the [Unit], which means that a plan looks at the unit when the file changes.
 	Files(checkout Checkout) *workspace.Workspace
 	// Workers returns the pool of processes that run a source's templates and Jsonnet. Such code may loop for ever, so it
 	// does not run in the main process.

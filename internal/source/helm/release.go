@@ -10,7 +10,7 @@ import (
 
 // Release is a chart and what it is rendered with.
 type Release struct {
-	// Dir is the chart's folder.
+	// Dir is the chart's folder, or an archive from helm package.
 	Dir string
 	// ShownAs, if set, is the name that messages use for Dir.
 	ShownAs         string

@@ -11,9 +11,9 @@ type Kind string
 
 // These are the kinds of reference. Each says what the fields of a [Ref] mean for that kind.
 const (
-	// Git is a repository. Version is a branch, tag or commit, and "" is the default branch.
+	// Git is a repository. Version is a branch, tag, commit or range of versions, and "" is the default branch.
 	Git Kind = "git"
-	// OCI is an artifact of files, such as Flux pushes. Version is a tag or a digest.
+	// OCI is an artifact of files, such as Flux pushes. Version is a tag, a digest or a range of versions.
 	OCI Kind = "oci"
 	// Chart is a Helm chart. URL is an HTTP repository or an oci:// folder, and Name the chart in it.
 	// With no Name, URL is the chart's own oci:// address.
