@@ -19,8 +19,9 @@ import (
 	"github.com/kascade/kascade/internal/distinct"
 )
 
-// resource is one version of one kind, as the server handles it. Its methods take and return objects in the
-// server's own form: the internal type of a built-in kind, and an Unstructured for a custom one.
+// resource is one version of one kind, as the server handles it. Its methods work on objects in the server's own
+// form: the internal type of a built-in kind, and an Unstructured for a custom one. [resource.versioned] converts an object
+// from that form to the one that a client reads.
 type resource struct {
 	kind     schema.GroupVersionKind
 	plural   string

@@ -2,7 +2,8 @@ package kinds
 
 import "github.com/kascade/kascade/internal/manifest"
 
-// ConfigPlace says where a kind names a ConfigMap or Secret for its pods. The pods are taken to read every key.
+// ConfigPlace says where a kind names a ConfigMap or Secret for its pods. [Table.ConfigUses] takes the pods to read
+// every key, even where the place names one.
 type ConfigPlace struct {
 	Kind manifest.GroupKind
 	// Path leads from the top of the object to the name.

@@ -12,8 +12,8 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// Row describes one kind: its templates and selectors, and what its controller does. Three other tables in this package
-// describe kinds too: referencePlaces, operands and losses.
+// Row describes one kind: its templates and selectors, and what its controller does. Other facts about kinds have
+// tables of their own in this package, such as referencePlaces, operands, losses and clusterScoped.
 type Row struct {
 	Kind manifest.GroupKind
 	// Source is the upstream file, usually a CRD, against which the row of a custom kind was checked.

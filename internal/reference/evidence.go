@@ -9,7 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/placeholder"
 )
 
-// Fault describes a reference whose target is missing, although the input shows that the target was meant to be there.
+// Fault describes a reference that the input shows to be broken. Either its target lacks the key, port or listener that it
+// names, or its target is missing and the input has an object that was probably meant.
 type Fault struct {
 	// Problem is a clause such as `ConfigMap settings has no key "mode"`, and Remedy an instruction.
 	Problem, Remedy string
@@ -31,8 +32,8 @@ func OneUnit[S any]() Neighbours[S] {
 	return Neighbours[S]{May: all, Must: all, Beside: all}
 }
 
-// Check returns the fault of a reference. It returns nil if the target exists, or if the target may well be defined outside
-// the input.
+// Check returns the fault of a reference. It returns nil if the object or the part that the reference names exists, or may
+// well be defined outside the input.
 func (g *Graph[S]) Check(link Link[S], near Neighbours[S]) *Fault {
 	if placeholder.IsInName(link.Target.Name) || placeholder.IsInName(link.Target.Namespace) || placeholder.IsInName(link.Part.Name) {
 		return nil

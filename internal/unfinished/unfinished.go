@@ -1,6 +1,6 @@
 // Package unfinished tells which faults of a manifest may be gone by the time that a cluster gets it. The manifest may be
-// only a fragment of its object, such as a patch, or may hold placeholders such as ${APP}. lint and plan do not report such
-// faults as errors.
+// only a fragment of its object, such as a patch, or may hold placeholders such as ${APP}. It may also clash only with a file
+// in another folder, which may go to another cluster. lint and plan do not report such faults as errors.
 package unfinished
 
 import (

@@ -20,7 +20,7 @@ var (
 )
 
 func parseStandIn(entries string) *manifest.Node {
-	root, _ := manifest.ParseJSON(`{"metadata": {"name": "a"}, ` + entries + "}") // The texts are constants, which the tests parse.
+	root, _ := manifest.ParseJSON(`{"metadata": {"name": "a"}, ` + entries + "}") // The texts are constants, and are valid JSON.
 	return root
 }
 
