@@ -68,8 +68,8 @@ func (c *claimants) add(next *claim) (clash *manifest.Object) {
 	return clash
 }
 
-// sameWork reports whether two specs differ at most in their scope, as when a package and its
-// subpackage both run the default pipeline.
+// sameWork reports whether two specs differ at most in the settings of [Mutation], such as select. That is so when a
+// package and its subpackage both run the default pipeline.
 func sameWork(a, b Config) bool {
 	return reflect.TypeOf(a) == reflect.TypeOf(b) && sameSettings(reflect.ValueOf(a).Elem(), reflect.ValueOf(b).Elem())
 }

@@ -30,8 +30,8 @@ func (v *View) Append(parent krm.Parent, shown manifest.Field, item *manifest.No
 	v.run.Append(parent, list, item)
 }
 
-// listKeys maps each list of a pod spec to the field that identifies its items. If two items have the same key,
-// Kubernetes either refuses the object or lets the later item win.
+// listKeys holds the lists in a pod spec whose items are identified by one field, and gives that field. If two items
+// have the same key, Kubernetes either refuses the object or lets the later item win.
 var listKeys = map[string]string{
 	"containers": "name", "initContainers": "name", "env": "name", "volumes": "name", "volumeMounts": "mountPath",
 	"volumeDevices": "devicePath", "imagePullSecrets": "name", "resourceClaims": "name", "schedulingGates": "name",

@@ -100,7 +100,7 @@ func Apply(t testing.TB, function *sdk.Function, config, input string) (output s
 }
 
 // Schema checks that a file holds the JSON Schema of the function's config, which editors can use. The comments on the
-// spec's fields become the schema's descriptions. A field whose json tag has no omitempty is required.
+// spec's fields become the schema's descriptions. A field is required unless its json tag has omitempty or omitzero.
 func Schema(t *testing.T, function *sdk.Function, path string) {
 	t.Helper()
 	text, err := new(schema.Generator).Of(function)
