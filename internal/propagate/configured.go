@@ -106,10 +106,13 @@ func (c *configured) parentNamedBy(child *manifest.Object) (name string) {
 		return ""
 	}
 	c.run.Survey(child, func() { name = c.run.Original(child.Get("metadata", "labels", key)).Text() })
-	if key == kinds.ClusterNameLabel {
-		return cmp.Or(child.Node().Get("spec", "clusterName").Text(), name)
+	// Cluster API copies spec.clusterName to its label only in the cluster, so a manifest may have just the field. If
+	// the two differ, the field counts, unless the config asks for the label.
+	path := kinds.ClusterNamePath(child.GroupKind())
+	if key != kinds.ClusterNameLabel || path == "" || c.From.ChildLabel != "" && name != "" {
+		return name
 	}
-	return name
+	return cmp.Or(child.Node().At(path).Text(), name)
 }
 
 func (c *configured) familyOf(child *manifest.Object, namespace string) *family {
