@@ -72,6 +72,14 @@ func (s Selector) Requirements() []Requirement {
 	return requirements
 }
 
+// RequirementsOf returns the conditions of a node that holds a [LabelSelector]. Anything other than a map has none.
+func RequirementsOf(selector *manifest.Node) []Requirement {
+	if selector.Kind() != manifest.Map {
+		return nil
+	}
+	return Selector{Field: manifest.NewObject(selector, "").Root()}.Requirements()
+}
+
 // Matches reports whether a label map meets the requirement.
 func (r Requirement) Matches(labels *manifest.Node) bool { return r.Accepts(labels.Get(r.Key)) }
 

@@ -15,12 +15,8 @@ type term struct {
 	values   []string
 }
 
-func requirementsOf(selector *manifest.Node) []kinds.Requirement {
-	return kinds.Selector{Field: manifest.NewObject(selector, "").Root()}.Requirements()
-}
-
 func termsOf(selector *manifest.Node) (terms []term) {
-	for _, r := range requirementsOf(selector) {
+	for _, r := range kinds.RequirementsOf(selector) {
 		terms = append(terms, term{r.Key, r.Operator, r.Texts()})
 	}
 	return terms
@@ -54,7 +50,7 @@ func coversSelector(wide, narrow *manifest.Node) bool {
 
 func selectorText(selector *manifest.Node) string {
 	var parts []string
-	for _, r := range requirementsOf(selector) {
+	for _, r := range kinds.RequirementsOf(selector) {
 		parts = append(parts, r.String())
 	}
 	slices.Sort(parts)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/source/argocd/api"
 	"github.com/kascade/kascade/internal/source/deploy"
@@ -29,7 +30,7 @@ func inCluster() cluster {
 // is written beside the clusters key and which the caller applies to the rows. It is read here only to find names for
 // stand-ins.
 func (e *expansion) clusters(body, filter *manifest.Node, in place) (rows []row, err error) {
-	requirements := requirementsOf(body.Get("selector"))
+	requirements := kinds.RequirementsOf(body.Get("selector"))
 	var selected []cluster
 	for _, known := range e.known() {
 		c := cluster{Cluster: known}

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kascade/kascade/internal/diag"
+	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 )
 
@@ -65,7 +66,7 @@ func (e *expansion) rows(generator *manifest.Node, in place) (rows []row, err er
 	if err == nil {
 		err = e.count(len(rows))
 	}
-	if requirements := requirementsOf(generator.Get("selector")); len(requirements) > 0 {
+	if requirements := kinds.RequirementsOf(generator.Get("selector")); len(requirements) > 0 {
 		rows = slices.DeleteFunc(rows, func(r row) bool { return !meets(flatten(r.params), requirements) })
 	}
 	return rows, err

@@ -94,13 +94,6 @@ func asParams(value any) params {
 	return nested
 }
 
-func requirementsOf(selector *manifest.Node) []kinds.Requirement {
-	if selector.Kind() != manifest.Map {
-		return nil
-	}
-	return kinds.Selector{Field: manifest.NewObject(selector, "").Root(), Form: kinds.LabelSelector}.Requirements()
-}
-
 func meets(labels map[string]string, requirements []kinds.Requirement) bool {
 	var entries []manifest.Entry
 	for key, value := range labels {

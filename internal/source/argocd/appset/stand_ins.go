@@ -151,7 +151,7 @@ func (e *expansion) addStandIns(selected []cluster, requirements []kinds.Require
 // namedByFilter returns a stand-in for each cluster name that the selector on a generator's rows asks for. If the selector
 // asks for no name, it returns a single nameless stand-in.
 func namedByFilter(filter *manifest.Node) (clusters []cluster) {
-	for _, requirement := range requirementsOf(filter) {
+	for _, requirement := range kinds.RequirementsOf(filter) {
 		if requirement.Operator == kinds.In && (requirement.Key == "name" || requirement.Key == "nameNormalized") {
 			for _, value := range requirement.Values {
 				c := cluster{basis: "a selector names it"}
