@@ -18,6 +18,7 @@ type loss struct {
 const (
 	claimsGo   = "its operator deletes its claims with it"
 	databaseGo = "the database is dropped with it"
+	rookGroup  = "ceph.rook.io"
 )
 
 var losses = map[manifest.GroupKind]loss{
@@ -54,6 +55,13 @@ var losses = map[manifest.GroupKind]loss{
 	kind(strimziGroup, "KafkaNodePool"):                          {claimsGo, func(k *manifest.Node) bool { return hasDeleteClaim(k.Get("spec", "storage")) }},
 	kind(strimziGroup, "KafkaTopic"):                             {"the topic is deleted with it, and its messages", lacksMark("strimzi.io/managed", "false")},
 	bucketClaim:                                                  {what: "the bucket is deleted with its claim, unless its reclaim policy is Retain"},
+
+	kind(rookGroup, "CephCluster"): {
+		"the Ceph cluster is destroyed, and its disks are wiped if its cleanupPolicy is confirmed", fieldIsNot("spec.external.enable", "true"),
+	},
+	kind(rookGroup, "CephBlockPool"):   {what: "the pool is deleted with it, though Rook waits until the pool is empty unless it is forced"},
+	kind(rookGroup, "CephFilesystem"):  {"the file system and its pools are deleted with it, as preserveFilesystemOnDelete is not set", deletesCephFilesystem},
+	kind(rookGroup, "CephObjectStore"): {"the store's pools are deleted with it, as preservePoolsOnDelete is not set", deletesCephStore},
 }
 
 // cloudStores are the kinds that stand for a cloud's database, bucket or disk, by the ending of their API group.
@@ -133,6 +141,19 @@ func hasClaimFinalizer(cluster *manifest.Node) bool {
 
 func hasDeleteClaim(storage *manifest.Node) bool {
 	return storage.Get("deleteClaim").IsTrue() || anyItem(storage.Get("volumes"), hasDeleteClaim)
+}
+
+// deletesCephFilesystem follows Rook, which keeps the file system if either preserve field is set, or if it names no data pool.
+func deletesCephFilesystem(filesystem *manifest.Node) bool {
+	spec := filesystem.Get("spec")
+	return spec.Get("dataPools").Len() > 0 && !spec.Get("preserveFilesystemOnDelete").IsTrue() && !spec.Get("preservePoolsOnDelete").IsTrue()
+}
+
+// deletesCephStore follows Rook, which deletes only the pools that a store defines itself, and never those of a zone.
+func deletesCephStore(store *manifest.Node) bool {
+	spec := store.Get("spec")
+	hasOwnPools := spec.Get("dataPool").Len()+spec.Get("metadataPool").Len() > 0 && spec.Get("zone", "name").Text() == ""
+	return hasOwnPools && !spec.Get("preservePoolsOnDelete").IsTrue()
 }
 
 func crossplaneDeletes(resource *manifest.Node) bool {

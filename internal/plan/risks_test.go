@@ -19,6 +19,7 @@ func TestDataLoss(t *testing.T) {
 		lost, kept = "delete a [data-loss]", "delete a"
 		templates  = "volumeClaimTemplates: [{spec: {storageClassName: fast}}], persistentVolumeClaimRetentionPolicy: "
 		bucket     = "s3.aws.upbound.io/v1beta1 Bucket"
+		ceph       = "ceph.rook.io/v1 Ceph"
 	)
 	checkScenes(t, withRisks, map[string]scene{
 		"a claim":                    {[]string{gone(claim, "a", "")}, lost, "back the data up"},
@@ -47,6 +48,16 @@ func TestDataLoss(t *testing.T) {
 		"Kafka's disks":             {[]string{gone("kafka.strimzi.io/v1 KafkaNodePool", "a", "storage: {volumes: [{deleteClaim: true}]}")}, lost, ""},
 		"Kafka keeps its disks":     {[]string{gone("kafka.strimzi.io/v1 KafkaNodePool", "a", "storage: {volumes: [{}]}")}, kept, ""},
 		"Percona's finalizer":       {[]string{gone("pxc.percona.com/v1 PerconaXtraDBCluster", "a, finalizers: [percona.com/delete-pxc-pvc]", "")}, lost, ""},
+		"a Ceph cluster":            {[]string{gone(ceph+"Cluster", "a", "")}, lost, "cleanupPolicy"},
+		"an external Ceph cluster":  {[]string{gone(ceph+"Cluster", "a", "external: {enable: true}")}, kept, ""},
+		"a Ceph pool":               {[]string{gone(ceph+"BlockPool", "a", "")}, lost, ""},
+		"a Ceph file system":        {[]string{gone(ceph+"Filesystem", "a", "dataPools: [{}]")}, lost, ""},
+		"a preserved file system":   {[]string{gone(ceph+"Filesystem", "a", "dataPools: [{}], preserveFilesystemOnDelete: true")}, kept, ""},
+		"its pools are preserved":   {[]string{gone(ceph+"Filesystem", "a", "dataPools: [{}], preservePoolsOnDelete: true")}, kept, ""},
+		"a Ceph object store":       {[]string{gone(ceph+"ObjectStore", "a", "dataPool: {replicated: {size: 3}}")}, lost, ""},
+		"a preserved store":         {[]string{gone(ceph+"ObjectStore", "a", "dataPool: {replicated: {size: 3}}, preservePoolsOnDelete: true")}, kept, ""},
+		"a store in shared pools":   {[]string{gone(ceph+"ObjectStore", "a", "sharedPools: {dataPoolName: b}")}, kept, ""},
+		"a store in a zone":         {[]string{gone(ceph+"ObjectStore", "a", "dataPool: {replicated: {size: 3}}, zone: {name: b}")}, kept, ""},
 		"a cloud's bucket":          {[]string{gone(bucket, "a", "")}, lost, "the real Bucket"},
 		"an orphaned bucket":        {[]string{gone(bucket, "a", "deletionPolicy: Orphan")}, kept, ""},
 		"a bucket that is observed": {[]string{gone(bucket, "a", "managementPolicies: [Observe]")}, kept, ""},
