@@ -3,6 +3,9 @@ package kinds
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/kascade/kascade/internal/manifest"
 )
 
@@ -30,6 +33,14 @@ var clusterScoped = map[string][]string{
 // IsClusterScoped reports whether a built-in kind lives in no namespace.
 func IsClusterScoped(gk manifest.GroupKind) bool {
 	return slices.Contains(clusterScoped[gk.Group], gk.Kind)
+}
+
+// IsClusterScopedResource is like [IsClusterScoped], for the name that RBAC rules use, such as "nodes".
+func IsClusterScopedResource(group, resource string) bool {
+	return slices.ContainsFunc(clusterScoped[group], func(kind string) bool {
+		plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: kind})
+		return plural.Resource == resource
+	})
 }
 
 // Resolve returns the identity that an object has once it is applied with a default namespace.

@@ -253,7 +253,11 @@ func weighRole(c *change.Change, isBound bool) {
 	} else if isBound || before == nil {
 		return
 	}
-	if gained := rightsIn(after).beyond(held); !gained.isEmpty() {
+	given := rightsIn(after)
+	if c.ID.GroupKind == kinds.NamespacedRole {
+		given = given.inNamespace()
+	}
+	if gained := given.beyond(held); !gained.isEmpty() {
 		c.Raise(effect.Harm{Risk: effect.Privilege, Cause: "it grants " + holders + ": " + gained.String(), Remedy: narrowRules, Sweeping: gained.allowEverything()})
 	}
 }

@@ -75,9 +75,30 @@ func (r rights) with(other rights) rights {
 	return rights{slices.Concat(r.rules, other.rules), slices.Concat(r.unread, other.unread)}
 }
 
-// inNamespace returns the rights without the rules for non-resource URLs, which a RoleBinding cannot grant.
+// inNamespace returns the rights that a RoleBinding can grant. It leaves out non-resource URLs, and the built-in resources
+// that live in no namespace.
 func (r rights) inNamespace() rights {
-	return rights{slices.DeleteFunc(slices.Clone(r.rules), func(rule rbacv1.PolicyRule) bool { return len(rule.NonResourceURLs) > 0 }), r.unread}
+	kept := rights{unread: r.unread}
+	for _, rule := range r.rules {
+		for _, group := range rule.APIGroups {
+			part := rbacv1.PolicyRule{Verbs: rule.Verbs, APIGroups: []string{group}, ResourceNames: rule.ResourceNames}
+			part.Resources = slices.DeleteFunc(slices.Clone(rule.Resources), func(resource string) bool {
+				return needsClusterBinding(group, resource, rule.Verbs)
+			})
+			if len(part.Resources) > 0 {
+				kept.rules = append(kept.rules, part)
+			}
+		}
+	}
+	return kept
+}
+
+// needsClusterBinding reports whether only a ClusterRoleBinding can grant the verbs on a resource. The API server checks two
+// requests for cluster-scoped objects within a namespace: one for that Namespace itself, and one to bind a ClusterRole there.
+func needsClusterBinding(group, resource string, verbs []string) bool {
+	name, _, _ := strings.Cut(resource, "/")
+	binds := name == "clusterroles" && (slices.Contains(verbs, "bind") || slices.Contains(verbs, rbacv1.VerbAll))
+	return kinds.IsClusterScopedResource(group, name) && name != "namespaces" && !binds
 }
 
 // beyond returns the part of the rights that held does not cover.
