@@ -78,8 +78,18 @@ func (s *search) isOurKptfile(path string) bool {
 		return argosource.MentionsKascade(text)
 	}
 	return slices.ContainsFunc(slices.Concat(file.Mutators, file.Validators), func(f kpt.Function) bool {
-		return s.isOurs(step.Declaration{Image: f.Image, Exec: f.Exec}) ||
-			f.ConfigPath != "" && s.hasOurConfig(s.read(filepath.Join(filepath.Dir(path), f.ConfigPath)))
+		// The runner needs the config to tell a third party's image from a misspelt one of ours.
+		d := step.Declaration{Image: f.Image, Exec: f.Exec, Config: f.ConfigMap}
+		if f.ConfigPath != "" {
+			config := s.read(filepath.Join(filepath.Dir(path), f.ConfigPath))
+			if s.hasOurConfig(config) {
+				return true
+			}
+			if parsed, err := manifest.ParseDocuments("", config); err == nil && len(parsed) > 0 {
+				d.Config = parsed[0]
+			}
+		}
+		return s.isOurs(d)
 	})
 }
 
