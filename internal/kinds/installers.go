@@ -29,6 +29,23 @@ func (i *Installer) NamespaceOf(object *manifest.Object, own string) string {
 	}
 }
 
+// InstallsNothing reports whether an installer's manifest alone shows that it deploys nothing. That is so for an
+// ApplicationSet whose generators all rest on empty lists.
+func InstallsNothing(object *manifest.Object) bool {
+	generators := object.Node().Get("spec", "generators")
+	return object.GroupKind() == ArgoApplicationSet && generators.Kind() == manifest.List && !anyItem(generators, mayGiveRows)
+}
+
+func mayGiveRows(generator *manifest.Node) bool {
+	if list := generator.Get("list"); list != nil {
+		return list.Get("elements").Len() > 0 || list.Get("elementsYaml").Text() != ""
+	}
+	for _, base := range generator.Get("merge", "generators").Items() {
+		return mayGiveRows(base) // A merge has the rows of its first generator, and the others only add to those.
+	}
+	return !anyItem(generator.Get("matrix", "generators"), func(factor *manifest.Node) bool { return !mayGiveRows(factor) })
+}
+
 const (
 	byValues  = "set them in the chart's values"
 	bySidecar = "run this step on its source, with the Argo CD sidecar or a kustomize plugin"

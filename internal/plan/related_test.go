@@ -1,6 +1,11 @@
 package plan_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
 
 func TestARolloutRunsThePodsOfItsWorkload(t *testing.T) {
 	web := func(spec string) string { return object(deployment, "web", "spec: {"+spec+newPods+"}") }
@@ -15,7 +20,9 @@ func TestARolloutRunsThePodsOfItsWorkload(t *testing.T) {
 		"scaled down by it": {[]string{web("replicas: 2, "), rollout("replicas: 5, ", "name: web, scaleDown: onsuccess")}, "web restart 5", ""},
 		"no count":          {[]string{web("replicas: 0, "), rollout("", "name: web")}, "web restart", ""},
 		"Rollout paused":    {[]string{web("replicas: 0, "), rollout("replicas: 5, paused: true, ", "name: web")}, "web restart 0", "canary is paused"},
-		"another workload":  {[]string{web("replicas: 0, "), rollout("replicas: 5, ", "name: api")}, "web restart 0", ""},
+		"one of two paused": {[]string{web("paused: true, "), five, strings.Replace(rollout("paused: true, ", "name: web"), "canary", "held", 1)},
+			"web restart 5", "held is paused"},
+		"another workload": {[]string{web("replicas: 0, "), rollout("replicas: 5, ", "name: api")}, "web restart 0", ""},
 	})
 }
 
@@ -82,4 +89,20 @@ func TestMachinesFollowTheirPoolsConfig(t *testing.T) {
 		"rolling anyway": {[]string{config("k", "config"), pool("p", "replicas: 2, release: {image: <a|b>}")}, "p replace-machines 2, k update", "NodePool p"},
 		"an unread key":  {[]string{config("k", "readme"), pool("p", "replicas: 2")}, "k update", ""},
 	})
+}
+
+func TestAnApplicationSetWithNoRowsInstallsNothing(t *testing.T) {
+	const empty, clusters = "{list: {elements: []}}", "{clusters: {}}"
+	for generators, isUnknown := range map[string]bool{
+		empty: false,
+		"{matrix: {generators: [" + clusters + ", " + empty + "]}}": false,
+		"{merge: {generators: [" + empty + ", " + clusters + "]}}":  false,
+		"{merge: {generators: [" + clusters + ", " + empty + "]}}":  true,
+		empty + ", " + clusters:                            true,
+		"{list: {elements: [], elementsYaml: '[{a: b}]'}}": true,
+		"{list: {elements: [<{a: b}|>]}}":                  true,
+	} {
+		p := planOf(t, object("argoproj.io/v1alpha1 ApplicationSet", "set", "spec: {generators: ["+generators+"], template: {spec: {project: <a|b>}}}"))
+		assert.Equal(t, isUnknown, len(p.Unknown) > 0, generators)
+	}
 }

@@ -5,10 +5,12 @@ import (
 	"slices"
 
 	"github.com/kascade/kascade/internal/distinct"
+	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/plan/change"
 	"github.com/kascade/kascade/internal/plan/effect"
 	"github.com/kascade/kascade/internal/plan/fields"
+	"github.com/kascade/kascade/internal/plan/match"
 )
 
 // Unknown is a change whose consequences could not be worked out.
@@ -38,7 +40,7 @@ func findUnknown(unbuilt []Unknown, a *change.Set) []Unknown {
 		switch {
 		case c.Doubt != "" && c.Effect != effect.Rejected:
 			all = append(all, unfollowed(c, c.Doubt))
-		case followed[c.Pair] || listed[c.ID] || !reachesItsController(c):
+		case followed[c.Pair] || listed[c.ID] || !reachesItsController(c) || installsNothing(c.Pair):
 		case a.Kinds.Of(c.ID.GroupKind).Installs != nil:
 			all = append(all, unfollowed(c, "kascade does not know what this "+c.ID.Kind+" installs; render that with its own tool, and plan the output"))
 		case c.ControllerUnknown:
@@ -55,6 +57,11 @@ func findUnknown(unbuilt []Unknown, a *change.Set) []Unknown {
 // not, and nor does a change that is never applied.
 func reachesItsController(c *change.Change) bool {
 	return !c.Orphaned && !c.Unapplied && (c.Effect != effect.Update || len(specChanges(c)) > 0)
+}
+
+// installsNothing reports whether an object is known to deploy nothing on each side that has it.
+func installsNothing(p *match.Pair) bool {
+	return kinds.InstallsNothing(p.Latest().Object) && (p.Earlier() == nil || kinds.InstallsNothing(p.Earlier()))
 }
 
 func specChanges(c *change.Change) []fields.Change {

@@ -43,9 +43,11 @@ func PodChanges(e *change.Edit) (changed []fields.Change, metadataOnly bool) {
 
 // Assess gives an edit the effect restart if its pods, or those of a Rollout that uses its template, are replaced.
 func Assess(e *change.Edit, rollouts Rollouts) {
+	earlier := len(e.Notes)
 	assessTemplates(e)
+	onOwnPods := slices.Clone(e.Notes[earlier:])
 	assessRestartRules(e)
-	assessRollouts(e, rollouts[e.Pair])
+	assessRollouts(e, rollouts[e.Pair], onOwnPods)
 }
 
 func assessTemplates(e *change.Edit) {

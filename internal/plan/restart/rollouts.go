@@ -31,8 +31,9 @@ func FindRollouts(set *change.Set) Rollouts {
 }
 
 // assessRollouts handles an edit to a pod template that Argo Rollouts use through workloadRef. It gives the edit the
-// effect restart, and adds the Rollouts' replicas to the count of pods that restart.
-func assessRollouts(e *change.Edit, rollouts []*match.Pair) {
+// effect restart, and adds the Rollouts' replicas to the count of pods that restart. onOwnPods are the edit's notes on
+// what the template does to the workload's own pods.
+func assessRollouts(e *change.Edit, rollouts []*match.Pair, onOwnPods []string) {
 	changed := fields.Under(e.Sent, "spec.template", "template")
 	if len(changed) == 0 {
 		return
@@ -59,7 +60,8 @@ func assessRollouts(e *change.Edit, rollouts []*match.Pair) {
 		pods = append(pods, e.Pods)
 	}
 	if e.Effect != effect.Restart {
-		e.Notes = nil // The notes so far say that nothing restarts.
+		// Those notes say that nothing restarts, which is no longer true.
+		e.Notes = slices.DeleteFunc(e.Notes, func(note string) bool { return slices.Contains(onOwnPods, note) })
 	}
 	e.Decide(effect.Restart, changed)
 	e.Pods = rolling.Total(pods)
