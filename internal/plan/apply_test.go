@@ -112,7 +112,9 @@ var appliedEdits = map[string]applied{
 	"a patch gains a container": {text: annotated(deployment, "a", "kustomize.toolkit.fluxcd.io/ssa: Merge",
 		"template: {spec: {containers: [{name: a}<|, {name: b, volumeMounts: [{name: v}]}>]}}"), want: "restart Deployment"},
 
-	"a transition rule":        {text: doorCRD(onlyGrows) + door("size: <2|1>"), want: "rejected Door", remark: "it only grows"},
+	"a transition rule": {text: doorCRD(onlyGrows) + door("size: <2|1>"), want: "rejected Door", remark: "it only grows"},
+	"an immutable field": {text: doorCRD("size: {type: integer, x-kubernetes-validations: [{rule: oldSelf == self}]}") + door("size: <1|2>"),
+		want: "rejected Door", remark: "makes the field immutable"},
 	"the rule is met":          {text: doorCRD(onlyGrows) + door("size: <1|2>"), want: "update Door"},
 	"a CRD's default":          {text: doorCRD("size: {type: integer, default: 1}") + door("<|size: 1>")},
 	"a new limit is ratcheted": {text: doorCRD("size: {type: integer<|, maximum: 1>}, a: {type: string}") + door("size: 2, a: <a|b>"), want: "update CustomResourceDefinition, update Door"},

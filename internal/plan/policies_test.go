@@ -72,6 +72,34 @@ func TestANamespaceTakesWhatIsNotPruned(t *testing.T) {
 	expectPlan(t, tree(unit), tree(owned("a", flux)), []string{"delete shop [data-loss]", deleted}, "with its namespace")
 }
 
+func TestANamespaceTakesWhatStaysInGit(t *testing.T) {
+	namespace := parsed("v1 Namespace", "shop", "", "")
+	platform := func(objects ...*manifest.Object) plan.Unit { return on("east", owned("platform", flux, objects...)) }
+	shop := func(cluster string, objects ...*manifest.Object) plan.Unit {
+		unit := on(cluster, owned("shop", flux, append(objects, disk(""))...))
+		unit.Namespace = "shop"
+		return unit
+	}
+	const lostDisk = "delete disk on east [data-loss]"
+	p := expectPlan(t, tree(platform(namespace), shop("east", web("a"))), tree(platform(), shop("east", web("a"))),
+		[]string{"delete shop on east [data-loss outage]", lostDisk, "delete web on east"}, "it stays in Git, but is deleted with its namespace")
+	assert.Equal(t, 2, p.Unchanged, "only the two Kustomizations are unchanged")
+	expectPlan(t, tree(platform(namespace), shop("east", web("a"))), tree(platform(), shop("east", web("b"))),
+		[]string{"delete shop on east [data-loss outage]", lostDisk, "restart web on east"})
+	expectPlan(t, tree(platform(namespace), shop("west")), tree(platform(), shop("west")), []string{"delete shop on east [data-loss]"})
+}
+
+func TestANewOwnerSaysWhatItTakesOver(t *testing.T) {
+	folder := plan.Unit{Name: "apps", Objects: []*manifest.Object{disk(""), web("a")}}
+	expectPlan(t, tree(folder), tree(owned("root", argoCD, disk(""), web("a"))), []string{"create root"}, "it now deploys 2 objects from elsewhere in Git")
+}
+
+func TestANamesakeOnAnotherClusterIsNoRename(t *testing.T) {
+	side := func(cluster string) plan.Side { return tree(on(cluster, owned("a", flux, disk("")))) }
+	p := expectPlan(t, side("east"), side("west"), []string{"update disk on east orphaned", "create disk on west"})
+	assert.NotContains(t, remarksOf(p), "gives way")
+}
+
 func TestACascadeNeedsTheOwnerToBeDeleted(t *testing.T) {
 	child := owned("child", helm, disk(""))
 	child.Parent = "parent"

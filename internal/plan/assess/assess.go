@@ -46,6 +46,7 @@ func Changes(index *match.Index, table kinds.Table) (*change.Set, *consumers.Con
 	a.findRisks()
 	set.Sort()
 	a.deployers.NoteOwners()
+	a.deployers.NoteAdoptions()
 	moves.NoteGuesses(set)
 	moves.NoteDuplicates(set)
 	config := consumers.Find(set)
@@ -53,9 +54,11 @@ func Changes(index *match.Index, table kinds.Table) (*change.Set, *consumers.Con
 	restart.AssessControlPlanes(set)
 	config.Reload()
 	set.Sort() // The calls above may have made an effect graver, which changes the order.
-	config.NoteStalePods(outage.Find(set, a.rollouts, a.deployers.PassOver))
+	surroundings := outage.Find(set, a.rollouts, a.deployers.PassOver)
+	config.NoteStalePods(surroundings)
 	a.deployers.NoteWaiting()
 	a.deployers.SettleRivals()
+	a.deployers.Evict(surroundings.Evicted)
 	return set, config
 }
 

@@ -77,6 +77,20 @@ func (x *Deployers) NoteOwners() {
 	}
 }
 
+// NoteAdoptions adds a note to each owner or ApplicationSet that starts to deploy objects which no owner deployed before.
+// The plan takes those objects to be in the cluster already, so it would otherwise show nothing of them.
+func (x *Deployers) NoteAdoptions() {
+	adopted := map[*change.Change]int{}
+	for _, p := range x.Pairs {
+		if d := x.DeploymentOf(p.After.In); p.Stays() && p.Before.In.Owner == nil && d != nil && d.Before == nil && x.IsCarriedOut(d.Source) {
+			adopted[x.ChangeOf(d.Source)]++
+		}
+	}
+	for c, count := range adopted {
+		c.Note("it now deploys " + phrase.Count(count, "object") + " from elsewhere in Git, and creates any that the cluster lacks")
+	}
+}
+
 // stopsApplying reports whether the change breaks the build of a unit whose owner stays and is not suspended.
 func stopsApplying(d *match.Deployment) bool {
 	return d.After != nil && d.After.Breaks && !d.After.SyncPolicy().Suspended && d.FormerSource != nil && d.FormerSource.Stays()

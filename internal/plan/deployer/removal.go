@@ -149,10 +149,27 @@ func (x *Deployers) DeleteWithNamespaces() {
 		}
 		if namespace.Pair.Before.GoesWith(c.Pair.Before) {
 			c.Effect, c.Orphaned, c.Notes = effect.Delete, false, []string{"it is not pruned, but is deleted with its namespace"}
-			x.losses.Destroy(c, c.Pair.Before, "to keep it, keep its Namespace")
+			x.losses.Destroy(c, c.Pair.Before, keepNamespace)
 		}
 	}
 }
+
+// Evict reports the objects that stay in Git and are deleted with their Namespace. An edited object keeps the effect of its
+// edit. Call Evict after the other judges, since they take a deleted object to have left Git.
+func (x *Deployers) Evict(evicted []*match.Pair) {
+	for _, p := range evicted {
+		isUnchanged := x.ChangeOf(p) == nil
+		c := x.ChangeFor(p)
+		if isUnchanged {
+			c.Effect = effect.Delete
+		}
+		c.Note("it stays in Git, but is deleted with its namespace")
+		x.losses.Destroy(c, p.Before, keepNamespace)
+	}
+	x.Sort()
+}
+
+const keepNamespace = "to keep it, keep its Namespace"
 
 // howToKeep returns the advice on how to keep an object that is pruned, or is deleted with its owner.
 func howToKeep(tool syncpolicy.Tool, withOwner bool) string {

@@ -191,6 +191,9 @@ func (s *Surroundings) checkLostNamespace(c *change.Change) {
 		return
 	}
 	for _, m := range s.after().In(c.ID.Name) {
+		if m.Site.Stays() && c.Pair.Before.GoesWith(m.Site.Before) && s.areTogether(c.Pair, m.Site) {
+			s.Evicted = append(s.Evicted, m.Site)
+		}
 		runs := s.Kinds.IsWorkload(m.ID.GroupKind) || s.Kinds.Of(m.ID.GroupKind).Installs != nil
 		if runs && m.Site.After.Object != nil && s.areTogether(c.Pair, m.Site) {
 			c.Raise(effect.Harm{

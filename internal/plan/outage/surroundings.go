@@ -39,6 +39,8 @@ type Surroundings struct {
 	created    map[arrival]bool
 	// stalled are the workloads whose new pods cannot start.
 	stalled map[*match.Pair]bool
+	// Evicted are the objects that stay in Git, although their Namespace is deleted from their cluster.
+	Evicted []*match.Pair
 }
 
 // Find adds the risk outage to each change that stops a workload or a Service, judged by the objects around it.

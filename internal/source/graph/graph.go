@@ -155,7 +155,7 @@ func (g *Graph) Nodes(others ...*Graph) (nodes []*Node) {
 		return g.claims.holds(path, n) || !slices.Contains(g.roots, n) && slices.ContainsFunc(others, func(other *Graph) bool {
 			// If a plain manifest cannot be read in this graph, its deployers are not found here, so only the other graph claims the
 			// file. The file stays in its candidate, so that its error is reported.
-			return other.claims.holds(path, n) && !other.IsRoot(n.Key) && !g.hasFaultIn(n, path)
+			return other.claims.holds(path, n) && !other.hasRootWith(n.Key, path) && !g.hasFaultIn(n, path)
 		})
 	}
 	isDeployed := len(g.claims) > 0 || slices.ContainsFunc(others, func(other *Graph) bool { return len(other.claims) > 0 })
@@ -190,6 +190,15 @@ func (g *Graph) Displaced() map[string]bool {
 // IsRoot reports whether the candidate with this key is an entry point.
 func (g *Graph) IsRoot(key string) bool {
 	return slices.ContainsFunc(g.roots, func(n *Node) bool { return n.Key == key })
+}
+
+// hasRootWith reports whether the candidate with this key is an entry point that has the file at path. For plain manifests
+// the key is not enough. When a folder gains its first deployer, [Graph.splitPlain] keeps its key and takes away its subfolders.
+func (g *Graph) hasRootWith(key, path string) bool {
+	isAtPath := func(file source.File) bool { return g.fromTop(file.Resolved) == path }
+	return slices.ContainsFunc(g.roots, func(n *Node) bool {
+		return n.Key == key && (n.Kind != source.Plain || slices.ContainsFunc(n.files, isAtPath))
+	})
 }
 
 // DeploysItself reports whether the root with this key is built by a deployer that it holds.
