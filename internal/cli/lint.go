@@ -18,6 +18,7 @@ import (
 	"github.com/kascade/kascade/internal/phrase"
 	"github.com/kascade/kascade/internal/project"
 	"github.com/kascade/kascade/internal/report"
+	"github.com/kascade/kascade/internal/report/messages"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/git"
 	"github.com/kascade/kascade/internal/terminal"
@@ -98,10 +99,10 @@ func (f *lintFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	summary := report.Summary{Style: terminal.StyleOf(stderr), Verbose: f.verbose}
+	printer := messages.Printer{Style: terminal.StyleOf(stderr), Verbose: f.verbose}
 	// Input with no objects usually means a wrong path. It must not give exit code 0 or a report with no findings.
 	if outcome.IsEmpty() {
-		summary.WriteNotes(stderr, outcome.Notes)
+		printer.WriteNotes(stderr, outcome.Notes)
 		return errors.New("the input holds no Kubernetes objects to check; name a folder or file of manifests")
 	}
 	dir, _ := os.Getwd() // If this fails, the report keeps absolute paths as they are.
@@ -111,7 +112,7 @@ func (f *lintFlags) run(cmd *cobra.Command, paths []string) error {
 	if err := findings.Write(stdout, f.format); err != nil {
 		return err
 	}
-	summary.WriteNotes(stderr, outcome.Notes)
+	printer.WriteNotes(stderr, outcome.Notes)
 	findings.WriteTotal(stderr, outcome.Objects)
 	if outcome.Known > 0 {
 		fmt.Fprintf(stderr, "left out: %s that %s has too\n", phrase.Count(outcome.Known, "finding"), terminal.Escape(f.base))

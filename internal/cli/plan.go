@@ -14,6 +14,7 @@ import (
 	"github.com/kascade/kascade/internal/plan/gate"
 	"github.com/kascade/kascade/internal/plan/sides"
 	"github.com/kascade/kascade/internal/report"
+	"github.com/kascade/kascade/internal/report/messages"
 	"github.com/kascade/kascade/internal/terminal"
 )
 
@@ -128,7 +129,7 @@ func (f *planFlags) run(cmd *cobra.Command, paths []string) error {
 	result := plan.Compare(input.Before, input.After, options.Namespace)
 	progress.Stop()
 
-	report.Summary{Style: terminal.StyleOf(stderr), Verbose: f.verbose}.WriteNotes(stderr, input.Notes)
+	messages.Printer{Style: terminal.StyleOf(stderr), Verbose: f.verbose}.WriteNotes(stderr, input.Notes)
 	out := report.Plan{Plan: result, Verdict: gates.Judge(result), Skipped: input.Notes, Style: terminal.StyleOf(stdout), Verbose: f.verbose}
 	if err := out.Write(stdout, f.format); err != nil {
 		return err

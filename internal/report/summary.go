@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/phrase"
@@ -16,8 +15,7 @@ import (
 	"github.com/kascade/kascade/internal/terminal"
 )
 
-// Summary tells what a render did, in a few lines however large the input is. The commands lint, plan and units use only
-// its WriteNotes.
+// Summary tells what a render did, in a few lines however large the input is.
 type Summary struct {
 	Style terminal.Style
 	// Verbose lists every note and result, and groups none.
@@ -26,16 +24,11 @@ type Summary struct {
 
 // Write writes the notes, the warnings with repeats grouped, every error, and a line for each function.
 func (s Summary) Write(w io.Writer, outcome *source.Outcome) {
-	out := bufio.NewWriter(w)
-	s.WriteNotes(out, outcome.Notes)
-	messages.Printer(s).WriteResults(out, outcome.Results)
+	out, printer := bufio.NewWriter(w), messages.Printer(s)
+	printer.WriteNotes(out, outcome.Notes)
+	printer.WriteResults(out, outcome.Results)
 	s.writeTallies(out, outcome)
 	_ = out.Flush() // w is stderr, so a failed write cannot be reported anywhere.
-}
-
-// WriteNotes writes the notes about input that was skipped, with repeats grouped.
-func (s Summary) WriteNotes(w io.Writer, notes []diag.Diagnostic) {
-	messages.Printer(s).WriteNotes(w, notes)
 }
 
 // tally is what one function did.

@@ -9,6 +9,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/phrase"
 	"github.com/kascade/kascade/internal/redact"
+	"github.com/kascade/kascade/internal/report/messages"
 	"github.com/kascade/kascade/internal/terminal"
 )
 
@@ -54,7 +55,7 @@ func unitsText(w io.Writer, u Units) error {
 		}
 	}
 	write(u.Units, "", "")
-	Summary{Style: u.Style, Verbose: u.Verbose}.WriteNotes(w, u.Skipped)
+	messages.Printer{Style: u.Style, Verbose: u.Verbose}.WriteNotes(w, u.Skipped)
 	return nil
 }
 
