@@ -23,7 +23,7 @@ type Supply struct {
 func (x *Index) SupplyOf(n *graph.Node) *Supply {
 	return x.supplies.Get(n.Work, func() *Supply {
 		built, supply := n.Build(), &Supply{}
-		for _, object := range slices.Concat(built.Objects, built.Local) {
+		for _, object := range built.All() {
 			if kinds.IsCRD(object) {
 				supply.CRDs = append(supply.CRDs, object)
 			}

@@ -28,7 +28,7 @@ const (
 func (p *chartPlugin) values() (layers []helm.Values, err error) {
 	mode, hasInline := cmp.Or(p.chart.ValuesMerge, inlineOverrides), len(p.chart.ValuesInline) > 0
 	if !slices.Contains([]string{inlineFillsIn, inlineOverrides, inlineReplaces}, mode) {
-		return nil, plainError("the Helm chart %q has the unknown valuesMerge %q; use merge, override or replace", p.chart.Name, mode)
+		return nil, diag.Errorf("the Helm chart %q has the unknown valuesMerge %q; use merge, override or replace", p.chart.Name, mode)
 	}
 	var first helm.Values
 	if !hasInline || mode != inlineReplaces {
@@ -40,7 +40,7 @@ func (p *chartPlugin) values() (layers []helm.Values, err error) {
 		merged, err := mergeInline(p.chart.ValuesInline, first.Read, mode)
 		if err != nil {
 			// kyaml's error is not shown, since it may quote a secret value.
-			return nil, plainError("kustomize cannot merge valuesInline of the Helm chart %q with its values file; "+
+			return nil, diag.Errorf("kustomize cannot merge valuesInline of the Helm chart %q with its values file; "+
 				"give each key once, and with the same type in both, and leave the file not empty, or set valuesMerge to replace", p.chart.Name)
 		}
 		first = helm.Values{Tree: merged}
@@ -67,11 +67,11 @@ func (p *chartPlugin) readValues(name string) (file *manifest.Input, err error) 
 	case isInChart && p.cached != "":
 		var fault *diag.Diagnostic
 		if file.Data, fault = (&workspace.Workspace{Confine: p.cached}).Read(workspace.Entry{Path: filepath.Join(p.cached, rest)}); fault != nil {
-			return nil, plainError("the Helm chart %q has no file %s; name one that it has in valuesFile", p.chart.Name, rest)
+			return nil, diag.Errorf("the Helm chart %q has no file %s; name one that it has in valuesFile", p.chart.Name, rest)
 		}
 		return file, nil
 	case !b.files.Has(path):
-		return nil, plainError("the values file %s of the Helm chart %q does not exist; add it, or correct the path", file.Path, p.chart.Name)
+		return nil, diag.Errorf("the values file %s of the Helm chart %q does not exist; add it, or correct the path", file.Path, p.chart.Name)
 	default:
 		if err := b.checkRestriction(file.Path, p.dir, b.files.Resolve(path)); err != nil {
 			return nil, err

@@ -41,7 +41,7 @@ func (b *build) findChart(chart types.HelmChart, folder string) (dir string, isC
 		return resolved, false, nil
 	}
 	if chart.Repo == "" {
-		return "", false, plainError("the Helm chart %q is not at %s; correct its name or helmGlobals.chartHome, or set repo", chart.Name, b.shown(folder))
+		return "", false, diag.Errorf("the Helm chart %q is not at %s; correct its name or helmGlobals.chartHome, or set repo", chart.Name, b.shown(folder))
 	}
 	dir, err = b.openChart(chartKey(chart))
 	return dir, true, err
@@ -110,7 +110,7 @@ func (p *chartPlugin) render() ([]*manifest.Object, error) {
 	b, chart := p.build, p.chart
 	switch {
 	case chart.ReleaseName != "" && chart.NameTemplate != "":
-		return nil, plainError("the Helm chart %q has both releaseName and nameTemplate, which helm refuses; remove one", chart.Name)
+		return nil, diag.Errorf("the Helm chart %q has both releaseName and nameTemplate, which helm refuses; remove one", chart.Name)
 	case strings.Contains(chart.NameTemplate, "{{"):
 		return nil, diag.UnavailableAt(diag.Position{}, "the Helm chart %q takes its release's name from a template; set releaseName", chart.Name).OfVersion(chartKey(chart).Version)
 	}

@@ -11,11 +11,6 @@ import (
 
 var errFolder = errors.New("it is a folder, where a file is needed")
 
-// plainError returns an error with no file or line. A caller adds the position.
-func plainError(format string, args ...any) error {
-	return diag.ErrorAt(diag.Position{}, format, args...)
-}
-
 var (
 	// nesting matches the prefixes that kustomize adds to an error for each folder that it has entered. It captures the
 	// innermost folder.

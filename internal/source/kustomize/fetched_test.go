@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/internal/fixture/shorthand"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/source/remote"
 	"github.com/kascade/kascade/internal/source/remote/fetch"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
@@ -36,7 +37,7 @@ func TestTheCacheGivesWhatKustomizeWouldFetch(t *testing.T) {
 		"steps/a.yaml":             "{apiVersion: builtin, kind: SuffixTransformer, metadata: {name: s}, suffix: -s, fieldSpecs: [{path: metadata/name}]}",
 	})
 	outer.Git("tag", "v1")
-	write(t, "kustomization.yaml", "resources: ['"+outer.URL+"//prod?ref=v1', "+site+"/v1/file.yaml]\nbuildMetadata: [originAnnotations]\n"+
+	testfile.Write(t, "kustomization.yaml", "resources: ['"+outer.URL+"//prod?ref=v1', "+site+"/v1/file.yaml]\nbuildMetadata: [originAnnotations]\n"+
 		"components: ['"+outer.URL+"//part']\ntransformers: ['"+outer.URL+"//steps']")
 
 	cloned, err := buildHere(t, Options{AllowRemote: true})
@@ -62,7 +63,7 @@ func TestTheCacheGivesWhatKustomizeWouldFetch(t *testing.T) {
 func TestErrorsNameACachedBaseByItsAddress(t *testing.T) {
 	options, cacheDir := fetching(t)
 	options.LoadRestrictor = Unrestricted
-	write(t, "private.yaml", shorthand.ConfigMap("private"))
+	testfile.Write(t, "private.yaml", shorthand.ConfigMap("private"))
 	here, err := os.Getwd()
 	require.NoError(t, err)
 	r := remotetest.NewGitServer(t).Repository(t, "team/app.git")
@@ -81,7 +82,7 @@ func TestErrorsNameACachedBaseByItsAddress(t *testing.T) {
 		r.URL + "?ref=v9":             `kustomization.yaml:2: cannot fetch ` + r.URL + " v9",
 		r.URL + "\n- " + r.URL + "//": "is included twice",
 	} {
-		write(t, "kustomization.yaml", "resources:\n- "+entries)
+		testfile.Write(t, "kustomization.yaml", "resources:\n- "+entries)
 		_, err := buildHere(t, options)
 		require.Error(t, err, entries)
 		assert.Contains(t, err.Error(), want)

@@ -110,7 +110,7 @@ func (b *build) admitReference(dir string, ref reference) error {
 	case ref.optional:
 		return nil
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
-		return plainError("%q does not exist; correct the path, which starts at the kustomization's folder", ref.target)
+		return diag.Errorf("%q does not exist; correct the path, which starts at the kustomization's folder", ref.target)
 	default:
 		return err
 	}
@@ -126,11 +126,11 @@ func (b *build) admitRemote(ref reference) error {
 		return b.admitCached(ref, name)
 	}
 	if b.confine != "" && strings.HasPrefix(ref.origin().Repo, "file://") {
-		return plainError("%q is a repository on this machine, outside %s; copy it into that folder", name, b.files.Confine)
+		return diag.Errorf("%q is a repository on this machine, outside %s; copy it into that folder", name, b.files.Confine)
 	}
 	// kustomize hands the revision to git, where --upload-pack would run a command.
 	if values := ref.query(); strings.HasPrefix(values.Get("ref"), "-") || strings.HasPrefix(values.Get("version"), "-") {
-		return plainError("the revision of %q starts with a dash, so git would read it as an option; name a branch, tag or commit", name)
+		return diag.Errorf("the revision of %q starts with a dash, so git would read it as an option; name a branch, tag or commit", name)
 	}
 	b.impure = true
 	return nil
@@ -191,7 +191,7 @@ func (b *build) checkRestriction(name, dir, resolved string) error {
 	if workspace.Contains(dir, resolved) || b.LoadRestrictor == Unrestricted && !b.isCloned(dir) {
 		return nil
 	}
-	return plainError("%q "+isOutside+"; move it in, or pass --load-restrictor %s", name, Unrestricted)
+	return diag.Errorf("%q "+isOutside+"; move it in, or pass --load-restrictor %s", name, Unrestricted)
 }
 
 const isOutside = "is a file outside the kustomization's folder"
@@ -203,7 +203,7 @@ func (b *build) checkConfined(name, path string) error {
 	if b.files.Allows(path) || b.isCloned(b.files.Resolve(path)) {
 		return nil
 	}
-	return plainError("%q leads outside %s, where nothing may be read; keep it inside", name, b.files.Confine)
+	return diag.Errorf("%q leads outside %s, where nothing may be read; keep it inside", name, b.files.Confine)
 }
 
 // checkInRepository enforces kustomize's rule that a remote base may name nothing outside its own repository.
@@ -212,7 +212,7 @@ func (b *build) checkInRepository(name, dir, path string) error {
 	if _, _, isLink := b.linked.through(path); !isCached || isLink || workspace.Contains(base.Dir, b.files.Resolve(path)) {
 		return nil
 	}
-	return plainError("%q leads outside the remote base's repository; ask its owner to keep it inside", name)
+	return diag.Errorf("%q leads outside the remote base's repository; ask its owner to keep it inside", name)
 }
 
 // isCloned reports whether a real path is in the cache, or in one of the folders that kustomize clones into.

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/internal/fixture/scenario"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 )
 
@@ -29,7 +30,7 @@ func builtin(field, kind, fields string) string {
 func TestEveryRemoteReferenceNeedsTheFlag(t *testing.T) {
 	scenario.Enter(t, "testdata/served.txtar")
 	address, requests := serve(t)
-	write(t, "configs/kustomization.yaml", `{resources: [patch.yaml], patches: [{target: {name: harmless},
+	testfile.Write(t, "configs/kustomization.yaml", `{resources: [patch.yaml], patches: [{target: {name: harmless},
 		patch: '[{"op": "replace", "path": "/path", "value": "`+address+`/object.yaml"}]'}]}`)
 	for _, text := range []string{
 		"resources: [URL]", "Resources: [URL]", "bases: [URL]", "components: [URL]", "crds: [URL]", "configurations: [URL]",
@@ -51,7 +52,7 @@ func TestEveryRemoteReferenceNeedsTheFlag(t *testing.T) {
 		builtin("generators", "HelmChartInflationGenerator", "name: x, valuesFile: URL"),
 	} {
 		text = strings.NewReplacer("URL", `"`+address+`/object.yaml"`, "ADDRESS", address+"/object.yaml").Replace(text)
-		write(t, "kustomization.yaml", text)
+		testfile.Write(t, "kustomization.yaml", text)
 		_, err := buildHere(t, Options{EnableHelm: true})
 		require.ErrorContains(t, err, "pass --allow-remote", text)
 		assert.Regexp(t, `^\S+\.yaml:\d+: `, err.Error(), "the check on references must find it before the gate does: %s", text)
@@ -86,7 +87,7 @@ func TestTheGateStopsAnUnforeseenDownload(t *testing.T) {
 
 func TestALinkedKustomizationFileIsCheckedToo(t *testing.T) {
 	t.Chdir(t.TempDir())
-	write(t, "other.yaml", "resources: ['file:///repository']")
+	testfile.Write(t, "other.yaml", "resources: ['file:///repository']")
 	require.NoError(t, os.Symlink("other.yaml", "kustomization.yaml"))
 	_, err := buildHere(t, Options{})
 	assert.ErrorContains(t, err, "pass --allow-remote")
@@ -95,12 +96,12 @@ func TestALinkedKustomizationFileIsCheckedToo(t *testing.T) {
 func TestDownloadsWithTheFlag(t *testing.T) {
 	scenario.Enter(t, "testdata/served.txtar")
 	address, _ := serve(t)
-	write(t, "kustomization.yaml", "resources: ['"+address+"/object.yaml']")
+	testfile.Write(t, "kustomization.yaml", "resources: ['"+address+"/object.yaml']")
 	objects, err := buildHere(t, Options{AllowRemote: true})
 	require.NoError(t, err)
 	assert.Equal(t, address+"/object.yaml:1", objects[0].Root().Position().String())
 
-	write(t, "kustomization.yaml", "resources: ['"+strings.Replace(address, "//", "//me:hunter2@", 1)+"/twice.yaml?token=hunter3']")
+	testfile.Write(t, "kustomization.yaml", "resources: ['"+strings.Replace(address, "//", "//me:hunter2@", 1)+"/twice.yaml?token=hunter3']")
 	_, err = buildHere(t, Options{AllowRemote: true})
 	require.ErrorContains(t, err, "duplicate key")
 	assert.NotContains(t, err.Error(), "hunter")
@@ -110,13 +111,13 @@ func TestAGitBaseIsHeldToTheSameRules(t *testing.T) {
 	scenario.Enter(t, "testdata/served.txtar")
 	repository, err := filepath.Abs(".")
 	require.NoError(t, err)
-	write(t, "kustomization.yaml", "resources: [object.yaml]")
-	write(t, "exec/kustomization.yaml", `transformers: ['{apiVersion: a/v1, kind: B, metadata: {name: c,
+	testfile.Write(t, "kustomization.yaml", "resources: [object.yaml]")
+	testfile.Write(t, "exec/kustomization.yaml", `transformers: ['{apiVersion: a/v1, kind: B, metadata: {name: c,
 		annotations: {config.kubernetes.io/function: "exec: {path: cat}"}}}']`)
 	remotetest.Isolate(t)
 	remotetest.NewRepository(t, repository).Commit(nil)
 	overlayOn := func(suffix, confine string) (int, error) {
-		write(t, "overlay/kustomization.yaml", "resources: ['file://"+filepath.ToSlash(repository)+suffix+"']")
+		testfile.Write(t, "overlay/kustomization.yaml", "resources: ['file://"+filepath.ToSlash(repository)+suffix+"']")
 		built, err := buildConfined(t, confine, "overlay", Options{AllowRemote: true})
 		assert.True(t, built.Impure || err != nil, "a build that clones must say so")
 		return len(built.Objects), err
@@ -136,9 +137,9 @@ func TestAGitBaseIsHeldToTheSameRules(t *testing.T) {
 
 func TestConfine(t *testing.T) {
 	scenario.Enter(t, "testdata/served.txtar")
-	write(t, "kustomization.yaml", "resources: [object.yaml]")
-	write(t, "repo/base/kustomization.yaml", "configMapGenerator: [{name: a}]")
-	write(t, "repo/app/kustomization.yaml", "resources: [../base]")
+	testfile.Write(t, "kustomization.yaml", "resources: [object.yaml]")
+	testfile.Write(t, "repo/base/kustomization.yaml", "configMapGenerator: [{name: a}]")
+	testfile.Write(t, "repo/app/kustomization.yaml", "resources: [../base]")
 	require.NoError(t, os.Symlink("../../object.yaml", "repo/app/link.yaml"))
 	options := Options{LoadRestrictor: Unrestricted, EnableHelm: true}
 	_, err := buildConfined(t, "repo", "repo/app", options)
@@ -149,7 +150,7 @@ func TestConfine(t *testing.T) {
 		"transformers: [../../configs/patch.yaml]", "secretGenerator: [{name: a, files: [link.yaml]}]",
 		"{helmGlobals: {chartHome: ../..}, helmCharts: [{name: configs}]}",
 	} {
-		write(t, "repo/app/kustomization.yaml", text)
+		testfile.Write(t, "repo/app/kustomization.yaml", text)
 		_, err := buildConfined(t, "repo", "repo/app", options)
 		require.ErrorContains(t, err, "leads outside repo", text)
 	}

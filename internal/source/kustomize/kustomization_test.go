@@ -15,17 +15,12 @@ import (
 	"github.com/kascade/kascade/functions"
 	"github.com/kascade/kascade/internal/fixture/scenario"
 	"github.com/kascade/kascade/internal/fixture/shorthand"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/manifest"
-	"github.com/kascade/kascade/internal/source/remote/remotetest"
 	"github.com/kascade/kascade/internal/structfields"
 	"github.com/kascade/kascade/internal/worker"
 	"github.com/kascade/kascade/internal/workspace"
 )
-
-func write(t *testing.T, path, text string) {
-	t.Helper()
-	remotetest.Files{path: text}.WriteTo(t, ".")
-}
 
 func TestMain(m *testing.M) {
 	worker.ServeIfAsked(Handler(functions.All))
@@ -116,7 +111,7 @@ func TestUTF16(t *testing.T) {
 		"kustomization.yaml": "resources: [a.yaml]\r\n",
 		"a.yaml":             "apiVersion: v1\r\nkind: Namespace\r\nmetadata: {name: a}\r\n---\r\napiVersion: v1\r\nkind: Namespace\r\nmetadata: {name: b}\r\n",
 	} {
-		write(t, path, shorthand.UTF16(text))
+		testfile.Write(t, path, shorthand.UTF16(text))
 	}
 	objects, err := buildHere(t, Options{})
 	require.NoError(t, err)
@@ -126,7 +121,7 @@ func TestUTF16(t *testing.T) {
 func TestAKustomizationAsDataIsLeftAlone(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const text = "configMapGenerator: [{name: self, files: [kustomization.yaml]}]\n"
-	write(t, "kustomization.yaml", text)
+	testfile.Write(t, "kustomization.yaml", text)
 	objects, err := buildHere(t, Options{})
 	require.NoError(t, err)
 	assert.Equal(t, text, objects[0].Get("data", "kustomization.yaml").Text())

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/fixture/scenario"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/manifest"
 )
 
@@ -36,7 +37,7 @@ func TestPartialLeavesOutTheSmallestPart(t *testing.T) {
 		"patches: [{path: URL/p}]": address + "/p", "crds: [URL/p]": address + "/p", "openapi: {path: URL/p}": address + "/p",
 		"configMapGenerator: [{name: c, files: [URL/p]}]": address + "/p", builtin("transformers", "PatchTransformer", "path: URL/p"): address + "/p",
 	} {
-		write(t, "kustomization.yaml", "resources: [own.yaml]\nnamePrefix: my-\n"+strings.ReplaceAll(text, "URL", address))
+		testfile.Write(t, "kustomization.yaml", "resources: [own.yaml]\nnamePrefix: my-\n"+strings.ReplaceAll(text, "URL", address))
 		_, err := buildHere(t, Options{})
 		var refused *diag.Unavailable
 		require.ErrorAs(t, err, &refused, text)
@@ -70,13 +71,13 @@ func TestWhatIsMeantForAnOmittedPartStopsNothing(t *testing.T) {
 		"secretGenerator: [{name: far, behavior: replace}]\n" +
 			"configMapGenerator: [{name: far, behavior: merge}, {name: own, behavior: merge, literals: [a=3]}]": {"own a=3", 1},
 	} {
-		write(t, "kustomization.yaml", "resources: [own.yaml, gap]\n"+text)
+		testfile.Write(t, "kustomization.yaml", "resources: [own.yaml, gap]\n"+text)
 		built, err := buildConfined(t, "", ".", Options{Partial: true})
 		require.NoError(t, err, text)
 		assert.Equal(t, want.objects, summary(built.Objects), text)
 		assert.Len(t, built.Omitted, want.omitted, text)
 
-		write(t, "kustomization.yaml", "resources: [own.yaml]\n"+text)
+		testfile.Write(t, "kustomization.yaml", "resources: [own.yaml]\n"+text)
 		_, err = buildHere(t, Options{Partial: true})
 		require.Error(t, err, "with nothing left out, it is a mistake: %s", text)
 	}
@@ -88,7 +89,7 @@ func TestManyGeneratorsMayBeMeantForAnOmittedPart(t *testing.T) {
 	for i := range generators {
 		generators[i] = fmt.Sprintf("{name: far-%d, behavior: merge}", i)
 	}
-	write(t, "kustomization.yaml", "resources: [own.yaml, gap]\nconfigMapGenerator: ["+strings.Join(generators, ", ")+"]")
+	testfile.Write(t, "kustomization.yaml", "resources: [own.yaml, gap]\nconfigMapGenerator: ["+strings.Join(generators, ", ")+"]")
 	built, err := buildConfined(t, "", ".", Options{Partial: true})
 	require.NoError(t, err)
 	assert.Equal(t, "own a=1", summary(built.Objects))
@@ -97,19 +98,19 @@ func TestManyGeneratorsMayBeMeantForAnOmittedPart(t *testing.T) {
 func TestAGapExcusesOnlyWhatItCanExplain(t *testing.T) {
 	scenario.Enter(t, "testdata/partial.txtar")
 	for _, text := range []string{"replicas: [{name: far, count: 2}]", "configMapGenerator: [{name: far, behavior: merge}]"} {
-		write(t, "sibling/kustomization.yaml", text)
-		write(t, "kustomization.yaml", "resources: [gap, sibling]")
+		testfile.Write(t, "sibling/kustomization.yaml", text)
+		testfile.Write(t, "kustomization.yaml", "resources: [gap, sibling]")
 		_, err := buildHere(t, Options{Partial: true})
 		require.ErrorContains(t, err, "sibling/kustomization.yaml:1: ")
 	}
 
 	const patch = `patches: [{target: {name: own}, patch: '[{"op": "remove", "path": "/data/b"}]'}]`
-	write(t, "kustomization.yaml", "resources: [own.yaml, gap]\n"+patch)
+	testfile.Write(t, "kustomization.yaml", "resources: [own.yaml, gap]\n"+patch)
 	_, err := buildHere(t, Options{Partial: true})
 	require.Error(t, err)
 
-	write(t, "edited/kustomization.yaml", "resources: [../base]\ntransformers: [../legacy.yaml]")
-	write(t, "kustomization.yaml", "resources: [edited]\n"+patch)
+	testfile.Write(t, "edited/kustomization.yaml", "resources: [../base]\ntransformers: [../legacy.yaml]")
+	testfile.Write(t, "kustomization.yaml", "resources: [edited]\n"+patch)
 	built, err := buildConfined(t, "", ".", Options{Partial: true, LoadRestrictor: Unrestricted})
 	require.NoError(t, err)
 	assert.Len(t, built.Omitted, 2)
