@@ -1,7 +1,6 @@
 package apiserver
 
 import (
-	"encoding/json"
 	"reflect"
 
 	corev1 "k8s.io/api/core/v1"
@@ -30,11 +29,7 @@ func (s *submission) read(object runtime.Object, keepsUnits bool) *manifest.Node
 	if !keepsUnits && s.schema == nil {
 		respellAmounts(reflect.ValueOf(versioned))
 	}
-	data, err := json.Marshal(versioned)
-	if err != nil {
-		return s.written
-	}
-	stored, err := manifest.ParseJSON(string(data))
+	stored, err := manifest.Marshal(versioned)
 	if err != nil {
 		return s.written
 	}

@@ -43,7 +43,7 @@ func (r *rendering) reasonToPassOver(s *inputFile) string {
 	switch {
 	case s.Named || s.owner != nil:
 		return ""
-	case isToolConfig(s):
+	case isNamelessConfig(s):
 		return noteToolConfig
 	case r.strict:
 		return ""
@@ -67,10 +67,9 @@ var (
 	valuesFile = regexp.MustCompile(`(?i)(?:^|[-._/])values(?:[-._][^/]+|/[^/]+)?\.ya?ml$`)
 	// testFile matches the file that makes a folder a test of Kyverno, Chainsaw or kuttl.
 	testFile = regexp.MustCompile(`^(?:kyverno-test|chainsaw-test|\d+-(?:assert|errors))\.ya?ml$`)
-	// toolVersion matches apiVersions that mark a file as a tool's config even if the file has a spec, such as
-	// k3d.io/v1alpha5. It also matches Talos's bare v1alpha1, and a number such as ksonnet's 0.1.0. No Kubernetes API
-	// version starts with a digit.
-	toolVersion = regexp.MustCompile(`^(?:(?:kuttl\.dev|k3d\.io|k0s\.k0sproject\.io|(?:cli|chainsaw)\.kyverno\.io|kbld\.k14s\.io|vendir\.k14s\.io)/.*|v1alpha1|\d[\d.]*)$`)
+	// foreignVersion matches an apiVersion that Kubernetes cannot have: Talos's bare v1alpha1, or a number such as
+	// ksonnet's 0.1.0.
+	foreignVersion = regexp.MustCompile(`^(?:v1alpha1|\d[\d.]*)$`)
 )
 
 // IsNamedLikeValues reports whether a path with slashes looks like a Helm values file, as values-prod.yaml and
@@ -105,9 +104,9 @@ func isKyvernoPolicy(kind manifest.GroupKind) bool {
 	return kind.Group == "kyverno.io" || kind.Group == "policies.kyverno.io"
 }
 
-// isToolConfig reports whether a file is another tool's config, which has apiVersion and kind but no name. It reports
+// isNamelessConfig reports whether a file is another tool's config, which has apiVersion and kind but no name. It reports
 // false if the file could be an object whose author forgot its metadata.
-func isToolConfig(s *inputFile) bool {
+func isNamelessConfig(s *inputFile) bool {
 	if s.file.Foreign || len(s.file.Errors) == 0 || len(s.file.Objects) > 0 {
 		return false
 	}
@@ -118,7 +117,7 @@ func isToolConfig(s *inputFile) bool {
 		switch {
 		case root.Kind() != manifest.Map || root.Get("items") != nil || hasMetadata(root):
 			return true
-		case workspace.IsHidden(s.Path) || toolVersion.MatchString(apiVersion) || apiVersion == "" && kind.Kind == "":
+		case workspace.IsHidden(s.Path) || kinds.IsToolGroup(kind.Group) || foreignVersion.MatchString(apiVersion) || apiVersion == "" && kind.Kind == "":
 			return false
 		}
 		return root.Get("spec") != nil || !kinds.IsThirdParty(kind) ||

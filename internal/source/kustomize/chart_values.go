@@ -100,5 +100,5 @@ func mergeInline(values map[string]any, file *manifest.Input, mode string) (*man
 			return nil, err
 		}
 	}
-	return treeOf(merged)
+	return manifest.Marshal(merged)
 }

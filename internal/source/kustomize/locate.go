@@ -6,7 +6,6 @@ import (
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/resid"
-	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/kascade/kascade/internal/manifest"
 )
@@ -88,22 +87,13 @@ func (b *build) objectsOf(resources []*resource.Resource) ([]*manifest.Object, e
 	return objects, nil
 }
 
-// refresh copies a resource's current content into its object. [build.locate] must have seen the resource.
+// refresh copies a resource's current content into its object. [build.locate] must have seen the resource. The
+// content goes through JSON, as kustomize's output does, so numbers come out as kustomize would print them.
 func (b *build) refresh(r *resource.Resource) error {
-	root, err := treeOf(&r.RNode)
+	root, err := manifest.Marshal(&r.RNode)
 	if err != nil {
 		return fmt.Errorf("%s %s: %w", r.GetKind(), r.GetName(), err)
 	}
 	b.objects[r].Replace(root)
 	return nil
-}
-
-// treeOf converts a node through JSON, as kustomize does for its output. Numbers then come out as kustomize would print
-// them.
-func treeOf(node *yaml.RNode) (*manifest.Node, error) {
-	text, err := node.MarshalJSON()
-	if err != nil {
-		return nil, err
-	}
-	return manifest.ParseJSON(string(text))
 }
