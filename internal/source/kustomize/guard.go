@@ -104,12 +104,14 @@ func (b *build) admitReference(dir string, ref reference) error {
 		return err
 	}
 	resolved, info, err := b.find(path)
-	switch {
+	switch isMissing := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR); {
 	case err == nil:
 		b.roles[resolved] |= ref.role
 	case ref.optional:
 		return nil
-	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+	case isMissing && ref.role&asSecretData != 0:
+		return diag.Errorf("%q does not exist; if Git ignores this Secret's file, create it in this clone, with dummy values in CI, and otherwise correct the path", ref.target)
+	case isMissing:
 		return diag.Errorf("%q does not exist; correct the path, which starts at the kustomization's folder", ref.target)
 	default:
 		return err
