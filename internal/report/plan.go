@@ -158,6 +158,15 @@ func (p Plan) atLeast() string {
 	return ""
 }
 
+// withoutChanges returns the closing sentence of a plan that lists nothing. paint may colour the words "No changes". A plan
+// with errors never has those words, since an error may hide a change.
+func (p Plan) withoutChanges(paint func(string) string) string {
+	if p.Verdict.Errors > 0 {
+		return "The plan is incomplete, as the input has " + phrase.Count(p.Verdict.Errors, "error") + "."
+	}
+	return paint("No changes") + p.among() + "."
+}
+
 // among returns the end of the sentence "No changes in 40 objects". It is "" if no object could be counted.
 func (p Plan) among() string {
 	if p.Uncounted && p.Unchanged == 0 {

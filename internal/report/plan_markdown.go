@@ -76,7 +76,7 @@ func (p Plan) markdownHead() string {
 	p.writeMarkdownProblems(&out)
 	writeMessages(&out, "Notes on the input", messages.Printer{}.NoteTexts(p.Skipped))
 	if len(p.Changes)+len(p.Unknown) == 0 {
-		return out.String() + "No changes" + p.among() + ".\n"
+		return out.String() + p.withoutChanges(prose) + "\n"
 	}
 	out.WriteString("| Effect | Objects | Reach |\n|---|--:|---|\n")
 	for _, tally := range plan.Tallies(p.Changes) {

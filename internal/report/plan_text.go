@@ -43,7 +43,7 @@ func (t textPlan) atMost(limit int) int {
 
 func (t textPlan) total() {
 	if len(t.Changes)+len(t.Unknown) == 0 {
-		t.line(0, t.Style.Green("No changes")+t.among()+".")
+		t.line(0, t.withoutChanges(t.Style.Green))
 		return
 	}
 	counts := totals(t.Changes, t.paint)
