@@ -2,6 +2,7 @@ package source
 
 import (
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -36,14 +37,25 @@ func (b *Builder) Discover(paths []string) ([]Unit, []diag.Diagnostic, error) {
 
 // dropNotesOnReadFiles removes the note that a file is unlisted and skipped, if the file is read under another path.
 func (d *discovery) dropNotesOnReadFiles() {
+	if !slices.ContainsFunc(d.notes, IsOnUnlistedFile) {
+		return
+	}
 	isRead := map[string]bool{}
+	var readWhole []string
 	for _, unit := range d.units {
+		switch dir := d.files.Resolve(unit.Dir); {
+		case unit.Kind == Kustomization:
+			maps.Copy(isRead, d.filesUsedBy(dir))
+		case unit.Kind == Package || unit.IsGuess:
+			readWhole = append(readWhole, dir)
+		}
 		for _, file := range unit.sources {
 			isRead[file.resolved] = true
 		}
 	}
 	d.notes = slices.DeleteFunc(d.notes, func(note diag.Diagnostic) bool {
-		return IsOnUnlistedFile(note) && isRead[d.files.Resolve(d.files.PathOf(note.File))]
+		path := d.files.Resolve(d.files.PathOf(note.File))
+		return IsOnUnlistedFile(note) && (isRead[path] || slices.ContainsFunc(readWhole, func(dir string) bool { return workspace.Contains(dir, path) }))
 	})
 }
 

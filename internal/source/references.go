@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kascade/kascade/internal/parallel"
+	"github.com/kascade/kascade/internal/source/helm"
 	"github.com/kascade/kascade/internal/source/kustomize"
 	"github.com/kascade/kascade/internal/workspace"
 )
@@ -86,24 +87,41 @@ func (d *discovery) addNested(s *folderWalk) (used map[string]bool) {
 	return used
 }
 
-// noteUnlistedAtTop adds a note for each file that lies beside the kustomization at the top of the repository, and that the
-// kustomization does not use. A user who checks the top of a repository means all its manifests.
+// noteUnlistedAtTop adds a note for each file that the kustomization at the top of the repository does not use. A user who
+// checks the top of a repository means all its manifests.
 func (d *discovery) noteUnlistedAtTop(folder *workspace.Folder) {
-	if !d.FollowDeployers || d.Repository.IsAssumed || folder.Resolved != d.ResolvedTop() {
-		return
+	if d.FollowDeployers && !d.Repository.IsAssumed && folder.Resolved == d.ResolvedTop() {
+		d.noteUnlistedIn(folder, d.filesUsedBy(folder.Resolved))
 	}
-	inputs, _ := d.index.Predict(folder.Resolved, kustomize.Options{})
+}
+
+// noteUnlistedIn adds a note for each file in or under a folder that may be a manifest and is not in used. A chart gets
+// only one note, on its Chart.yaml.
+func (d *discovery) noteUnlistedIn(folder *workspace.Folder, used map[string]bool) {
+	isChart := d.isChart(folder)
+	for _, child := range folder.Children {
+		switch {
+		case child.IsHidden() || d.excludes(child) || isChart && child.Name != helm.ChartFile:
+		case child.IsFolder && !child.IsLink:
+			if inner, fault := d.files.Enter(child); fault == nil { // the build reports an unreadable folder that it needs
+				d.noteUnlistedIn(inner, used)
+			}
+		case !child.IsFolder && child.MayBeManifest() && !used[child.Resolved]:
+			d.note(child.Path, noteUnlisted)
+		}
+	}
+}
+
+// filesUsedBy returns the resolved paths of the files that the kustomization in a resolved folder would read.
+func (d *discovery) filesUsedBy(dir string) map[string]bool {
+	inputs, _ := d.index.Predict(dir, kustomize.Options{RenderCharts: true})
 	used := map[string]bool{}
 	for _, input := range inputs {
 		if input.Aspect == workspace.Content {
 			used[d.files.Resolve(input.Path)] = true
 		}
 	}
-	for _, child := range folder.Children {
-		if !child.IsFolder && !child.IsHidden() && child.MayBeManifest() && !d.excludes(child) && !used[child.Resolved] {
-			d.note(child.Path, noteUnlisted)
-		}
-	}
+	return used
 }
 
 // reach marks a path, and all that it refers to directly or through others.
