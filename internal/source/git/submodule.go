@@ -9,18 +9,20 @@ const (
 	reasonStale         = "the submodule is checked out at another commit than the one that is recorded; run git submodule update, or git add it"
 )
 
+const noteStray = "read as an empty folder, as it is a nested repository that .gitmodules does not list; make it a submodule, or remove it with git rm --cached"
+
 // readSubmodule returns a submodule's top folder, or nil if this clone lacks its commit. It also looks under .git/modules,
-// where Git keeps a submodule that was removed, moved or deinitialised.
+// where Git keeps a submodule that was removed, moved or deinitialised. If .gitmodules does not list the submodule, no
+// clone can fetch its files, so it counts as an empty folder unless it is on the disk.
 func (t *Tree) readSubmodule(e *entry, commit string) *entry {
 	var gitDirs []string
 	if isCheckedOut(e.workPath()) {
 		gitDirs = append(gitDirs, "")
 	}
 	parent := e.repository
-	// The error is ignored, since without a .gitmodules file there is nowhere else to look.
-	modules, _ := parent.readConfig("--no-includes", "--blob", commit+":.gitmodules")
-	for _, name := range modules.names("submodule", "path") {
-		if modules["submodule."+name+".path"] == e.name && filepath.IsLocal(name) {
+	names, isStray := e.submoduleNames(commit)
+	for _, name := range names {
+		if filepath.IsLocal(name) {
 			gitDirs = append(gitDirs, filepath.Join(parent.gitDirs.own, "modules", name), filepath.Join(parent.gitDirs.common, "modules", name))
 		}
 	}
@@ -31,7 +33,28 @@ func (t *Tree) readSubmodule(e *entry, commit string) *entry {
 			}
 		}
 	}
+	if isStray && !isCheckedOut(e.workPath()) {
+		t.addNote(e.workPath(), noteStray)
+		return newFolder(parent)
+	}
 	return nil
+}
+
+// submoduleNames returns the names under which a commit's .gitmodules lists a submodule's path. isStray is set if it is
+// certain that there are none, as when somebody has committed a nested clone by mistake.
+func (e *entry) submoduleNames(commit string) (names []string, isStray bool) {
+	modules, err := e.repository.readConfig("--no-includes", "--blob", commit+":.gitmodules")
+	if err != nil {
+		// A file that exists but cannot be read, as in a partial clone, may well list the submodule.
+		_, missing := e.repository.git("rev-parse", "--verify", "--quiet", commit+":.gitmodules")
+		return nil, missing != nil
+	}
+	for _, name := range modules.names("submodule", "path") {
+		if modules["submodule."+name+".path"] == e.name {
+			names = append(names, name)
+		}
+	}
+	return names, len(names) == 0
 }
 
 // enter returns the folder that holds an entry's children. For a submodule that cannot be read, it
