@@ -150,8 +150,13 @@ func (t *tools) Sidecar(ctx context.Context, checkout deploy.Checkout, extra dep
 }
 
 func (t *tools) DependOnSubtree(dir string) {
-	if workspace.Contains(t.builder.ResolvedTop(), t.builder.files.Resolve(dir)) {
-		t.recorder.Add(workspace.Subtree, dir)
+	if !workspace.Contains(t.builder.ResolvedTop(), t.builder.files.Resolve(dir)) {
+		return
+	}
+	t.recorder.Add(workspace.Subtree, dir)
+	if local := (deploy.Checkout{IsLocal: true}); t.builder.files.Has(filepath.Join(dir, helm.ChartFile)) {
+		surveyed, _ := t.builder.confinedTo(local).charts.Survey(helm.Release{Dir: dir}) // a broken chart still has inputs
+		t.dependOn(local, surveyed.Inputs)
 	}
 }
 
@@ -160,6 +165,11 @@ func (t *tools) DependOnKustomization(checkout deploy.Checkout) {
 		return
 	}
 	inputs, _ := t.builder.confinedTo(checkout).index.Predict(checkout.Dir, kustomize.Options{})
+	t.dependOn(checkout, inputs)
+}
+
+// dependOn records the inputs of a build that the unit does not run.
+func (t *tools) dependOn(checkout deploy.Checkout, inputs []workspace.Input) {
 	for i, input := range inputs {
 		// Package graph takes a Content input to mean that this unit deploys the file, and drops any unit that would build
 		// the file by itself. This unit only depends on the files, so they are recorded as Subtree inputs instead.

@@ -23,7 +23,8 @@ type Tools interface {
 	Helm(ctx context.Context, checkout Checkout, release helm.Release) ([]*manifest.Object, error)
 	// Sidecar builds the checkout's Dir as kascade's own Argo CD plugin does.
 	Sidecar(ctx context.Context, checkout Checkout, options SidecarOptions) ([]*manifest.Object, error)
-	// DependOnSubtree makes a file, or every file under a folder, an input of the unit.
+	// DependOnSubtree makes a file, or every file under a folder, an input of the unit. For a chart's folder, it adds the
+	// chart's file:// dependencies too.
 	DependOnSubtree(path string)
 	// DependOnKustomization adds to the unit's inputs every file that the kustomization in the checkout's Dir would read.
 	// It does nothing if the folder has no kustomization. A recipe that fails before it reaches Kustomize calls this

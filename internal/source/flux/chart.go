@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/kascade/kascade/internal/diag"
@@ -122,17 +123,18 @@ func (c chart) openCopied(sources deploy.Sources) (deploy.Checkout, helm.Release
 	files := chartIn(copied, c.Path)
 	values := files["values.yaml"]
 	delete(files, "values.yaml")
-	if len(c.ValuesFiles) > 0 {
-		if values, err = c.copiedValuesFiles(sources); err != nil {
-			return deploy.Checkout{}, helm.Release{}, err
-		}
+	if named, err := c.copiedValuesFiles(sources); err != nil {
+		return deploy.Checkout{}, helm.Release{}, err
+	} else if len(named) > 0 {
+		values = named
 	}
 	top, isReal := files.folder()
+	release := helm.Release{Dir: top.path()}
 	if isReal {
 		whole, err := artifact{}.listIn(sources, top)
-		isReal = err == nil && !hasOtherTemplates(whole, top.name, files)
+		release.Without = notCopied(whole, top.name, files)
+		isReal = err == nil && !slices.ContainsFunc(release.Without, shapesChart)
 	}
-	release := helm.Release{Dir: top.path()}
 	for _, file := range values {
 		release.DefaultValuesFiles = append(release.DefaultValuesFiles, file.path())
 		isReal = isReal && file.checkout.Root == top.checkout.Root
@@ -177,14 +179,19 @@ func chartIn(files listing, dir string) listing {
 	return inChart
 }
 
-// hasOtherTemplates reports whether a chart's real folder has a template, CRD or subchart that was not copied. Rendering
-// the real folder would then give objects that Flux does not deploy.
-func hasOtherTemplates(whole listing, dir string, copied listing) bool {
-	for name := range whole {
-		rest, _ := workspace.Within(dir, name)
-		if folder, _, _ := strings.Cut(rest, "/"); copied[rest] == nil && (folder == "templates" || folder == "crds" || folder == "charts") {
-			return true
+// notCopied returns the files of a chart's real folder that the copy lacks, by their paths in the chart.
+func notCopied(whole listing, dir string, copied listing) (names []string) {
+	for _, name := range whole.names() {
+		if rest, _ := workspace.Within(dir, name); copied[rest] == nil {
+			names = append(names, rest)
 		}
 	}
-	return false
+	return names
+}
+
+// shapesChart reports whether a path in a chart is its Chart.yaml, a template, a CRD or part of a subchart. A copy that
+// lacks such a file is another chart than the one in the real folder.
+func shapesChart(name string) bool {
+	first, _, _ := strings.Cut(name, "/")
+	return slices.Contains([]string{helm.ChartFile, "templates", "crds", "charts"}, first)
 }

@@ -15,6 +15,8 @@ type Release struct {
 	// ShownAs, if set, is the name that messages use for Dir.
 	ShownAs         string
 	Name, Namespace string
+	// Without has the files of Dir that the chart is rendered without, by their paths from Dir, with slashes.
+	Without []string
 	// DefaultValuesFiles, if there are any, are merged in order and take the place of the chart's values.yaml.
 	DefaultValuesFiles []string
 	// Values override the chart's own values. A later entry wins over an earlier one.

@@ -102,13 +102,13 @@ func (r *Renderer) RenderHere(ctx context.Context, release Release) (Rendered, e
 }
 
 func (r *Renderer) request(release Release, chart *surveyedChart) request {
-	asked := request{Chart: chart.own, Dependencies: chart.dependencies, Release: settings{
+	own := slices.DeleteFunc(slices.Clone(chart.own), func(f file) bool { return slices.Contains(release.Without, f.Name) })
+	asked := request{Chart: own, Dependencies: chart.dependencies, Release: settings{
 		Name: cmp.Or(release.Name, "release-name"), Namespace: cmp.Or(release.Namespace, "default"),
 		KubeVersion: cmp.Or(release.KubeVersion, DefaultKubeVersion), APIVersions: release.APIVersions,
 		SkipCRDs: release.SkipCRDs, SkipSchema: release.SkipSchema,
 	}}
 	if release.ShownAs != "" {
-		asked.Chart = slices.Clone(chart.own)
 		for i, f := range asked.Chart {
 			asked.Chart[i].Shown = strings.TrimSuffix(release.ShownAs+"/"+f.Name, "/")
 		}
