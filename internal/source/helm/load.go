@@ -150,7 +150,7 @@ func (r *rendering) addDependencies(root *chart.Chart, values map[string]any) er
 // indexTemplates records each template in r.templates, under the name that Helm's engine gives it.
 func (r *rendering) indexTemplates(c *chart.Chart, scope []string) {
 	for _, f := range c.Templates {
-		r.templates[path.Join(c.ChartFullPath(), f.Name)] = templateFile{text: r.texts[f], scope: scope, files: c.Files}
+		r.templates[path.Join(c.ChartFullPath(), f.Name)] = templateFile{text: r.texts[f], scope: scope, files: c.Files, metadata: c.Metadata}
 	}
 	for _, subchart := range c.Dependencies() {
 		r.indexTemplates(subchart, append(slices.Clip(scope), subchart.Name()))
@@ -165,4 +165,6 @@ type templateFile struct {
 	scope []string
 	// files are the files that the template can read through .Files.
 	files []*common.File
+	// metadata is what the template sees as .Chart.
+	metadata *chart.Metadata
 }

@@ -3,7 +3,6 @@ package helm
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
@@ -16,7 +15,6 @@ import (
 
 // objects parses the templates' output and adds the chart's CRDs. output maps each template's name to its rendered text.
 func (r *rendering) objects(root *chart.Chart, output map[string]string) ([]*manifest.Object, error) {
-	maps.DeleteFunc(output, func(name, _ string) bool { return strings.HasSuffix(name, "NOTES.txt") })
 	hooks, documents, err := releaseutil.SortManifests(output, nil, releaseutil.InstallOrder)
 	if err != nil {
 		return nil, r.sortingFault(root, output)

@@ -61,6 +61,13 @@ func TestEverySpellingOfAQuestionIsFound(t *testing.T) {
 		`{{ if "example.com/v1" | .Capabilities.APIVersions.Has }}EDIT{{ end }}`,
 		`{{ $apis := .Capabilities.APIVersions }}{{ if $apis.Has "example.com/v1" }}EDIT{{ end }}`,
 		`{{ with .Release }}{{ if .IsUpgrade }}EDIT{{ end }}{{ end }}`,
+		found + `{{ $m := dict }}{{ $_ := set $m "old" $found }}{{ if $m.old }}EDIT{{ end }}`,
+		found + `{{ $m := dict "new" true }}{{ if $found }}{{ $_ := set $m "new" false }}{{ end }}{{ if get $m "new" }}{{ else }}EDIT{{ end }}`,
+		`{{ if .Values.again }}EDIT{{ end }}` + "\n-- app/templates/z.yaml --\n" + `{{ $_ := set .Values "again" .Release.IsUpgrade }}`,
+		`{{ if include "again" . }}EDIT{{ end }}` + "\n-- app/templates/_h.tpl --\n" + `{{ define "again" }}{{ if .Release.IsUpgrade }}y{{ end }}{{ end }}`,
+		`{{ range .Values.extra }}{{ tpl . $ }}{{ end }}` + "\n-- app/values.yaml --\nextra: ['{{ if .Release.IsUpgrade }}EDIT{{ end }}']",
+		`{{ tpl (.Files.Get "extra") . }}` + "\n-- app/extra --\n{{ if .Release.IsUpgrade }}EDIT{{ end }}",
+		`{{ if .Release.IsUpgrade }}{{ tpl .Values.a . }}{{ end }}` + "\n-- app/values.yaml --\n{a: '{{ .Values.b }}', b: EDIT}",
 		`{{ if has "example.com/v1" .Capabilities.APIVersions }}EDIT{{ end }}`,
 		"{{ if .Capabilities.APIVersions.Has (`example.com/v1/Route`) }}EDIT{{ end }}",
 	} {
@@ -159,6 +166,32 @@ func TestADigestFollowsTheDeclarationThatIsInScope(t *testing.T) {
 		files := inTemplate + template
 		assert.Equal(t, moves, !maps.Equal(digests(t, files), digests(t, strings.ReplaceAll(files, "EDIT", "other"))), template)
 	}
+}
+
+func TestAnAnswerDoesNotSpreadToNamesakes(t *testing.T) {
+	for _, template := range []string{
+		`{{ $x := false }}{{ if true }}{{ $x := .Release.IsUpgrade }}{{ end }}{{ if $x }}EDIT{{ end }}`,
+		`{{ $x := .Release.IsUpgrade }}{{ if true }}{{ $x := .Release.IsInstall }}{{ end }}{{ if $x }}{{ else }}# EDIT{{ end }}`,
+		`{{ $x := .Release.IsUpgrade }}{{ $x := false }}{{ if $x }}EDIT{{ end }}`,
+		`{{ $m := dict }}{{ $_ := set $m "on" .Release.IsUpgrade }}{{ if .Values.on }}EDIT{{ end }}`,
+		`{{ $_ := set .Values "on" .Release.IsUpgrade }}{{ $other := dict }}{{ if $other.on }}EDIT{{ end }}`,
+	} {
+		files := inTemplate + template
+		assert.Equal(t, digests(t, files), digests(t, strings.Replace(files, "EDIT", "other", 1)), template)
+	}
+}
+
+func TestADigestCoversTheChartFieldsThatNoObjectShows(t *testing.T) {
+	files := `
+-- app/Chart.yaml --
+{apiVersion: v2, name: app, version: 1.0.0, appVersion: old, description: spare}
+-- app/templates/NOTES.txt --
+{{ .Chart.AppVersion }}
+-- app/templates/map.yaml --
+` + configMap("a", "chart: {{ .Chart.Version }}", "{{ if .Release.IsUpgrade }}job: {{ .Chart.AppVersion }}-{{ .Chart.Version }}{{ end }}")
+	before := digests(t, files)
+	assert.NotEqual(t, before, digests(t, strings.Replace(files, "old", "new", 1)))
+	assert.Equal(t, before, digests(t, strings.NewReplacer("1.0.0", "1.0.1", "spare", "other").Replace(files)))
 }
 
 // digests renders a chart, and returns the digest of each template that depends on the cluster.

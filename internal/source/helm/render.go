@@ -5,6 +5,8 @@ import (
 	"io"
 	"log"
 	"maps"
+	"slices"
+	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	"helm.sh/helm/v4/pkg/chart/common/util"
@@ -71,6 +73,8 @@ func (r *rendering) run(ctx context.Context) ([]*manifest.Object, error) {
 	if err != nil {
 		return nil, r.templateFault(root, err, values)
 	}
+	maps.DeleteFunc(output, func(name, _ string) bool { return strings.HasSuffix(name, "NOTES.txt") })
+	asked.output = slices.Collect(maps.Values(output))
 	r.omitted = asked.unanswered(r.templates)
 	return r.objects(root, output)
 }
