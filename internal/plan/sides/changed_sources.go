@@ -131,7 +131,11 @@ func (c *comparison) classify(path, top, chart string) (file changedSource, isSo
 		if (templateOfYAML.MatchString(path) || mayBeInput && c.isUnsearched(path, top)) && c.isEdited(path) {
 			file = c.sourceAt(path)
 			return file, isKustomization ||
-				source.IsNamedLikeValues(strings.TrimSuffix(below(top), filepath.Ext(path))) || c.looksLikeManifest(file)
+				source.IsNamedLikeValues(strings.TrimSuffix(below(top), filepath.Ext(path))) || c.looksLikeManifest(file) || c.mayBeValues(file)
+		}
+		if isYAML && !isKustomization && c.isEdited(path) {
+			file = c.sourceAt(path)
+			return file, c.mayBeValues(file)
 		}
 		return file, false
 	}
@@ -176,6 +180,15 @@ func (c *comparison) contentsOf(file changedSource) [][]byte {
 	earlier, _ := c.before.files().Read(workspace.Entry{Path: file.earlier})
 	later, _ := c.after.files().Read(workspace.Entry{Path: file.later})
 	return [][]byte{earlier, later}
+}
+
+// documentsOf returns the YAML documents that a file has on either side.
+func (c *comparison) documentsOf(file changedSource) (all []*manifest.Object) {
+	for _, data := range c.contentsOf(file) {
+		documents, _ := new(manifest.Lenient).ParseDocuments("", data) // a text that cannot be parsed has no documents
+		all = append(all, documents...)
+	}
+	return all
 }
 
 // hasManifestKeys reports whether a text has top-level apiVersion and kind keys. It searches the lines first, since a

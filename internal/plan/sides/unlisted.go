@@ -27,8 +27,10 @@ func (c *comparison) doubtUnlisted() {
 		return p.IsUntouched && failure(p.Later) != nil && c.after.graph.MayHoldDeployers(p.After)
 	})
 	for _, path := range c.unlistedFiles() {
+		if !c.isEdited(path) {
+			continue
+		}
 		switch kustomization, isBeside := kustomize.FileIn(c.after.files().Files(), filepath.Dir(path)); {
-		case !c.isEdited(path):
 		case isBeside && c.mayBeRootApplication(path, kustomization):
 			c.after.Unknown = append(c.after.Unknown, plan.Unknown{File: c.nameOf(path), Reason: reasonRootApp})
 		case isBeside:
@@ -68,11 +70,8 @@ func (c *comparison) mayBeRootApplication(path, kustomization string) bool {
 	isSwitchedOff := slices.ContainsFunc(commentedEntry.FindAllSubmatch(manifest.ToUTF8(listing), -1), func(match [][]byte) bool {
 		return string(match[1]) == filepath.Base(path)
 	})
-	return !isSwitchedOff && slices.ContainsFunc(c.contentsOf(c.sourceAt(path)), func(data []byte) bool {
-		documents, _ := new(manifest.Lenient).ParseDocuments(path, data) // a text that cannot be parsed has no documents
-		return slices.ContainsFunc(documents, func(document *manifest.Object) bool {
-			return slices.Contains(argocd.Deployer.Kinds, document.GroupKind())
-		})
+	return !isSwitchedOff && slices.ContainsFunc(c.documentsOf(c.sourceAt(path)), func(document *manifest.Object) bool {
+		return slices.Contains(argocd.Deployer.Kinds, document.GroupKind())
 	})
 }
 
