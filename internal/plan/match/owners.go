@@ -44,11 +44,27 @@ func (x *Index) DeploymentOf(unit *Unit) *Deployment {
 	return x.deployments[unit.Name]
 }
 
-// FollowedInstallers returns the owners and generators, such as HelmReleases, whose units are in the plan.
+// FollowedInstallers returns the owners and generators, such as HelmReleases, whose units are in the plan. If two units
+// build one such object from the same file, only one copy is followed, and that covers both.
 func (x *Index) FollowedInstallers() map[*Pair]bool {
-	followed := map[*Pair]bool{}
+	type origin struct {
+		id   manifest.ID
+		file string
+	}
+	originOf := func(p *Pair) origin { return origin{p.ID, p.Latest().Object.File()} }
+	origins := map[origin]bool{}
 	for _, d := range x.Deployments {
-		followed[d.Source], followed[d.FormerSource] = true, true
+		for _, p := range []*Pair{d.Source, d.FormerSource} {
+			if p != nil {
+				origins[originOf(p)] = true
+			}
+		}
+	}
+	followed := map[*Pair]bool{}
+	for _, p := range x.Pairs {
+		if origins[originOf(p)] {
+			followed[p] = true
+		}
 	}
 	return followed
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/distinct"
 	"github.com/kascade/kascade/internal/kinds"
@@ -76,18 +78,31 @@ func Generate(set *manifest.Object, scope deploy.Scope) (results []Result) {
 			}}}
 		}
 		for _, result := range generated {
-			if app := result.Application; app != nil && names[app.Name()] {
-				result.Unknown = deploy.Unknown{
-					Reason: "the ApplicationSet gives this name to more than one Application; put a parameter that tells them apart in the name",
-					Spec:   app.Node().Get("spec"), Folders: e.foldersOf(app.Node().Get("spec")),
-				}
-			} else if app != nil {
-				names[app.Name()] = true
-			}
-			results = append(results, result)
+			results = append(results, e.checkName(result, names))
 		}
 	}
 	return results
+}
+
+// checkName marks a result as unknown if its Application's name is invalid or taken. Otherwise it adds the name to taken.
+func (e *expansion) checkName(result Result, taken map[string]bool) Result {
+	app := result.Application
+	if app == nil {
+		return result
+	}
+	unknown := func(reason string) deploy.Unknown {
+		return deploy.Unknown{Reason: reason, Spec: app.Node().Get("spec"), Folders: e.foldersOf(app.Node().Get("spec"))}
+	}
+	switch name := app.Name(); {
+	case len(validation.IsDNS1123Subdomain(name)) > 0 && !deploy.HasVariable(name):
+		// The controller stops when it fails to create an Application, and so deletes none. The result therefore counts as
+		// a failed generator.
+		return Result{Unknown: unknown("the API server refuses the name " + diag.Quote(name) + " for an Application; correct template.metadata.name")}
+	case taken[name]:
+		result.Unknown = unknown("the ApplicationSet gives this name to more than one Application; put a parameter that tells them apart in the name")
+	}
+	taken[app.Name()] = true
+	return result
 }
 
 func reasonOf(err error) string {
