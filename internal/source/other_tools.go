@@ -33,6 +33,9 @@ func IsOnStrayFile(note diag.Diagnostic) bool {
 // IsOnUnlistedFile reports whether a note is on a file under a kustomization's folder that no kustomization lists.
 func IsOnUnlistedFile(note diag.Diagnostic) bool { return note.Message == noteUnlisted }
 
+// IsOnValuesFile reports whether a note is on a file of Helm values that was passed over.
+func IsOnValuesFile(note diag.Diagnostic) bool { return note.Message == noteValues }
+
 // IsOnTemplate reports whether a note is on a template that was passed over.
 func IsOnTemplate(note diag.Diagnostic) bool { return note.Message == noteTemplate }
 

@@ -38,7 +38,7 @@ type Unit struct {
 	Root, Parent string
 	// Unbuilt is set if the unit could not be built. Objects is then empty both before and after the change.
 	Unbuilt bool
-	// Breaks is set if the unit's deployer could build it before the change, and fails to after it.
+	// Breaks is set if the change adds a fault that keeps the unit's deployer from building it.
 	Breaks bool
 	// Partial is set if a part of the unit, such as a remote base, was left out.
 	// PartDiffers is set if the change touches a part that was left out.

@@ -32,10 +32,10 @@ func (c *comparison) doubtBroken() {
 	}
 }
 
-// breaks reports whether Flux or Argo CD could build the unit before the change, and fails to after it. A unit that comes
-// from a chart with guessed values does not count, since the guess may cause the failure.
+// breaks reports whether the change adds a fault that keeps Flux or Argo CD from building the unit. A unit that comes from
+// a chart with guessed values does not count, since the guess may cause the failure.
 func (p *unitPair) breaks() bool {
-	return p.Later.HasFault() && p.Earlier != nil && p.Earlier.Err == nil && p.After.Parent != nil && !p.After.Root.IsGuess
+	return p.Later.HasFault() && p.Earlier != nil && !p.Earlier.HasFault() && p.After.Parent != nil && !p.After.RestsOnGuess()
 }
 
 // hasSoleBrokenUnit reports whether the input is a single unit that cannot be built, and that --partial has let the plan

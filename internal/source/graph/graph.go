@@ -228,13 +228,13 @@ func (g *Graph) Fallbacks(ctx context.Context, failed *Node) []*Node {
 	return g.candidatesIn(ctx, own, failed.Key)
 }
 
-// candidatesIn returns the candidates whose files are in own. Of plain manifests it returns only the claimed files. key is
-// the key of the unit that made the claims.
+// candidatesIn returns the candidates whose files are in own. Of plain manifests it returns only the claimed files,
+// except Helm values, which would be reported as unused. key is the key of the unit that made the claims.
 func (g *Graph) candidatesIn(ctx context.Context, own claims, key string) (nodes []*Node) {
 	for _, n := range g.candidates {
 		switch {
 		case n.Kind == source.Plain:
-			if part := g.only(n, func(file source.File) bool { return own[g.fromTop(file.Resolved)] != nil }); part != nil {
+			if part := g.only(n, func(file source.File) bool { return own[g.fromTop(file.Resolved)] != nil && !n.takesForValues(file) }); part != nil {
 				part.Key = key + " as plain manifests"
 				nodes = append(nodes, part)
 			}

@@ -41,6 +41,15 @@ func (n *Node) Owner() *manifest.Object {
 // unit's Application, and otherwise the unit's owner.
 func (n *Node) Declarer() *manifest.Object { return cmp.Or(n.Deployment.Generator, n.Owner()) }
 
+// RestsOnGuess reports whether the unit's entry point is a chart whose values are a guess. They are no guess if the chart
+// holds the Flux or Argo CD object that deploys it.
+func (n *Node) RestsOnGuess() bool {
+	if n.Parent == nil {
+		return n.IsGuess
+	}
+	return !n.HoldsOwner && n.Parent.RestsOnGuess()
+}
+
 // Position returns where the unit is declared: at its owner, or else at its folder.
 func (n *Node) Position() manifest.Position {
 	if owner := n.Owner(); owner != nil {

@@ -70,3 +70,8 @@ func (g *Graph) hasFaultIn(n *Node, path string) bool {
 		return g.pathOf(fault.File) == path
 	})
 }
+
+// takesForValues reports whether a unit of plain manifests has passed over one of its files as Helm values.
+func (n *Node) takesForValues(file source.File) bool {
+	return slices.ContainsFunc(n.Build().Notes, func(note diag.Diagnostic) bool { return note.File == file.Name && source.IsOnValuesFile(note) })
+}
