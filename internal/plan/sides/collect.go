@@ -1,6 +1,7 @@
 package sides
 
 import (
+	"context"
 	"slices"
 
 	"github.com/kascade/kascade/internal/diag"
@@ -13,7 +14,7 @@ import (
 const noteBrokenOnBothSides = "skipped, as it has errors that this change does not touch; kascade lint shows them"
 
 // collect fills in each side's units and problems, and lists the changes that are unknown.
-func (c *comparison) collect() {
+func (c *comparison) collect(ctx context.Context) {
 	c.before.notes, c.after.notes = c.before.graph.NotesLeft(), c.after.graph.NotesLeft()
 	names := map[reach.Key]string{}
 	for _, p := range c.pairs {
@@ -32,6 +33,7 @@ func (c *comparison) collect() {
 	c.doubtDescendants()
 	c.doubtTop()
 	c.doubtUnlisted()
+	c.doubtUnfollowed(ctx)
 	explained := c.explainedCharts()
 	for _, p := range c.pairs {
 		isUnbuilt := c.settle(p, explained)
@@ -98,7 +100,7 @@ func (c *comparison) settle(p *unitPair, explainedCharts map[string]bool) (isUnb
 			c.addUnknownChart(p)
 		}
 		return failed
-	case n.Root.IsGuess && p.Earlier.HasFault() && p.Later.HasFault() && p.Before.Fingerprint == p.After.Fingerprint && c.isShownElsewhere(p):
+	case n.RestsOnGuess() && p.Earlier.HasFault() && p.Later.HasFault() && p.Before.Fingerprint == p.After.Fingerprint && c.isShownElsewhere(p):
 		// The unit comes from a chart that was rendered with guessed values, and those values most likely cause the
 		// failure.
 		return true

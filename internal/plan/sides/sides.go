@@ -91,7 +91,7 @@ func (r Reader) read(ctx context.Context, name, prefix string, change *project.C
 	if err := c.build(ctx, r.BuildAll); err != nil {
 		return nil, err
 	}
-	c.collect()
+	c.collect(ctx)
 	c.addUnexplainedFiles(ctx)
 	c.dropUsedFiles()
 	c.addConfigEdits(change)

@@ -42,11 +42,16 @@ func versionOf(n *graph.Node, b *graph.Build) (version string) {
 }
 
 // changedFiles returns the names of the changed files among the unit's inputs on the later side.
-func (c *comparison) changedFiles(p *unitPair) (names []string) {
+func (c *comparison) changedFiles(p *unitPair) []string {
 	if p.After == nil || p.Later == nil {
 		return nil
 	}
-	for _, input := range slices.Concat(p.After.Survey().Inputs, p.Later.Inputs) {
+	return c.changedAmong(slices.Concat(p.After.Survey().Inputs, p.Later.Inputs))
+}
+
+// changedAmong returns the names of the changed files among some inputs on the later side.
+func (c *comparison) changedAmong(inputs []workspace.Input) (names []string) {
+	for _, input := range inputs {
 		for _, path := range c.difference.ChangedFiles(input) {
 			if name := c.nameOf(path); !slices.Contains(names, name) {
 				names = append(names, name)
