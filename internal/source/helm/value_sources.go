@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"encoding/json"
 	"slices"
 	"strconv"
 	"sync"
@@ -43,8 +42,7 @@ func treeSource(values map[string]any) valueSource {
 
 // unplaced returns values as a document that has no file.
 func unplaced(values map[string]any) []*manifest.Object {
-	data, _ := json.Marshal(values)             // the values were decoded from JSON, so they can be encoded
-	root, _ := manifest.ParseJSON(string(data)) // on an error root is nil, which reads as a document with no values
+	root, _ := manifest.Marshal(values) // on an error root is nil, which reads as a document with no values
 	return []*manifest.Object{manifest.NewObject(root, "")}
 }
 
