@@ -14,7 +14,8 @@ func IsClusterAPI(gk manifest.GroupKind) bool { return IsWithin(gk.Group, cluste
 
 // ClusterNamePath returns the path at which a kind of Cluster API names its Cluster, or "" for any other kind.
 func ClusterNamePath(gk manifest.GroupKind) string {
-	if IsClusterAPI(gk) {
+	// On a GCPManagedControlPlane, the field names the cluster in GKE.
+	if IsClusterAPI(gk) && gk.Kind != "GCPManagedControlPlane" {
 		return "spec.clusterName"
 	}
 	return ""
