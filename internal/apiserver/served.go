@@ -79,8 +79,11 @@ func (v Version) lookUpBuiltIn(kind schema.GroupVersionKind) (found served) {
 	case lifetime.IsOffByDefault:
 		found.warning = v.typeProblem(kind, "%s %s is served only by a cluster that has it switched on", kind.GroupVersion(), kind.Kind)
 	case deprecation.IsDeprecated(object, 1, v.minor()):
-		message, _, _ := strings.Cut(deprecation.WarningMessage(object), ";")
+		message, advice, _ := strings.Cut(deprecation.WarningMessage(object), "; ")
 		found.warning = v.typeProblem(kind, "%s", message)
+		if advice != "" && !strings.HasSuffix(advice, " "+kind.Kind) {
+			found.warning.Remedy = advice // The successor is another kind, as EndpointSlice is for Endpoints.
+		}
 	}
 	return found
 }
