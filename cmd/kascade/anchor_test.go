@@ -5,13 +5,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/kascade/kascade/internal/fixture/testgit"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 )
 
 func TestCIFormatsShowAFetchedFaultInTheFileThatAsksForIt(t *testing.T) {
 	remotetest.Isolate(t)
 	broken := func(name string) string { return "{apiVersion: v1, kind: ConfigMap, metadata: {name: " + name + "}}\n" }
-	registry, own := remotetest.NewRegistry(t), remotetest.NewRepository(t, t.TempDir())
+	registry, own := remotetest.NewRegistry(t), testgit.NewRepository(t, t.TempDir())
 	registry.Push(t, "charts/web", "1.0.0", remotetest.Files{
 		"web/Chart.yaml": "{apiVersion: v2, name: web, version: 1.0.0}", "web/templates/web.yaml": broken("Chart"),
 	}.Archive(t))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/kascade/kascade/internal/fixture/testgit"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 )
 
@@ -46,7 +47,7 @@ func TestCachedChartsAreLintedAndPlanned(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			home := remotetest.Isolate(t)
-			own := remotetest.NewRepository(t, t.TempDir())
+			own := testgit.NewRepository(t, t.TempDir())
 			use := func(version, tier string) remotetest.Files {
 				return remotetest.Files{"app/" + c.file: strings.NewReplacer("VERSION", version, "TIER", tier).Replace(c.text)}
 			}

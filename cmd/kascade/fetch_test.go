@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture/testgit"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 )
 
@@ -39,7 +40,7 @@ func TestFetchLetsAPlanSeeIntoRemoteBases(t *testing.T) {
 	server := remotetest.NewGitServer(t)
 	gitHost, requests := remotetest.ServeCounting(t, server)
 	site := remotetest.Serve(t, remotetest.Files{"1.yaml": deploymentOf("web:1"), "2.yaml": deploymentOf("web:2")})
-	vendor, own := server.Repository(t, "vendor/web"), remotetest.NewRepository(t, t.TempDir())
+	vendor, own := server.Repository(t, "vendor/web"), testgit.NewRepository(t, t.TempDir())
 	use := func(version int) remotetest.Files {
 		vendor.Commit(remotetest.Files{"deploy/kustomization.yaml": fmt.Sprintf("resources: [http://%s/%d.yaml]", site, version)})
 		vendor.Git("tag", fmt.Sprintf("v%d.0.0", version))
@@ -68,7 +69,7 @@ func TestFetchLetsAPlanSeeIntoRemoteBases(t *testing.T) {
 
 func TestAPlanSeesAWorkloadInAnUnchangedRemoteBase(t *testing.T) {
 	remotetest.Isolate(t)
-	vendor, own := remotetest.NewGitServer(t).Repository(t, "vendor/web"), remotetest.NewRepository(t, t.TempDir())
+	vendor, own := remotetest.NewGitServer(t).Repository(t, "vendor/web"), testgit.NewRepository(t, t.TempDir())
 	vendor.Commit(remotetest.Files{
 		"deploy/kustomization.yaml": "resources: [web.yaml]",
 		"deploy/web.yaml":           strings.Replace(deploymentOf("web:1"), "image:", "envFrom: [{configMapRef: {name: settings}}], image:", 1),
@@ -84,7 +85,7 @@ func TestAPlanSeesAWorkloadInAnUnchangedRemoteBase(t *testing.T) {
 
 func TestFetchResolvesAChartsRangeAgain(t *testing.T) {
 	remotetest.Isolate(t)
-	registry, own := remotetest.NewRegistry(t), remotetest.NewRepository(t, t.TempDir())
+	registry, own := remotetest.NewRegistry(t), testgit.NewRepository(t, t.TempDir())
 	host, requests := remotetest.ServeCounting(t, registry)
 	push := func(version string) {
 		registry.Push(t, "charts/web", version, webChart(version).Archive(t))
@@ -110,7 +111,7 @@ func TestFetchResolvesAChartsRangeAgain(t *testing.T) {
 
 func TestFetchFollowsApplicationsIntoOtherRepositories(t *testing.T) {
 	remotetest.Isolate(t)
-	registry, own := remotetest.NewRegistry(t), remotetest.NewRepository(t, t.TempDir())
+	registry, own := remotetest.NewRegistry(t), testgit.NewRepository(t, t.TempDir())
 	vendor := remotetest.NewGitServer(t).Repository(t, "vendor/apps")
 	application := func(name, source string) string {
 		return "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: " + name + ", namespace: argocd}\n" +
@@ -132,7 +133,7 @@ func TestFetchFollowsApplicationsIntoOtherRepositories(t *testing.T) {
 
 func TestFetchTakesTheLayerThatAnOCIRepositorySelects(t *testing.T) {
 	remotetest.Isolate(t)
-	registry, own := remotetest.NewRegistry(t), remotetest.NewRepository(t, t.TempDir())
+	registry, own := remotetest.NewRegistry(t), testgit.NewRepository(t, t.TempDir())
 	layer := func(stage string) remotetest.Layer {
 		return remotetest.Layer{MediaType: "application/x." + stage, Archive: remotetest.Files{"deploy/web.yaml": deploymentOf("web:" + stage)}.Archive(t)}
 	}

@@ -62,7 +62,7 @@ func TestOnlyTheChangeIsJudged(t *testing.T) {
 			result := run(j)
 			assert.Zero(t, result.code, result.log)
 			assert.Contains(t, result.report, "ConfigMap cart")
-			assert.Contains(t, result.report, "Commit "+j.git("rev-parse", "change"))
+			assert.Contains(t, result.report, "Commit "+j.Git("rev-parse", "change"))
 			assert.NotContains(t, result.report, "later")
 			assert.NotContains(t, result.log, token)
 		}
@@ -94,9 +94,9 @@ func TestOneCommentIsKeptUpToDate(t *testing.T) {
 			return result.report
 		}
 		assert.Contains(t, own(0), "Lint passes")
-		j.commit("cart.yaml", shorthand.ConfigMap("Basket"))
+		j.Commit(map[string]string{"cart.yaml": shorthand.ConfigMap("Basket")})
 		assert.Regexp(t, `(?s)Basket.*Lint fails`, own(1))
-		j.commit("cart.yaml", "kind: ConfigMap\napiVersion: v1\nmetadata: [")
+		j.Commit(map[string]string{"cart.yaml": "kind: ConfigMap\napiVersion: v1\nmetadata: ["})
 		assert.Contains(t, own(2), "There is no plan")
 
 		run(j.with("comment-id", "east"))
@@ -127,7 +127,7 @@ func TestFetchingCanBeLimited(t *testing.T) {
 		}))
 		defer site.Close()
 		own := newJob(t)
-		own.commit("web/kustomization.yaml", "resources: ["+site.URL+"/web.yaml]")
+		own.Commit(map[string]string{"web/kustomization.yaml": "resources: [" + site.URL + "/web.yaml]"})
 		fork := own
 		fork.isFork = true
 		for _, j := range []job{own.with("fetch", "false"), own.with("allow-hosts", "127.0.0.1:1"), own.with("allow-hosts", ","), fork} {
@@ -146,8 +146,8 @@ func TestSettings(t *testing.T) {
 	onEachService(t, func(t *testing.T, run func(job) outcome) {
 		j := newJob(t).with("comment", "false")
 		const folder = "my $(echo apps) *"
-		j.commit(folder+"/web.yaml", shorthand.ConfigMap("web"))
-		j.commit("gate.yml.txt", "{apiVersion: kascade.dev/v1alpha1, kind: Config, plan: {failOn: [create]}}")
+		j.Commit(map[string]string{folder + "/web.yaml": shorthand.ConfigMap("web")})
+		j.Commit(map[string]string{"gate.yml.txt": "{apiVersion: kascade.dev/v1alpha1, kind: Config, plan: {failOn: [create]}}"})
 
 		result := run(j.with("path", folder+"\n").with("plan-args", "--fail-on create"))
 		assert.Equal(t, 1, result.code, result.log)

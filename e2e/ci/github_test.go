@@ -46,7 +46,7 @@ func runAction(j job) (result outcome) {
 		values["inputs."+name] = value
 	}
 	event := fmt.Sprintf(`{"pull_request": {"number": 7, "head": {"sha": %q, "repo": {"id": %d}}, "base": {"sha": %q, "repo": {"id": 1}}}}`,
-		j.git("rev-parse", "change"), j.sourceProject(), j.git("rev-parse", "main"))
+		j.Git("rev-parse", "change"), j.sourceProject(), j.Git("rev-parse", "main"))
 	if j.isPush {
 		event = "{}"
 	}
@@ -91,9 +91,9 @@ func actionFolder(t *testing.T, withSource bool) string {
 
 func TestActionlintAcceptsTheWorkflowAndTheAction(t *testing.T) {
 	r := newRepository(t)
-	testfile.Write(t, filepath.Join(r.dir, "action.yml"), testfile.Read(t, testfile.Root("action.yml")))
+	testfile.Write(t, filepath.Join(r.Dir, "action.yml"), testfile.Read(t, testfile.Root("action.yml")))
 	workflow := testfile.Read(t, testfile.Root("pipelines", "ci", "github.yaml"))
-	testfile.Write(t, filepath.Join(r.dir, ".github/workflows/short.yaml"), strings.Replace(workflow, "OWNER/kascade@REF", "./", 1))
+	testfile.Write(t, filepath.Join(r.Dir, ".github/workflows/short.yaml"), strings.Replace(workflow, "OWNER/kascade@REF", "./", 1))
 
 	// actionlint does not look into the steps of an action, so they are put into a workflow with the same inputs.
 	type object = map[string]any
@@ -112,8 +112,8 @@ func TestActionlintAcceptsTheWorkflowAndTheAction(t *testing.T) {
 		"jobs": object{"action": object{"runs-on": "ubuntu-latest", "steps": definition.Runs.Steps}},
 	})
 	require.NoError(t, err)
-	testfile.Write(t, filepath.Join(r.dir, ".github/workflows/steps.yaml"), string(steps))
-	tools.Actionlint.Command(t).In(r.dir).MustRun(t)
+	testfile.Write(t, filepath.Join(r.Dir, ".github/workflows/steps.yaml"), string(steps))
+	tools.Actionlint.Command(t).In(r.Dir).MustRun(t)
 }
 
 func TestTheActionRefusesACheckoutOfTheTargetBranch(t *testing.T) {
@@ -127,7 +127,7 @@ func TestTheActionRefusesACheckoutOfTheTargetBranch(t *testing.T) {
 
 func TestTheActionFetchesANamedBase(t *testing.T) {
 	j := newJob(t)
-	j.git("branch", "older", j.branching)
+	j.Git("branch", "older", j.branching)
 	result := runAction(j.with("base", "origin/older"))
 	assert.Zero(t, result.code, result.log)
 	assert.Contains(t, result.report, "ConfigMap cart")
@@ -137,7 +137,7 @@ func TestTheActionFetchesANamedBase(t *testing.T) {
 
 func TestTheActionAnnotates(t *testing.T) {
 	j := newJob(t)
-	j.commit("cart.yaml", shorthand.ConfigMap("Cart"))
+	j.Commit(map[string]string{"cart.yaml": shorthand.ConfigMap("Cart")})
 	assert.Contains(t, runAction(j).log, "::error file=cart.yaml,line=1,")
 }
 

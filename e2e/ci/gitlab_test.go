@@ -36,13 +36,13 @@ func runTemplate(j job) outcome {
 	branch := cmp.Or(j.branch, "merge")
 	shell := tools.Command{Path: "bash", Args: []string{"-e", "-o", "pipefail", "-c", strings.Join(definition.Script, "\n")}, Dir: j.checkout(branch)}.WithEnv(
 		"TMPDIR="+t.TempDir(), "KASCADE_ARCHIVE="+url, "KASCADE_SHA256="+checksum, "KASCADE_GITLAB_TOKEN="+token,
-		"CI_API_V4_URL="+j.url, "CI_JOB_URL="+j.url+"/jobs/3", "CI_COMMIT_SHA="+j.git("rev-parse", branch))
+		"CI_API_V4_URL="+j.url, "CI_JOB_URL="+j.url+"/jobs/3", "CI_COMMIT_SHA="+j.Git("rev-parse", branch))
 	if !j.isPush {
 		shell = shell.WithEnv("CI_MERGE_REQUEST_IID=7", "CI_MERGE_REQUEST_PROJECT_ID=1", "CI_MERGE_REQUEST_DIFF_BASE_SHA="+j.branching,
 			fmt.Sprint("CI_MERGE_REQUEST_SOURCE_PROJECT_ID=", j.sourceProject()))
 	}
 	if branch == "merge" {
-		shell = shell.WithEnv("CI_MERGE_REQUEST_TARGET_BRANCH_SHA="+j.git("rev-parse", "main"), "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA="+j.git("rev-parse", "change"))
+		shell = shell.WithEnv("CI_MERGE_REQUEST_TARGET_BRANCH_SHA="+j.Git("rev-parse", "main"), "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA="+j.Git("rev-parse", "change"))
 	}
 	for name, value := range j.settings {
 		shell = shell.WithEnv("KASCADE_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_")) + "=" + value)
@@ -62,7 +62,7 @@ func TestTheTemplateGatesMergeRequests(t *testing.T) {
 	assert.Equal(t, "$CI_MERGE_REQUEST_IID", short.Workflow.Rules[0].If)
 
 	j := newJob(t)
-	j.commit("cart.yaml", shorthand.ConfigMap("Cart"))
+	j.Commit(map[string]string{"cart.yaml": shorthand.ConfigMap("Cart")})
 	result := runTemplate(j)
 	assert.Equal(t, 1, result.code)
 	assert.Contains(t, result.log, "cart.yaml:1:56: error:")
@@ -72,7 +72,7 @@ func TestTheTemplateGatesMergeRequests(t *testing.T) {
 func TestTheTemplateRefusesACommittedCache(t *testing.T) {
 	for _, file := range []string{".kascade-cache/v1/refs/entry.json", ".kascade-cache", ".Kascade-Cache/entry"} {
 		j := newJob(t)
-		j.commit(file, "{}")
+		j.Commit(map[string]string{file: "{}"})
 		result := runTemplate(j)
 		assert.Equal(t, 2, result.code)
 		assert.Contains(t, result.log, ".kascade-cache is committed")

@@ -19,43 +19,31 @@ import (
 // repository is a Git repository with two branches. The branch "change" adds the ConfigMap "cart", and is checked out. The
 // branch "main" adds the ConfigMap "later".
 type repository struct {
-	t   *testing.T
-	dir string
+	testgit.Repository
+	t *testing.T
 	// branching is the ID of the last commit that both branches share.
 	branching string
 }
 
 func newRepository(t *testing.T) *repository {
 	t.Helper()
-	r := &repository{t: t, dir: t.TempDir()}
-	testgit.Init(t, r.dir)
-	r.commit("old.yaml", shorthand.ConfigMap("Old-Fault"))
-	r.branching = r.git("rev-parse", "HEAD")
-	r.commit("later.yaml", shorthand.ConfigMap("later"))
-	r.git("switch", "--create", "change", r.branching)
-	r.commit("cart.yaml", shorthand.ConfigMap("cart"))
+	r := &repository{Repository: testgit.NewRepository(t, t.TempDir()), t: t}
+	r.Commit(map[string]string{"old.yaml": shorthand.ConfigMap("Old-Fault")})
+	r.branching = r.Git("rev-parse", "HEAD")
+	r.Commit(map[string]string{"later.yaml": shorthand.ConfigMap("later")})
+	r.Git("switch", "--create", "change", r.branching)
+	r.Commit(map[string]string{"cart.yaml": shorthand.ConfigMap("cart")})
 	return r
-}
-
-func (r *repository) git(args ...string) string {
-	r.t.Helper()
-	return testgit.Run(r.t, r.dir, args...)
-}
-
-func (r *repository) commit(file, text string) {
-	r.t.Helper()
-	testfile.Write(r.t, filepath.Join(r.dir, file), text)
-	testgit.Commit(r.t, r.dir, "--force", file)
 }
 
 // checkout clones a branch. It first merges the change into a new branch "merge", as GitHub and GitLab do.
 func (r *repository) checkout(branch string, flags ...string) string {
 	r.t.Helper()
-	r.git("switch", "--force-create", "merge", "main")
-	r.git("merge", "--no-ff", "--no-edit", "change")
-	r.git("switch", "change")
+	r.Git("switch", "--force-create", "merge", "main")
+	r.Git("merge", "--no-ff", "--no-edit", "change")
+	r.Git("switch", "change")
 	dir := r.t.TempDir()
-	r.git(append([]string{"clone", "--branch", branch, "file://" + r.dir, dir}, flags...)...)
+	r.Git(append([]string{"clone", "--branch", branch, "file://" + r.Dir, dir}, flags...)...)
 	return dir
 }
 

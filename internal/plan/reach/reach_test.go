@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/functions"
+	"github.com/kascade/kascade/internal/fixture/testgit"
 	"github.com/kascade/kascade/internal/plan"
 	"github.com/kascade/kascade/internal/plan/sides"
 	"github.com/kascade/kascade/internal/report"
@@ -45,7 +46,7 @@ func TestAPlanEqualsOneThatBuildsEverything(t *testing.T) {
 		repository.write(t, before)
 		isRevision := seed%3 == 0
 		if isRevision {
-			clone := remotetest.NewRepository(t, before)
+			clone := testgit.NewRepository(t, before)
 			clone.Commit(nil)
 			clone.Git("rm", "-qr", ".")
 			after = before

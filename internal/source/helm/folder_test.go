@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture/testgit"
 	"github.com/kascade/kascade/internal/source/git"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 	"github.com/kascade/kascade/internal/workspace"
@@ -13,7 +14,7 @@ import (
 
 func TestOfWhatGitIgnoresAChartHasOnlyItsDependencies(t *testing.T) {
 	t.Chdir(t.TempDir())
-	remotetest.NewRepository(t, ".")
+	testgit.NewRepository(t, ".")
 	remotetest.Files{
 		".gitignore": "*.tgz\n*.local.yaml\n", "web/Chart.yaml": "", "web/charts/db.tgz": "",
 		"web/templates/web.yaml": "", "web/templates/web.local.yaml": "",

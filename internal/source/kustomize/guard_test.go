@@ -13,6 +13,7 @@ import (
 
 	"github.com/kascade/kascade/internal/fixture/scenario"
 	"github.com/kascade/kascade/internal/fixture/testfile"
+	"github.com/kascade/kascade/internal/fixture/testgit"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 )
 
@@ -115,7 +116,7 @@ func TestAGitBaseIsHeldToTheSameRules(t *testing.T) {
 	testfile.Write(t, "exec/kustomization.yaml", `transformers: ['{apiVersion: a/v1, kind: B, metadata: {name: c,
 		annotations: {config.kubernetes.io/function: "exec: {path: cat}"}}}']`)
 	remotetest.Isolate(t)
-	remotetest.NewRepository(t, repository).Commit(nil)
+	testgit.NewRepository(t, repository).Commit(nil)
 	overlayOn := func(suffix, confine string) (int, error) {
 		testfile.Write(t, "overlay/kustomization.yaml", "resources: ['file://"+filepath.ToSlash(repository)+suffix+"']")
 		built, err := buildConfined(t, confine, "overlay", Options{AllowRemote: true})

@@ -2,8 +2,9 @@ package appset
 
 import (
 	"cmp"
-	"maps"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
@@ -34,7 +35,7 @@ func (e *expansion) clusters(body, filter *manifest.Node, in place) (rows []row,
 	var selected []cluster
 	for _, known := range e.known() {
 		c := cluster{Cluster: known}
-		c.Labels = with(c.Labels, api.SecretTypeLabel, "cluster")
+		c.Labels = labels.Merge(c.Labels, labels.Set{api.SecretTypeLabel: "cluster"})
 		if c.Server = cmp.Or(c.Server, standInServer(c.Name)); meets(c.Labels, requirements) {
 			selected = append(selected, c)
 		}
@@ -79,12 +80,4 @@ func (c cluster) params() params {
 	}
 	p["metadata"] = metadata
 	return p
-}
-
-// with returns a copy of a map that has one more entry.
-func with(pairs map[string]string, key, value string) map[string]string {
-	result := map[string]string{}
-	maps.Copy(result, pairs)
-	result[key] = value
-	return result
 }

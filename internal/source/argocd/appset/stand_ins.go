@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/kascade/kascade/internal/destination"
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/kinds"
@@ -49,9 +51,9 @@ func standInServer(name string) string {
 func (c cluster) withMetadata(field, key, value string) cluster {
 	value = cmp.Or(value, placeholderPrefix+strings.TrimSuffix(field, "s")+"-"+strings.ReplaceAll(normalize(key), ".", "-"))
 	if field == "labels" {
-		c.Labels = with(c.Labels, key, value)
+		c.Labels = labels.Merge(c.Labels, labels.Set{key: value})
 	} else {
-		c.Annotations = with(c.Annotations, key, value)
+		c.Annotations = labels.Merge(c.Annotations, labels.Set{key: value})
 	}
 	return c
 }
@@ -178,7 +180,7 @@ func (e *expansion) fitted(c cluster, requirements []kinds.Requirement) []cluste
 				next = append(next, choice.withMetadata("labels", requirement.Key, ""))
 			default:
 				for _, value := range requirement.Values {
-					choice.Labels = with(choice.Labels, requirement.Key, value.Text())
+					choice.Labels = labels.Merge(choice.Labels, labels.Set{requirement.Key: value.Text()})
 					next = append(next, choice)
 				}
 			}

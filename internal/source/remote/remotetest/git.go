@@ -31,36 +31,9 @@ func NewGitServer(t *testing.T) GitServer {
 }
 
 // Repository adds an empty repository, whose branch is main.
-func (s GitServer) Repository(t *testing.T, name string) Repository {
+func (s GitServer) Repository(t *testing.T, name string) testgit.Repository {
 	t.Helper()
-	r := NewRepository(t, filepath.Join(s.dir, name))
+	r := testgit.NewRepository(t, filepath.Join(s.dir, name))
 	r.URL = "http://" + s.Host + "/" + name
 	return r
-}
-
-// Repository is a Git repository with a working tree.
-type Repository struct {
-	t *testing.T
-	// URL is set only for a repository on a [GitServer].
-	Dir, URL string
-}
-
-// NewRepository makes an empty repository, whose branch is main.
-func NewRepository(t *testing.T, dir string) Repository {
-	t.Helper()
-	testgit.Init(t, dir)
-	return Repository{t: t, Dir: dir}
-}
-
-// Git runs git in the repository, and returns what it prints.
-func (r Repository) Git(args ...string) string {
-	r.t.Helper()
-	return testgit.Run(r.t, r.Dir, args...)
-}
-
-// Commit writes files and commits them, together with whatever has been staged. It returns the commit's SHA-1.
-func (r Repository) Commit(files Files) string {
-	r.t.Helper()
-	files.WriteTo(r.t, r.Dir)
-	return testgit.Commit(r.t, r.Dir, "--ignore-removal", ".")
 }
