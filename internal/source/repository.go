@@ -75,6 +75,22 @@ func canonicalURL(url string) string {
 	return canonicalURLs.Get(url, func() string { return urlNoise.ReplaceAllString(strings.ToLower(strings.TrimSpace(url)), "$1/$2") })
 }
 
+func (r Repository) hasURL(url string) bool {
+	return slices.ContainsFunc(r.URLs(), func(own string) bool { return canonicalURL(own) == canonicalURL(url) })
+}
+
+// AreSame reports whether two references lead to the same files. Their URLs may be spelled differently, or be two addresses
+// of this repository. All the usual names of the default branch count as one.
+func (r Repository) AreSame(a, b remote.Ref) bool {
+	revision := func(ref remote.Ref) string {
+		if (deploy.Location{Ref: ref}).IsOnDefaultBranch() {
+			return ""
+		}
+		return strings.TrimPrefix(ref.Version, "refs/heads/")
+	}
+	return revision(a) == revision(b) && (canonicalURL(a.URL) == canonicalURL(b.URL) || r.hasURL(a.URL) && r.hasURL(b.URL))
+}
+
 // find returns the folder in this repository that a location refers to. If the answer is a guess, assumption is a message
 // that tells the user about the guess.
 func (r Repository) find(files workspace.FS, location deploy.Location) (checkout deploy.Checkout, assumption string, found bool) {
@@ -87,11 +103,11 @@ func (r Repository) find(files workspace.FS, location deploy.Location) (checkout
 			break
 		}
 	}
-	isOurs := slices.ContainsFunc(r.URLs(), func(url string) bool { return canonicalURL(url) == canonicalURL(location.URL) })
+	isOurs := r.hasURL(location.URL)
 	switch {
 	case location.URL == "":
 		return checkout, "", true
-	case location.Kind == remote.Chart || location.Kind == remote.Git && pinned.MatchString(location.Version):
+	case location.Kind == remote.Chart || location.Kind == remote.Git && (location.IsPinned || pinned.MatchString(location.Version)):
 		return deploy.Checkout{}, "", false
 	case location.Kind == remote.Git && !location.IsOnDefaultBranch():
 		// Another branch may hold quite different files. It is taken to be this checkout only if the location's path is a

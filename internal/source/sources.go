@@ -19,6 +19,7 @@ type Sources struct {
 	// Assumptions are the guesses that were made about which repository an address means.
 	Assumptions []string
 	isAboveTop  bool
+	localRefs   []remote.Ref
 }
 
 // NewSources returns a [Sources] that has read nothing yet. Flux and Argo CD objects find their repositories and charts
@@ -38,6 +39,9 @@ func (s *Sources) Checkout(location deploy.Location) (deploy.Checkout, error) {
 	}
 	s.isAboveTop = s.isAboveTop || s.builder.Repository.hasAbove(s.builder.files.Files(), location)
 	if found {
+		if location.URL != "" && !slices.Contains(s.localRefs, location.Ref) {
+			s.localRefs = append(s.localRefs, location.Ref)
+		}
 		return checkout, nil
 	}
 	dir, err := s.builder.openRemote(location.Ref)

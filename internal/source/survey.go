@@ -29,6 +29,8 @@ type Survey struct {
 	Omitted []*diag.Unavailable
 	// IsAboveTop is set if a folder that the unit names is found only above the assumed top of the repository.
 	IsAboveTop bool
+	// LocalRefs are the repositories and revisions that the unit names, and for which this checkout was read.
+	LocalRefs []remote.Ref
 	// ValuesFiles are the paths of the files that the unit's charts may take values from, other than a chart's own
 	// values.yaml. For a kustomization with a local chart, the list has every file that the build's kustomizations name.
 	ValuesFiles []string
@@ -97,7 +99,7 @@ func (b *Builder) Survey(ctx context.Context, unit Unit) *Survey {
 		// In a survey, the tools record what kustomize and Helm would read, but [tools.Sidecar] builds plain manifests and
 		// kpt packages in full. If the recipe fails here, a real build would fail too, after reading the same files.
 		objects, err := unit.Deployment.Recipe.Build(ctx, t)
-		s.Assumptions, s.Err, s.Omitted, s.IsAboveTop = t.Assumptions, err, r.omitted, t.isAboveTop
+		s.Assumptions, s.Err, s.Omitted, s.IsAboveTop, s.LocalRefs = t.Assumptions, err, r.omitted, t.isAboveTop, t.localRefs
 		s.add(!r.impure, func() kustomize.Outline { return outlineOf(objects) })
 		s.substituter, _ = unit.Deployment.Recipe.(deploy.Substituter)
 	default:

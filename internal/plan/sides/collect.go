@@ -113,6 +113,7 @@ func (c *comparison) settle(p *unitPair, explainedCharts map[string]bool) (isUnb
 	case !failed:
 		c.excuseMended(p)
 		c.addUnknownParts(p)
+		c.addUnknownRevision(p)
 	}
 	return false
 }

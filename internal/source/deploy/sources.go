@@ -28,6 +28,8 @@ type Location struct {
 	remote.Ref
 	// Path is relative to the top of the source, and uses forward slashes.
 	Path string
+	// IsPinned is set if Version is known to be a tag, a commit or a range of versions, even if it looks like a branch.
+	IsPinned bool
 }
 
 // IsOnDefaultBranch reports whether the location names no revision, or one that usually means the default branch.

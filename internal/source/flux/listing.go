@@ -44,7 +44,7 @@ func (a artifact) list(sources deploy.Sources, at string) (listing, error) {
 }
 
 func (a artifact) listRepository(sources deploy.Sources, at string) (listing, error) {
-	checkout, err := sources.Checkout(deploy.Location{Ref: a.Ref, Path: at})
+	checkout, err := sources.Checkout(a.location(at))
 	if err != nil {
 		return nil, err
 	}

@@ -29,6 +29,8 @@ const maxSources = 100
 type artifact struct {
 	// Ref says where the files come from. An empty URL means this repository.
 	Ref remote.Ref
+	// IsPinned is set if a GitRepository asks for a tag, a commit or a range of versions.
+	IsPinned bool
 	// Guessed names the GitRepository if that object is not in Git, and is "" otherwise. kascade then guesses that the
 	// source is this repository, although it may well be another.
 	Guessed string
@@ -38,6 +40,10 @@ type artifact struct {
 	// Copies is set if an ArtifactGenerator makes the artifact. The artifact then has only the files that these operations
 	// copy.
 	Copies []copyOperation
+}
+
+func (a artifact) location(dir string) deploy.Location {
+	return deploy.Location{Ref: a.Ref, Path: dir, IsPinned: a.IsPinned}
 }
 
 // include is an entry of a GitRepository's spec.include, which copies in a folder of another GitRepository.
@@ -104,7 +110,7 @@ func (f *artifactFinder) find(id manifest.ID) (artifact, *unknownSource) {
 	if unknown != nil {
 		return artifact{}, unknown
 	}
-	found := artifact{Ref: ref}
+	found := artifact{Ref: ref, IsPinned: id.Kind == gitRepository && isPinned(spec.Get("ref"))}
 	// Flux applies spec.ignore while it unpacks an OCI layer. With operation: copy, Flux keeps the layer as it is, so
 	// spec.ignore has no effect.
 	if spec.Get("layerSelector", "operation").Text() != "copy" {
@@ -138,6 +144,12 @@ func refOf(id manifest.ID, spec *manifest.Node) (remote.Ref, *unknownSource) {
 		ref.Kind, ref.Version = remote.OCI, cmp.Or(field("semver"), field("tag"), "latest")
 	}
 	return ref, checkRef(id, spec, ref)
+}
+
+// isPinned reports whether a GitRepository's spec.ref asks for a tag, a commit or a range of versions. The field name
+// outranks semver and tag, and its text shows whether it is a tag.
+func isPinned(ref *manifest.Node) bool {
+	return ref.Get("commit").Text() != "" || ref.Get("name").Text() == "" && ref.Get("semver").Text()+ref.Get("tag").Text() != ""
 }
 
 const variablesRemedy = "give its value under variables in .kascade.yaml"
@@ -175,7 +187,7 @@ func (a artifact) describe(sources deploy.Sources, dir string) (words, version s
 	if a.Copies != nil {
 		return dir + " in a generated artifact", ""
 	}
-	if checkout, err := sources.Checkout(deploy.Location{Ref: a.Ref, Path: dir}); err == nil && checkout.IsLocal {
+	if checkout, err := sources.Checkout(a.location(dir)); err == nil && checkout.IsLocal {
 		return dir, ""
 	}
 	return fmt.Sprintf("%s in %s at %s", dir, remote.WithoutCredentials(a.Ref.URL), a.Ref.Version), a.Ref.Version

@@ -43,7 +43,7 @@ func (a artifact) open(sources deploy.Sources, dir string) (*tree, error) {
 	if a.Copies != nil {
 		return a.openGenerated(sources)
 	}
-	checkout, err := sources.Checkout(deploy.Location{Ref: a.Ref, Path: dir})
+	checkout, err := sources.Checkout(a.location(dir))
 	if err != nil {
 		return nil, err
 	}

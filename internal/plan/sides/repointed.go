@@ -1,0 +1,35 @@
+package sides
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kascade/kascade/internal/source"
+	"github.com/kascade/kascade/internal/source/remote"
+)
+
+// addUnknownRevision lists a unit as unknown if the change points it at another branch or repository, and this checkout was
+// read for both the old and the new one. The two builds then cannot show how those sources differ.
+func (c *comparison) addUnknownRevision(p *unitPair) {
+	if p.Before == nil || p.After == nil || p.After.Parent == nil {
+		return
+	}
+	lacking := func(refs, others []remote.Ref) []remote.Ref {
+		return slices.DeleteFunc(slices.Clone(refs), func(ref remote.Ref) bool {
+			return slices.ContainsFunc(others, func(other remote.Ref) bool { return c.after.graph.Builder.Repository.AreSame(ref, other) })
+		})
+	}
+	earlier, later := p.Before.Survey().LocalRefs, p.After.Survey().LocalRefs
+	gone, added := lacking(earlier, later), lacking(later, earlier)
+	if len(gone) == 0 || len(added) == 0 {
+		return
+	}
+	unknown := c.unknownOf(p)
+	unknown.From, unknown.To = cmp.Or(gone[0].Version, "HEAD"), cmp.Or(added[0].Version, "HEAD")
+	unknown.Reason = "its source moves to another revision, but kascade read this checkout for both; plan a checkout of one against a checkout of the other"
+	if gone[0].Version == added[0].Version {
+		unknown.From, unknown.To = gone[0].Address(), added[0].Address()
+		unknown.Reason = "its source moves to another repository, but kascade read this checkout for both; if they hold the same files, list both under repositories in " + source.ConfigFile
+	}
+	c.after.Unknown = append(c.after.Unknown, unknown)
+}
