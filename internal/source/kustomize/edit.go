@@ -12,7 +12,7 @@ import (
 
 // Edit edits a folder's kustomization in memory, as Flux and Argo CD do before they build. It returns the edited file as a
 // [workspace.Overlay]. If the folder has no kustomization, edit gets an empty one. Deprecated fields are converted before
-// edit is called, so that bases, for example, appear under resources.
+// edit is called, so that bases, for example, appear under resources. An empty file is no error here, since edit may fill it.
 func Edit(files *workspace.Workspace, dir string, edit func(*types.Kustomization) error) (workspace.Overlay, error) {
 	var k file
 	path, found := FileIn(files.Files(), dir)
@@ -22,7 +22,7 @@ func Edit(files *workspace.Workspace, dir string, edit func(*types.Kustomization
 			return nil, fault
 		}
 		var err error
-		if k, err = parseFile(files.Name(path), data); err != nil {
+		if k, err = parseMaybeEmpty(files.Name(path), data); err != nil {
 			return nil, err
 		}
 	} else {

@@ -23,6 +23,14 @@ type file struct {
 }
 
 func parseFile(name string, data []byte) (file, error) {
+	k, err := parseMaybeEmpty(name, data)
+	if err == nil && k.CheckEmpty() != nil {
+		return file{}, diag.ErrorAt(diag.Position{File: name}, "the kustomization is empty; list its files under resources")
+	}
+	return k, err
+}
+
+func parseMaybeEmpty(name string, data []byte) (file, error) {
 	var parser manifest.Lenient
 	documents, err := parser.ParseDocuments(name, data)
 	if err != nil {
@@ -39,9 +47,6 @@ func parseFile(name string, data []byte) (file, error) {
 		}
 	}
 	k.FixKustomization()
-	if k.CheckEmpty() != nil {
-		return file{}, diag.ErrorAt(diag.Position{File: name}, "the kustomization is empty; list its files under resources")
-	}
 	if len(k.EnforceFields()) > 0 {
 		return file{}, k.explainType()
 	}
