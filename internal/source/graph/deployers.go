@@ -18,7 +18,7 @@ var deployers = []deploy.Deployer{argocd.Deployer, flux.Deployer}
 // plain manifests it also leaves out the objects in the files that c has.
 func (g *Graph) deployersIn(n *Node, c claims) (objects []*manifest.Object) {
 	for _, object := range n.Build().Objects {
-		if deployerOf(object.GroupKind()) == nil || g.Builder.Excludes(g.Builder.Workspace().PathOf(object.File()), false) {
+		if !isDeployer(object) || g.Builder.Excludes(g.Builder.Workspace().PathOf(object.File()), false) {
 			continue
 		}
 		if n.Kind != source.Plain || len(c) == 0 || c[g.fileOf(object)] == nil {
@@ -27,6 +27,8 @@ func (g *Graph) deployersIn(n *Node, c claims) (objects []*manifest.Object) {
 	}
 	return objects
 }
+
+func isDeployer(object *manifest.Object) bool { return deployerOf(object.GroupKind()) != nil }
 
 func deployerOf(kind manifest.GroupKind) *deploy.Deployer {
 	for i, deployer := range deployers {

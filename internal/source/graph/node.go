@@ -93,7 +93,8 @@ func (g *Graph) nodeWith(ctx context.Context, fingerprint string, unit source.Un
 			return survey
 		})
 		w.compute = func() *Build {
-			if other := same(); other != nil {
+			// A deployer is told apart from its namesakes by its file, so it must not carry a path from the other side.
+			if other := same(); other != nil && (g.hasSamePaths || !slices.ContainsFunc(other.Build().Objects, isDeployer)) {
 				return other.Build()
 			}
 			outcome, err := g.Builder.Evaluate(ctx, unit)
