@@ -99,3 +99,32 @@ func (c Change) Fallbacks(ctx context.Context, before, after *Node) (earlier, la
 	}
 	return c.Before.candidatesIn(ctx, own, after.Key), c.After.candidatesIn(ctx, own, after.Key)
 }
+
+// WithoutPruned takes the later graph's nodes, and drops each entry point that its own deployer stops applying. An example is
+// Flux's flux-system folder, when the cluster's kustomization no longer lists it. Nothing else applies those objects, so
+// they must not seem to move to a new owner. Of plain manifests, it drops only the files that the deployer applied.
+func (c Change) WithoutPruned(later []*Node) (kept []*Node) {
+	for _, n := range later {
+		if n.Parent == nil && c.stopsApplyingItself(n.Key) {
+			if n.Kind == source.Plain {
+				n = c.After.only(n, func(file source.File) bool { return c.Before.claims[c.After.fromTop(file.Resolved)] == nil })
+			} else {
+				n = nil
+			}
+		}
+		if n != nil {
+			kept = append(kept, n)
+		}
+	}
+	return kept
+}
+
+// stopsApplyingItself reports whether the entry point with this key has a deployer that applied itself before the change,
+// and that can still be built but no longer does so.
+func (c Change) stopsApplyingItself(key string) bool {
+	return c.After.IsRoot(key) && !c.After.DeploysItself(key) && slices.ContainsFunc(c.Before.deployed, func(was *Node) bool {
+		return was.HoldsOwner && was.Root.Key == key && slices.ContainsFunc(c.After.deployed, func(is *Node) bool {
+			return is.Key == was.Key && is.Root.Key == key && !is.HoldsOwner && is.Build().Err == nil
+		})
+	})
+}
