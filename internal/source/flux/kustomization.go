@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"path/filepath"
 
 	"sigs.k8s.io/kustomize/api/types"
 
@@ -68,6 +69,9 @@ func (k kustomization) Build(ctx context.Context, tools deploy.Tools) ([]*manife
 	if err != nil {
 		return nil, err
 	}
+	if err := t.checkFiles(objects); err != nil {
+		return nil, diag.Locate(err, k.at)
+	}
 	if err := k.Variables.substitute(tools, objects, k.Inherited); err != nil {
 		return nil, err
 	}
@@ -90,7 +94,10 @@ func (k kustomization) build(ctx context.Context, tools deploy.Tools, t *tree) (
 		}
 		return nil, diag.ErrorAt(k.at, "the source has no folder %s; correct spec.path", k.Path)
 	}
-	_, isWritten := kustomize.FileIn(t.files.Files(), checkout.Dir)
+	written, isWritten := kustomize.FileIn(t.files.Files(), checkout.Dir)
+	if isWritten && t.checkKept(path.Join(k.Path, filepath.Base(written)), false) != nil {
+		return nil, diag.UnavailableAt(k.at, "the source leaves out the kustomization file in %s, so Flux applies whichever manifests remain there and prunes the rest; check its spec.ignore and spec.sparseCheckout", k.Path)
+	}
 	needsEdit := !isWritten || !k.Overrides.isEmpty()
 	edited, err := kustomize.Edit(t.files, checkout.Dir, func(file *types.Kustomization) (err error) {
 		switch {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/kascade/kascade/internal/kinds"
@@ -35,7 +36,9 @@ type artifact struct {
 	// source is this repository, although it may well be another.
 	Guessed string
 	// Ignore has the patterns of spec.ignore.
-	Ignore   string
+	Ignore string
+	// Sparse has the paths of spec.sparseCheckout. If there are any, Flux checks out nothing else.
+	Sparse   []string
 	Includes []include
 	// Copies is set if an ArtifactGenerator makes the artifact. The artifact then has only the files that these operations
 	// copy.
@@ -115,6 +118,9 @@ func (f *artifactFinder) find(id manifest.ID) (artifact, *unknownSource) {
 	// spec.ignore has no effect.
 	if spec.Get("layerSelector", "operation").Text() != "copy" {
 		found.Ignore = spec.Get("ignore").Text()
+	}
+	if paths := spec.Get("sparseCheckout").Texts(); !slices.ContainsFunc(paths, deploy.HasVariable) {
+		found.Sparse = paths
 	}
 	for _, entry := range spec.Get("include").Items() {
 		id.Name = entry.Get("repository", "name").Text()

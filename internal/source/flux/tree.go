@@ -1,6 +1,11 @@
 package flux
 
 import (
+	"strings"
+
+	"github.com/fluxcd/pkg/sourceignore"
+	"github.com/fluxcd/pkg/sourceignore/gitignore"
+
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/source/deploy"
@@ -18,8 +23,9 @@ type tree struct {
 	// together.
 	overlay workspace.Overlay
 	files   *workspace.Workspace
-	// ignore has the patterns of the source's spec.ignore.
-	ignore string
+	// ignore has the patterns of the source's spec.ignore, and sparse has the paths of its spec.sparseCheckout.
+	ignore []gitignore.Pattern
+	sparse []string
 	// only is set for an artifact from an ArtifactGenerator, and lists every file of the artifact. spec.ignore and
 	// .sourceignore files are then not used.
 	only listing
@@ -35,7 +41,10 @@ type lackingInclude struct {
 func (t *tree) path(name string) string { return origin{t.checkout, name}.path() }
 
 func (a artifact) treeIn(sources deploy.Sources, checkout deploy.Checkout) *tree {
-	return &tree{checkout: checkout, files: sources.Files(checkout), ignore: a.Ignore, overlay: workspace.Overlay{}}
+	return &tree{
+		checkout: checkout, files: sources.Files(checkout), overlay: workspace.Overlay{},
+		ignore: sourceignore.ReadPatterns(strings.NewReader(a.Ignore), nil), sparse: a.Sparse,
+	}
 }
 
 // open returns the artifact's files. dir is the folder in the artifact that the caller is going to build.
@@ -56,7 +65,10 @@ func (a artifact) open(sources deploy.Sources, dir string) (*tree, error) {
 			t.lacking = append(t.lacking, lackingInclude{include, err})
 		}
 	}
-	return t, t.copyIn(sources, included)
+	if err := t.copyIn(sources, included); err != nil {
+		return nil, err
+	}
+	return t, t.checkFolder(dir)
 }
 
 func (a artifact) openGenerated(sources deploy.Sources) (*tree, error) {

@@ -93,9 +93,9 @@ func (t *tree) filter(rules []gitignore.Pattern) func(name string) bool {
 	}
 	// Flux uses its default patterns only if the whole source has no pattern. kascade counts only spec.ignore and the
 	// .sourceignore files in this folder and above it.
-	if rules = slices.Concat(rules, sourceignore.ReadPatterns(strings.NewReader(t.ignore), nil)); len(rules) == 0 {
+	if rules = slices.Concat(rules, t.ignore); len(rules) == 0 {
 		rules = sourceignore.DefaultPatterns(nil)
 	}
 	matcher := sourceignore.NewMatcher(slices.Concat(sourceignore.VCSPatterns(nil), rules))
-	return func(name string) bool { return !matcher.Match(strings.Split(name, "/"), false) }
+	return func(name string) bool { return t.isCheckedOut(name) && !matcher.Match(strings.Split(name, "/"), false) }
 }
