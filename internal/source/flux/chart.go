@@ -64,7 +64,7 @@ func (o *owner) chartOf(spec *manifest.Node, namespace string) (c chart, unknown
 		return c, checkRef(id, repository.Node().Get("spec"), c.Source.Ref)
 	}
 	c.Path = deploy.CleanPath(spec.Get("chart").Text())
-	if c.Source, unknown = o.artifactOf(id); unknown != nil {
+	if c.Source, unknown = o.artifactWith(id, c.Path); unknown != nil {
 		return c, unknown
 	}
 	if spec.Get("reconcileStrategy").Text() != "Revision" {

@@ -85,6 +85,28 @@ func (o *owner) artifactOf(id manifest.ID) (artifact, *unknownSource) {
 	return (&artifactFinder{owner: o}).find(id)
 }
 
+// artifactWith is like [owner.artifactOf], for a caller that needs the folder dir. A URL that is not known to be this
+// repository is taken for it only if the path is here, which a mistyped path is not. The path of the Kustomization that Flux
+// was bootstrapped with then decides. That Kustomization has the name of its source.
+func (o *owner) artifactWith(id manifest.ID, dir string) (artifact, *unknownSource) {
+	a, unknown := o.artifactOf(id)
+	if unknown != nil || id.Kind != gitRepository || id.Name != bootstrapName || !a.location(dir).IsOnDefaultBranch() || a.isLocal(o.scope, dir) {
+		return a, unknown
+	}
+	if bootstrap := o.scope.Lookup(manifest.ID{GroupKind: kinds.FluxKustomization, Namespace: id.Namespace, Name: id.Name}); bootstrap != nil {
+		spec := bootstrap.Node().Get("spec")
+		if sourceID(spec.Get("sourceRef"), id.Namespace) == id && a.isLocal(o.scope, spec.Get("path").Text()) {
+			a.Ref = remote.Ref{}
+		}
+	}
+	return a, nil
+}
+
+func (a artifact) isLocal(sources deploy.Sources, dir string) bool {
+	checkout, err := sources.Checkout(a.location(dir))
+	return err == nil && checkout.IsLocal
+}
+
 func (f *artifactFinder) find(id manifest.ID) (artifact, *unknownSource) {
 	if f.visited++; f.visited > maxSources {
 		return artifact{}, &unknownSource{reason: fmt.Sprintf("more than %d sources include or copy one another; look for a cycle at %s", maxSources, id)}
@@ -193,7 +215,7 @@ func (a artifact) describe(sources deploy.Sources, dir string) (words, version s
 	if a.Copies != nil {
 		return dir + " in a generated artifact", ""
 	}
-	if checkout, err := sources.Checkout(a.location(dir)); err == nil && checkout.IsLocal {
+	if a.isLocal(sources, dir) {
 		return dir, ""
 	}
 	return fmt.Sprintf("%s in %s at %s", dir, remote.WithoutCredentials(a.Ref.URL), a.Ref.Version), a.Ref.Version
