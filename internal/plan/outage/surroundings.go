@@ -58,6 +58,7 @@ func Find(set *change.Set, rollouts restart.Rollouts, passOver func(*change.Chan
 		s.checkLostTargets(c)
 		s.checkNewReferences(c)
 		s.checkOrder(c)
+		s.checkCycle(c)
 		s.checkSelectors(c)
 		s.checkReplicas(c)
 		s.checkRollout(c)
