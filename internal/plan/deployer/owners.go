@@ -143,7 +143,11 @@ func (x *Deployers) noteEditedOwner(c *change.Change, d *match.Deployment) {
 		c.Raise(effect.Harm{Risk: effect.Outage, Cause: noteUninstalled + ", so all its pods stop", Remedy: keepRelease})
 		x.loseUnknown(c, d, keepRelease)
 	case was.Cascades && (c.Effect == effect.Delete || x.IsHandedOver(c.Pair)):
-		c.Raise(effect.Harm{Risk: effect.Outage, Cause: "its deletion makes " + string(was.Tool) + " delete all that it manages, until its successor creates that again", Remedy: howToSpare(d.Before)})
+		cause := "its deletion makes " + string(was.Tool) + " delete all that it manages"
+		if d.Source.After.Object != nil { // An owner that prunes itself has no successor.
+			cause += ", until its successor creates that again"
+		}
+		c.Raise(effect.Harm{Risk: effect.Outage, Cause: cause, Remedy: howToSpare(d.Before)})
 		x.loseUnknown(c, d, howToSpare(d.Before))
 		x.loseManaged(c, d)
 	case was.Cascades && leavesItsSet(d):
