@@ -51,12 +51,13 @@ func withKustomizePlugins(t *testing.T) argocd.Options {
 	return argocd.Options{Install: i.Text, RepoServerEnv: []string{home.Name + "=" + volume}}
 }
 
-// site is an Argo CD, and a user's repository that began as a copy of pipelines/argocd.
+// site is an Argo CD, and a user's repository that it deploys from.
 type site struct {
 	*argocd.Server
 	argocd.Repository
 }
 
+// newSite starts a site whose repository is a copy of pipelines/argocd.
 func newSite(t *testing.T, options argocd.Options) site {
 	t.Helper()
 	cluster := apiserver.Start(t, apiserver.Options{})

@@ -10,7 +10,8 @@ import (
 	"github.com/kascade/kascade/internal/phrase"
 )
 
-// inlineListBytes is the largest size at which a list's old and new values share one line. Longer lists are shown as a diff.
+// inlineListBytes is the largest size at which a list's old and new values share one line. Longer lists are shown as a diff,
+// unless only their order changes.
 const inlineListBytes = 80
 
 func isList(value *manifest.Node) bool { return value.Kind() == manifest.List }

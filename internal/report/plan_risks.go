@@ -37,7 +37,7 @@ func batchName(b *plan.Batch) string {
 }
 
 // worst returns the headline of the gravest batch. There is no headline if that batch is routine (see [plan.Batch.IsRoutine]).
-// There is also none if the plan shows nothing but that batch, since the headline would only repeat it.
+// There is also none if it is the only batch and has no cause, since the headline would only repeat the plan's first line.
 func (p Plan) worst() (h headline, found bool) {
 	batches := p.Batches()
 	if len(batches) == 0 || batches[0].IsRoutine() || len(batches) == 1 && p.Groups[0].Cause == nil {

@@ -15,7 +15,7 @@ import (
 	"github.com/kascade/kascade/internal/terminal"
 )
 
-// Summary tells what a render did, in a few lines however large the input is.
+// Summary tells what a render did. It counts the changes and groups the warnings, but lists every error.
 type Summary struct {
 	Style terminal.Style
 	// Verbose lists every note and result, and groups none.
