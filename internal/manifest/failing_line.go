@@ -7,9 +7,9 @@ import (
 	yaml "go.yaml.in/yaml/v3"
 )
 
-// failingLine returns the start of the line that causes a syntax error. For a misplaced key, the YAML library names the
-// line where the enclosing block starts, which may be far above. failingLine therefore searches for the shortest start
-// of the text that fails with the same error, and returns its last line.
+// failingLine returns the offset of the line that causes a syntax error. For a misplaced key, the YAML library names the
+// line where the enclosing block starts, which may be far above. failingLine therefore searches for the shortest prefix
+// of the text that fails with the same error, and blames the last line of that prefix.
 func failingLine(text string, reported int, err error) int {
 	starts := (&document{text: text}).lineStarts()
 	first := min(max(reported-1, 0), len(starts)-1)

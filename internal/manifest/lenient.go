@@ -2,9 +2,9 @@ package manifest
 
 import "github.com/kascade/kascade/internal/diag"
 
-// Lenient parses YAML that is meant for Helm, kustomize, Argo CD or Flux. Those tools accept a repeated key and take its
-// last value, and so does Lenient. The functions [Parse], [ParseFile] and [ParseDocuments] refuse such a key. The zero
-// value is ready to use.
+// Lenient is a parser that accepts a repeated key and takes its last value. Use it where the tool that reads the file
+// does the same, as Helm does for values and kustomize for a kustomization. The functions [Parse], [ParseFile] and
+// [ParseDocuments] refuse such a key. The zero value is ready to use.
 type Lenient struct {
 	// Repeats collects the repeated keys of all that has been parsed.
 	Repeats []Repeat

@@ -67,9 +67,10 @@ type converter struct {
 	nodes    []Node
 	pointers []*Node
 	anchors  map[*yaml.Node]anchor
-	// size is the size of the tree so far, as if its aliases were written out. deepest is its depth, counted in the
-	// same way.
-	size    expansion
+	// size is the size of the tree so far, as if its aliases were written out.
+	size expansion
+	// deepest is the deepest level, counted from the root, that the value being converted has reached so far. It too
+	// counts aliases as written out.
 	deepest int
 	fault   *syntaxError
 }
