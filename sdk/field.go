@@ -74,7 +74,7 @@ func (f Field) Entries() iter.Seq2[string, Field] {
 	}
 }
 
-// Value returns the field's value, to be copied to another. It is the zero Value if the field does not exist.
+// Value returns the field's value, to be copied to another. A field that is missing or null gives an empty [Value].
 // Like [Field.Text], it fails the run if kustomize may have rewritten a label or annotation.
 func (f Field) Value() Value {
 	f.checkSpelling()
@@ -103,7 +103,8 @@ func Decode[T any](field Field) T {
 	return zero
 }
 
-// Value is what a field can be given. The zero Value means no value: [Run.Set] and [Run.Append] do nothing with it.
+// Value is what a field can be given. The zero Value and a null are both empty: [Run.Set] and [Run.Append] do nothing
+// with them.
 type Value struct {
 	node *manifest.Node
 	err  error
@@ -119,7 +120,7 @@ func Int(number int) Value { return Value{node: manifest.NewInt(number)} }
 func Bool(value bool) Value { return Value{node: manifest.NewBool(value)} }
 
 // Encode turns a Go value, such as a map or a corev1.Toleration, into a Value by the rules of encoding/json. Nil gives
-// the zero Value. If the value cannot be encoded as JSON, the run that uses it fails.
+// an empty Value. If the value cannot be encoded as JSON, the run that uses it fails.
 func Encode(value any) Value {
 	node, err := manifest.Marshal(value)
 	return Value{node, err}

@@ -68,7 +68,7 @@ func (fromConfig) parent() krm.Parent { return krm.Literal }
 // Set asks for a field to have a value, and makes the maps above it as needed. It reports the change.
 // A map or a list replaces the whole of the old one, so set the smallest field that will do.
 //
-// Set does nothing for the zero Value, or in an object that is not a target. It leaves an object that SOPS has
+// Set does nothing for an empty [Value], or in an object that is not a target. It leaves an object that SOPS has
 // encrypted unchanged, with a warning. An edit to a Secret's data is an error, since the undo record would reveal the
 // data.
 func (r *Run) Set(parent Parent, field Field, value Value) {

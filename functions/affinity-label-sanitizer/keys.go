@@ -10,8 +10,8 @@ import (
 
 const machineSetKey = "harvesterhci.io/machineSetName"
 
-// opaqueKeys are the label keys that are repaired with no config. Each holds the name of an object, and the controller
-// that sets it also hashes a name that is not a valid label value.
+// opaqueKeys are the label keys that are always repaired, even if no affinity term selects on them. Each holds the name
+// of an object, and the controller that sets it also hashes a name that is not a valid label value.
 var opaqueKeys = []string{
 	machineSetKey, "cluster.x-k8s.io/set-name", "cluster.x-k8s.io/pool-name", "cluster.x-k8s.io/control-plane-name",
 }
