@@ -80,6 +80,17 @@ func TestAnErrorOfTheWholeObjectNamesNoField(t *testing.T) {
 	assert.Equal(t, ": the object is not valid: it must be called main", spell(verdict.Errors))
 }
 
+func TestAnUnknownKeyThatReadsLikeNoPath(t *testing.T) {
+	const crd = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: carts.example.com},
+  spec: {group: example.com, names: {kind: Cart, plural: carts}, versions: [{name: v1, served: true, schema: {openAPIV3Schema: {type: object}}}]}}`
+	for _, key := range []string{`""`, `"<nil>"`} {
+		objects := fixture.Parse(t, crd+"\n---\n{apiVersion: example.com/v1, kind: Cart, metadata: {name: a}, "+key+": x}")
+		verdict := new(apiserver.Cache).Server(apiserver.Cluster{CRDs: objects[:1]}).Create(objects[1], apiserver.ClientSide)
+		require.Len(t, verdict.Errors, 1, key)
+		assert.Equal(t, key+" is not a known field here", verdict.Errors[0].Message)
+	}
+}
+
 func TestEqualObjectsShareAVerdict(t *testing.T) {
 	const in = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: %s}, data: {a: %s}}"
 	objects := fixture.Parse(t, fmt.Sprintf(in+"\n---\n"+in+"\n---\n"+in, "east", "b", "west", "b", "west", "c"))

@@ -98,6 +98,9 @@ func (r *resource) decodeCustom(object *unstructured.Unstructured, unknown func(
 
 func (s *submission) reportUnknown(pathText string) {
 	path := s.locator.resolve(pathText, "")
+	if len(path) == 0 { // The key is "" or "<nil>", which resolve takes for the path of the whole object.
+		path = keys(pathText)
+	}
 	at := s.schema
 	for _, step := range path[:len(path)-1] {
 		switch inner, isProperty := at.Properties[step.Key]; {
