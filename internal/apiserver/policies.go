@@ -76,8 +76,8 @@ func ReachOf(object Placed, hasAdmissionPolicy bool) (namespace string, reaches 
 	return namespace, namespace != "" || IsAdmissionPolicy(kind)
 }
 
-// MayCause reports whether a change to a policy of some kind can bring about a problem. Any other kind is taken to be a
-// ValidatingAdmissionPolicy's parameter.
+// MayCause reports whether a change to an object of the kind can bring about a problem with the cause. A kind that is not one
+// of [PolicyKinds] is taken to be that of a ValidatingAdmissionPolicy's parameters.
 func MayCause(kind manifest.GroupKind, cause Cause) bool {
 	switch cause {
 	case PodSecurity:

@@ -102,7 +102,7 @@ func (s *Server) checkPods(sub *submission, object runtime.Object) []Problem {
 		}
 		return sub.locator.problemsOf(errors)
 	}))
-	// OpenShift fills in the images of a workload with this annotation, so its manifest often has a space for an image.
+	// OpenShift fills in the images of a workload with this annotation, so its manifest often says image: " ".
 	hasTriggers := sub.written.Annotation("image.openshift.io/triggers") != ""
 	return slices.DeleteFunc(problems, func(p Problem) bool { return hasTriggers && strings.HasSuffix(p.Path.String(), ".image") })
 }

@@ -40,6 +40,7 @@ type Generator struct {
 const ownName = "metadata.name"
 
 // Generated is a ConfigMap or Secret that is not in the input, and that a controller makes from an object that is.
+// A SecretProviderClass also counts as generated from itself, since its spec decides the files that a pod mounts.
 type Generated struct {
 	// ID has no namespace if the manifest gives none, or if Everywhere is set.
 	ID         manifest.ID

@@ -30,20 +30,20 @@ func (i *Installer) NamespaceOf(object *manifest.Object, own string) string {
 }
 
 // InstallsNothing reports whether an installer's manifest alone shows that it deploys nothing. That is so for an
-// ApplicationSet whose generators all rest on empty lists.
+// ApplicationSet whose generators give no parameters to make an Application from, because their lists of elements are empty.
 func InstallsNothing(object *manifest.Object) bool {
 	generators := object.Node().Get("spec", "generators")
-	return object.GroupKind() == ArgoApplicationSet && generators.Kind() == manifest.List && !anyItem(generators, mayGiveRows)
+	return object.GroupKind() == ArgoApplicationSet && generators.Kind() == manifest.List && !anyItem(generators, mayGiveParameters)
 }
 
-func mayGiveRows(generator *manifest.Node) bool {
+func mayGiveParameters(generator *manifest.Node) bool {
 	if list := generator.Get("list"); list != nil {
 		return list.Get("elements").Len() > 0 || list.Get("elementsYaml").Text() != ""
 	}
 	for _, base := range generator.Get("merge", "generators").Items() {
-		return mayGiveRows(base) // A merge has the rows of its first generator, and the others only add to those.
+		return mayGiveParameters(base) // In a merge, the later generators only change what the first one gives.
 	}
-	return !anyItem(generator.Get("matrix", "generators"), func(factor *manifest.Node) bool { return !mayGiveRows(factor) })
+	return !anyItem(generator.Get("matrix", "generators"), func(factor *manifest.Node) bool { return !mayGiveParameters(factor) })
 }
 
 const (

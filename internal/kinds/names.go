@@ -114,7 +114,7 @@ var (
 	NodePool           = kind(hyperShiftGroup, "NodePool")
 )
 
-// The kinds that only this package names, in more than one place.
+// These kinds are named more than once in this package.
 var (
 	ingress            = kind(networkingGroup, "Ingress")
 	runtimeClass       = kind(nodeGroup, "RuntimeClass")

@@ -142,7 +142,7 @@ func (g *Graph[S]) readersIn(namespace string) map[manifest.ID][]*Member[S] {
 
 // Describe returns words such as "ConfigMap settings". It leaves out the namespace, which is usually that of the object that
 // the message is about.
-func Describe(id manifest.ID) string { return id.Kind + " " + id.Name }
+func Describe(id manifest.ID) string { return id.WithoutNamespace().String() }
 
 // DescribePart returns words such as `key "mode"`.
 func DescribePart(part kinds.Part) string { return fmt.Sprintf("%s %q", part.Kind, part.Name) }

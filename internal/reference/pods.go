@@ -64,8 +64,8 @@ func PortEntriesOf(pods kinds.Template) (entries []*manifest.Node) {
 	return entries
 }
 
-// ShowsAllPorts reports whether a template lists every port of its pods. An operator's template may not, since the operator
-// adds containers and ports of its own.
+// ShowsAllPorts reports whether a template is known to list every port of its pods. An operator's template may not, since the
+// operator adds containers and ports of its own. The result is also false for a Job and a CronJob.
 func ShowsAllPorts(pods kinds.Template) bool {
 	kind := pods.Object().GroupKind()
 	return kind.Group == "" || kind.Group == kinds.Deployment.Group || kind == kinds.Rollout || kind == kinds.DeploymentConfig
