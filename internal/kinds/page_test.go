@@ -36,13 +36,6 @@ func section(title, columns string, describe func(kinds.Row) string) string {
 	return text
 }
 
-func codeList(paths []string) string {
-	if len(paths) == 0 {
-		return ""
-	}
-	return "`" + strings.Join(slices.Compact(paths), "`, `") + "`"
-}
-
 func describeTemplates(row kinds.Row) string {
 	if len(row.Templates) == 0 && !row.Workload {
 		return ""
@@ -53,7 +46,7 @@ func describeTemplates(row kinds.Row) string {
 			paths = append(paths, strings.Trim(place.Path+"."+place.Metadata, "."))
 		}
 	}
-	labels := codeList(paths)
+	labels := golden.CodeList(slices.Compact(paths))
 	if labels == "" && row.Workload {
 		labels = "The object only"
 	}
@@ -78,7 +71,7 @@ func describeSelectors(row kinds.Row) string {
 			paths = append(paths, place.Path)
 		}
 	}
-	return codeList(paths)
+	return golden.CodeList(slices.Compact(paths))
 }
 
 func describeGenerators(row kinds.Row) string {

@@ -83,16 +83,15 @@ var actionWords = map[Action]string{
 }
 
 func describe(rule Rule) string {
-	code := func(names []string) string { return "`" + strings.Join(names, "`, `") + "`" }
 	var changes, conditions []string
 	if len(rule.Fields) > 0 {
-		changes = append(changes, code(rule.Fields))
+		changes = append(changes, golden.CodeList(rule.Fields))
 	}
 	if len(rule.Except) > 0 {
-		changes = append(changes, "but not "+code(rule.Except))
+		changes = append(changes, "but not "+golden.CodeList(rule.Except))
 	}
 	if len(rule.Annotations) > 0 {
-		changes = append(changes, "annotation "+code(rule.Annotations))
+		changes = append(changes, "annotation "+golden.CodeList(rule.Annotations))
 	}
 	if rule.Reads != nil && rule.Reads.Key != "" {
 		changes = append(changes, fmt.Sprintf("the key `%s` of a %s named there", rule.Reads.Key, rule.Reads.Kind.Kind))
