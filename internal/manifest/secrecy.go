@@ -74,11 +74,12 @@ func secrecyOf(kind string, value *Node) Secrecy {
 
 // MayHoldSecret is a quick test of a text before it is parsed. If it is false, [Secrecy.Entering] finds no Secret there.
 func MayHoldSecret(text string) bool {
-	return strings.Contains(text, "stringData") || strings.Contains(strings.ToLower(text), "secret") || escapedLetter.MatchString(text)
+	return strings.Contains(text, "stringData") || strings.Contains(strings.ToLower(text), "secret") || disguisedWord.MatchString(text)
 }
 
-// escapedLetter matches an escape that may stand for an ASCII letter, as in "\u0053ecret".
-var escapedLetter = regexp.MustCompile(`\\(?:x|u00|U000000)[4-7]`)
+// disguisedWord matches the ways in which YAML can spell a word so that a search misses it: an escaped letter, as in
+// "\u0053ecret", an escaped line break after a letter, and a !!binary value.
+var disguisedWord = regexp.MustCompile(`\\(?:x|u00|U000000)[4-7]|[A-Za-z]\\[\r\n]|!!binary`)
 
 // Below returns the Secrecy under a key. In a Secret, everything is hidden except the keys that are known to be
 // harmless, since a misspelt or misplaced stringData is as secret as the real one.

@@ -168,6 +168,8 @@ func TestAnEditHidesASecretInARareSpelling(t *testing.T) {
 		"kind: Secret\nmetadata: {name: s}\nstringData:\n  k: !!binary aHVudGVyMg==\n",
 		"kind: Secret\nmetadata: {name: s}\nstringData:\n  k: !!binary |\n    aHVudGVy\n    Mg==\n",
 		"kind: \"\\u0053ecret\"\nmetadata: {name: s}\ndata:\n  k: aHVudGVyMg==\n",
+		"kind: \"Sec\\\n  ret\"\nmetadata: {name: s}\ndata:\n  k: aHVudGVyMg==\n",
+		"kind: !!binary U2VjcmV0\nmetadata: {name: s}\ndata:\n  k: aHVudGVyMg==\n",
 	} {
 		assert.NotContains(t, redact.Edit(manifest.Edit{Before: text, After: text}).After, "Mg==")
 	}
