@@ -28,7 +28,8 @@ type Edit struct {
 	// server's own CRDs are used.
 	EarlierCRDs []*manifest.Object
 	Mode        Mode
-	// KeepsUnits leaves each quantity in the units that it was given in. Otherwise equal amounts get the same text.
+	// KeepsUnits leaves each quantity as the server stores it, so 1Gi and 1073741824 differ. Otherwise equal amounts get
+	// the same text.
 	KeepsUnits bool
 }
 

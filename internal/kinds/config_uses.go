@@ -2,8 +2,8 @@ package kinds
 
 import "github.com/kascade/kascade/internal/manifest"
 
-// ConfigPlace says where a kind names a ConfigMap or Secret for its pods. [Table.ConfigUses] takes the pods to read
-// every key, even where the place names one.
+// ConfigPlace says where a kind names a ConfigMap or Secret for its pods. [Table.ConfigUses] assumes that the pods
+// read every data key, even where the manifest names a single key.
 type ConfigPlace struct {
 	Kind manifest.GroupKind
 	// Path leads from the top of the object to the name.

@@ -9,7 +9,8 @@ type Comparison uint8
 const (
 	// WithDefaults fills in a pod's defaults first, so writing one out changes nothing.
 	WithDefaults Comparison = iota + 1
-	// ByStoredText also fills in defaults, but compares quantities as text, so 1Gi differs from 1024Mi.
+	// ByStoredText also fills in defaults, but compares quantities by the text that the API server stores. So 1Gi differs
+	// from 1073741824, but not from 1024Mi, which is stored as 1Gi.
 	ByStoredText
 )
 

@@ -30,8 +30,8 @@ type Generator struct {
 	// Entries is the path of a map or list that has one entry for each data key. If it is a list, EntryKey is the field of
 	// each item that names the data key.
 	Entries, EntryKey string
-	// Templates are the paths of fields that can copy any entry into any data key. If an object sets one of them, every
-	// entry counts for every pod.
+	// Templates are the paths of fields that can copy any entry into any data key. If an object sets one of them, a
+	// pod depends on every entry, even if it reads only one data key.
 	Templates []string
 	// References are the fields that name other objects, and that a kustomization may therefore rewrite.
 	References []string

@@ -2,8 +2,8 @@ package scan
 
 import "github.com/kascade/kascade/internal/manifest"
 
-// uncheckedObject identifies an object that has no schema by its kind and a digest of its content. An unchanged object
-// therefore has equal values on both sides of a change.
+// uncheckedObject is an object whose schema is not known. It holds only the kind and a digest of the content, so an unchanged
+// object has equal values on both sides of a change.
 type uncheckedObject struct{ kind, digest string }
 
 func (o *Outcome) addUnchecked(object *manifest.Object, isSide bool) {
