@@ -15,7 +15,7 @@ import (
 type locator struct {
 	root *manifest.Node
 	// These caches are filled on first use, so that a large map is searched once, and not once for each error in it.
-	lookups       map[*manifest.Node]func(string) *manifest.Node
+	keys          manifest.KeyIndex
 	texts         map[*manifest.Node]map[string][]place
 	isSecretValue func(string) bool
 }
@@ -27,16 +27,8 @@ type place struct {
 }
 
 func (l *locator) child(node *manifest.Node, step manifest.Segment) *manifest.Node {
-	if !step.IsKey() || node.Kind() != manifest.Map {
-		return node.Item(step.Index)
-	}
-	if l.lookups == nil {
-		l.lookups = map[*manifest.Node]func(string) *manifest.Node{}
-	}
-	if l.lookups[node] == nil {
-		l.lookups[node] = node.Lookup()
-	}
-	return l.lookups[node](step.Key)
+	_, value := l.keys.Follow(node, step)
+	return value
 }
 
 func (l *locator) at(path manifest.Path) *manifest.Node {

@@ -28,7 +28,7 @@ type document struct {
 	findSecret  sync.Once
 	holdsSecret bool
 
-	keys keyIndex
+	keys KeyIndex
 
 	indexLines sync.Once
 	lines      []int

@@ -2,16 +2,16 @@ package manifest
 
 import "sync"
 
-// keyIndex finds keys in constant time. It helps callers that search the same wide maps again and again, as when many
+// KeyIndex finds keys in constant time. It helps callers that search the same wide maps again and again, as when many
 // messages about one object each need a position. The zero value is ready to use, from many goroutines.
-type keyIndex struct {
+type KeyIndex struct {
 	mutex  sync.Mutex
 	places map[*Node]map[string]int
 }
 
-// follow returns the value that one step of a path leads to from n. If the step is a key, it also returns the key's
+// Follow returns the value that one step of a path leads to from n. If the step is a key, it also returns the key's
 // node.
-func (x *keyIndex) follow(n *Node, step Segment) (key, value *Node) {
+func (x *KeyIndex) Follow(n *Node, step Segment) (key, value *Node) {
 	if !step.IsKey() {
 		return nil, n.Item(step.Index)
 	}
@@ -22,7 +22,7 @@ func (x *keyIndex) follow(n *Node, step Segment) (key, value *Node) {
 	return n.children[at], n.children[at+1]
 }
 
-func (x *keyIndex) find(n *Node, key string) int {
+func (x *KeyIndex) find(n *Node, key string) int {
 	if n.Kind() != Map || n.Len() <= wideMap {
 		return n.find(key)
 	}

@@ -122,7 +122,7 @@ func (p *Pack) addDocument(d *document) int {
 // Unpacked holds the objects of a [Pack].
 type Unpacked struct {
 	objects []*Object
-	keys    *keyIndex
+	keys    *KeyIndex
 }
 
 // Unpack rebuilds the objects. Their source text serves only for messages. If such an object is written, it is encoded
@@ -162,7 +162,7 @@ func (p *Pack) Unpack() Unpacked {
 		object.faults.markReported(o.Reported)
 		objects[i+1] = object
 	}
-	return Unpacked{objects, new(keyIndex)}
+	return Unpacked{objects, new(KeyIndex)}
 }
 
 // Object returns the object that a reference names, or nil.
@@ -183,7 +183,7 @@ func (u Unpacked) Field(ref FieldRef) Field {
 	}
 	field := u.Object(ref.Object).Root()
 	for _, step := range ref.Path {
-		_, node := u.keys.follow(field.node, step)
+		_, node := u.keys.Follow(field.node, step)
 		field = field.child(step, node)
 	}
 	return field

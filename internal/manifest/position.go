@@ -34,7 +34,7 @@ func (f Field) position(ofKey bool) Position {
 	}
 	node, shown := src.node, src.node
 	for _, step := range f.Path() {
-		key, next := src.document.keys.follow(node, step)
+		key, next := src.document.keys.Follow(node, step)
 		if next == nil {
 			break
 		}

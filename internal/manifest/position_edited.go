@@ -39,7 +39,7 @@ func (f Field) written() *Node {
 	}
 	node := src.node
 	for _, step := range f.Path() {
-		_, node = src.document.keys.follow(node, step)
+		_, node = src.document.keys.Follow(node, step)
 	}
 	return node
 }

@@ -2,5 +2,5 @@ package subprocess
 
 import "syscall"
 
-// dieWithParent makes the kernel kill the child process if kascade dies without stopping it, as after SIGKILL.
-func dieWithParent(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = syscall.SIGKILL }
+// DieWithParent makes the kernel kill the child process if this process dies without stopping it, as after SIGKILL.
+func DieWithParent(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = syscall.SIGKILL }

@@ -1,8 +1,8 @@
-//go:build unix && !linux
+//go:build !linux
 
 package subprocess
 
 import "syscall"
 
-// dieWithParent does nothing, as only Linux can tie a process to its parent.
-func dieWithParent(*syscall.SysProcAttr) {}
+// DieWithParent does nothing, as only Linux can tie a process to its parent.
+func DieWithParent(*syscall.SysProcAttr) {}

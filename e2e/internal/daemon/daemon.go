@@ -8,12 +8,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/e2e/internal/tools"
+	"github.com/kascade/kascade/internal/subprocess"
 )
 
 // Loopback is the address on which the tests tell their servers to listen.
@@ -48,7 +50,8 @@ func (g *Group) Start(t testing.TB, name string, command tools.Command) {
 	cmd := exec.Command(command.Path, command.Args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = g.Dir, log, log
 	cmd.Env = append(cmd.Environ(), command.Env...)
-	cmd.SysProcAttr = dieWithParent()
+	cmd.SysProcAttr = &syscall.SysProcAttr{}
+	subprocess.DieWithParent(cmd.SysProcAttr) // A panic or a timeout skips the clean-up.
 	require.NoError(t, cmd.Start())
 	require.NoError(t, log.Close())
 	g.processes = append(g.processes, p)
