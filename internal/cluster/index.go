@@ -53,7 +53,7 @@ func (x *Index) Of(n *graph.Node, objects []*manifest.Object) apiserver.Cluster 
 
 // VersionOf returns the version of the API server that a unit is applied to.
 func VersionOf(builder *source.Builder, n *graph.Node) apiserver.Version {
-	version, _ := apiserver.ParseVersion(builder.ClusterNamed(n.Cluster).KubernetesVersion) // the flag and the config have been checked
+	version, _ := apiserver.ParseVersion(builder.ClusterNamed(n.ClusterInConfig()).KubernetesVersion) // the flag and the config have been checked
 	return version
 }
 
@@ -89,7 +89,7 @@ func (x *Index) crdsOf(n *graph.Node, kind manifest.GroupKind) []*manifest.Objec
 			return near
 		}
 	}
-	return append(defining(x.builder.CRDs.In(n.Cluster), kind), in("")...)
+	return append(defining(x.builder.CRDs.In(n.ClusterInConfig()), kind), in("")...)
 }
 
 func defining(crds []*manifest.Object, kind manifest.GroupKind) (found []*manifest.Object) {

@@ -44,6 +44,7 @@ func (c *search) run(ctx context.Context) error {
 	if err := c.follow(ctx); err != nil {
 		return err
 	}
+	c.AlignClusterNames()
 	before, after := c.Before.Nodes(c.After), c.WithoutPruned(c.After.Nodes(c.Before))
 	clusters := c.After.Builder.OnlyClusters
 	if err := graph.CheckClusters(clusters, slices.Concat(before, after)); err != nil {

@@ -68,7 +68,8 @@ func unitOf(app *manifest.Object, scope deploy.Scope, generatedFor *deploy.Clust
 		return unknownUnit(app, deploy.Unknown{Reason: "the Application names no repository; set repoURL in spec.source, or in each of spec.sources", Spec: written})
 	}
 	unit := deploy.Unit{
-		Owner: app, Cluster: clusterOf(spec.Destination, scope, generatedFor), Namespace: spec.Destination.Namespace, Policy: policyOf(app, spec),
+		Owner: app, Cluster: clusterOf(spec.Destination, scope, generatedFor), Address: addressOf(spec.Destination, scope),
+		Namespace: spec.Destination.Namespace, Policy: policyOf(app, spec),
 	}
 	r := recipe{Name: app.Name(), Project: spec.Project, Namespace: unit.Namespace, KubeVersion: deploy.KubeVersionOf(unit.Cluster, scope)}
 	for _, source := range sources {
@@ -110,6 +111,22 @@ func describe(unit *deploy.Unit, r recipe, scope deploy.Scope) {
 	if r.mentions(revisionVariable) {
 		unit.Assumptions = append(unit.Assumptions, revisionVariable+" is taken to stay the same, although each commit changes it")
 	}
+}
+
+// addressOf returns a destination's [deploy.Unit.Address]. That is its server or, if the server is not known, its name.
+func addressOf(destination api.Destination, scope deploy.Scope) string {
+	address := cmp.Or(destination.Server, destination.Name)
+	if destination.Server == "" && destination.Name != api.InClusterName {
+		for _, cluster := range api.Clusters(scope) {
+			if cluster.Name == destination.Name {
+				address = cmp.Or(cluster.Server, address)
+			}
+		}
+	}
+	if address == api.InClusterName || strings.HasPrefix(address, api.InClusterServer) {
+		return ""
+	}
+	return strings.TrimSuffix(address, "/")
 }
 
 // clusterOf returns the name of a destination's cluster. A cluster gets the same name whether the destination gives its

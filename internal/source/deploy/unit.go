@@ -31,6 +31,9 @@ type Unit struct {
 	IsAssumed bool
 	// Cluster names the cluster that the objects go to. It is "" if they go to the owner's own cluster.
 	Cluster string
+	// Address is how the owner reaches the cluster, such as by a server's URL. Unlike Cluster, it stays the same when the
+	// cluster gets another name. It is "" for the owner's own cluster.
+	Address string
 	// Namespace is the namespace for the objects that do not set one.
 	Namespace string
 	Policy    syncpolicy.Policy

@@ -49,6 +49,9 @@ func units(object *manifest.Object, scope deploy.Scope) []deploy.Unit {
 		unit = o.instanceUnit()
 	}
 	unit.Owner, unit.Cluster, unit.Assumptions = object, o.remoteCluster(), o.assumptions
+	if name := o.kubeConfigName(); name != "" {
+		unit.Address = path.Join(o.scope.Namespace(), name)
+	}
 	return []deploy.Unit{unit}
 }
 
@@ -73,10 +76,15 @@ func (o *owner) position(keys ...string) manifest.Position {
 	return o.object.Clone().Get("spec").Get(keys...).Position()
 }
 
+// kubeConfigName returns the name of the Secret or ConfigMap in spec.kubeConfig, or "".
+func (o *owner) kubeConfigName() string {
+	config := o.spec.Get("kubeConfig")
+	return cmp.Or(config.Get("secretRef", "name").Text(), config.Get("configMapRef", "name").Text())
+}
+
 // remoteCluster returns the name of the cluster that spec.kubeConfig points at, or "" if there is no kubeConfig.
 func (o *owner) remoteCluster() string {
-	config := o.spec.Get("kubeConfig")
-	name := cmp.Or(config.Get("secretRef", "name").Text(), config.Get("configMapRef", "name").Text())
+	name := o.kubeConfigName()
 	if name == "" {
 		return ""
 	}

@@ -202,7 +202,7 @@ func (r *round) ownersIn(ctx context.Context, level []*Node, seen map[string][]s
 	})
 	for i, n := range level {
 		for _, object := range found[i] {
-			key, file := keyOf(object, n), r.fileOf(object)
+			key, file := keyOf(object, n.Namespace, n.Cluster), r.fileOf(object)
 			if slices.Contains(seen[key], file) {
 				continue
 			}
@@ -216,10 +216,11 @@ func (r *round) ownersIn(ctx context.Context, level []*Node, seen map[string][]s
 	return owners, err
 }
 
-func keyOf(owner *manifest.Object, in *Node) string {
-	key := kinds.Resolve(owner.ID(), in.Namespace).String()
-	if in.Cluster != "" {
-		key += " on " + in.Cluster
+// keyOf returns the key of a deployer, given the namespace and cluster of the unit that holds it.
+func keyOf(owner *manifest.Object, namespace, cluster string) string {
+	key := kinds.Resolve(owner.ID(), namespace).String()
+	if cluster != "" {
+		key += " on " + cluster
 	}
 	return key
 }
@@ -228,7 +229,7 @@ func (r *round) childrenOf(ctx context.Context, owner placed, e *expansion) (chi
 	repeats := map[string]int{}
 	for i := range e.units {
 		unit := &e.units[i]
-		key := keyOf(unit.Owner, owner.in) + owner.suffix
+		key := keyOf(unit.Owner, owner.in.Namespace, owner.in.Cluster) + owner.suffix
 		if repeats[key]++; repeats[key] > 1 {
 			key += fmt.Sprintf(" (%d)", repeats[key])
 		}

@@ -27,6 +27,8 @@ type Node struct {
 	// lists the files of a unit of plain manifests.
 	found []string
 	files []source.File
+	// formerCluster is the name that [Change.AlignClusterNames] has replaced, or nil.
+	formerCluster *string
 }
 
 // Owner returns the object that deploys the unit, or nil.

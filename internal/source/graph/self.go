@@ -29,7 +29,7 @@ func (r *round) yieldToSelf(ctx context.Context, owners []placed, children [][]*
 	}
 	for i := range given {
 		if !slices.ContainsFunc(children[i], func(child *Node) bool { return child.HoldsOwner }) {
-			key, file := keyOf(owners[i].object, owners[i].in), r.fileOf(owners[i].object)
+			key, file := keyOf(owners[i].object, owners[i].in.Namespace, owners[i].in.Cluster), r.fileOf(owners[i].object)
 			children[i], seen[key] = nil, slices.DeleteFunc(seen[key], func(other string) bool { return other == file })
 		}
 	}

@@ -1,0 +1,64 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+)
+
+// address identifies a unit's cluster without the name that kascade gives it, which an edit to a cluster Secret or to the
+// config file can change.
+type address struct {
+	// root is the key of the entry point. route has each [deploy.Unit.Address] on the way from there to the unit.
+	root, route string
+	// isRoot sets the entry point apart, since a name that is declared for Argo CD's own cluster is given only to the units
+	// that Argo CD deploys.
+	isRoot bool
+}
+
+func addressOf(n *Node) address {
+	at := address{root: n.Root.Key, isRoot: n.Parent == nil}
+	for ; n.Parent != nil; n = n.Parent {
+		if n.Deployment.Address != "" {
+			at.route += "\x00" + n.Deployment.Address
+		}
+	}
+	return at
+}
+
+// AlignClusterNames gives each cluster of the Before graph the name that it has in the After graph. Otherwise a cluster
+// that only gets another name would seem to lose all its objects to a new one. Call it after the last [Graph.Follow].
+func (c Change) AlignClusterNames() {
+	type place struct{ root, key string }
+	twins, names := map[place]*Node{}, map[address][]string{}
+	for _, n := range slices.Concat(c.After.roots, c.After.deployed) {
+		at := addressOf(n)
+		twins[place{at.root, n.Key}], names[at] = n, append(names[at], n.Cluster)
+	}
+	// A parent comes before its children, whose keys hold the name of its cluster.
+	for _, n := range slices.Concat(c.Before.roots, c.Before.deployed) {
+		if in := n.Parent; in != nil && in.formerCluster != nil {
+			n.Key = keyOf(n.Owner(), in.Namespace, in.Cluster) + strings.TrimPrefix(n.Key, keyOf(n.Owner(), in.Namespace, *in.formerCluster))
+		}
+		at := addressOf(n)
+		switch twin := twins[place{at.root, n.Key}]; {
+		case twin != nil && (twin.Cluster == n.Cluster || addressOf(twin) == at):
+			n.renameCluster(twin.Cluster)
+		case len(names[at]) > 0 && !slices.Contains(names[at], n.Cluster):
+			n.renameCluster(names[at][0])
+		}
+	}
+}
+
+func (n *Node) renameCluster(name string) {
+	if name != n.Cluster {
+		n.formerCluster, n.Cluster = new(n.Cluster), name
+	}
+}
+
+// ClusterInConfig returns the name under which the config file of the unit's own side has the settings of its cluster.
+func (n *Node) ClusterInConfig() string {
+	if n.formerCluster != nil {
+		return *n.formerCluster
+	}
+	return n.Cluster
+}
