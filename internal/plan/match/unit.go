@@ -20,6 +20,8 @@ type Unit struct {
 
 	// Cluster is the name of the cluster that the unit goes to, or "" if the input does not name it.
 	Cluster string
+	// Remote is set if the unit is known to go to another cluster than its entry point does.
+	Remote bool
 	// Namespace is where the objects that name no namespace land. If it is empty, they land in the namespace given to
 	// [Sides].
 	Namespace string
@@ -97,4 +99,10 @@ func (u *Unit) HasKnownCluster() bool { return u.Cluster != "" || u.Root != "" &
 // SharesCluster reports whether two units are known to go to the same cluster.
 func (u *Unit) SharesCluster(other *Unit) bool {
 	return u.Destination() == other.Destination() && u.HasKnownCluster() && other.HasKnownCluster()
+}
+
+// IsAwayFrom reports whether the unit is [Unit.Remote], while the other unit is its entry point or goes to that entry
+// point's cluster. It tells the two clusters apart even if the entry point's has no name.
+func (u *Unit) IsAwayFrom(other *Unit) bool {
+	return u.Remote && !other.Remote && (other.Root == u.Root || other.Name == u.Root)
 }

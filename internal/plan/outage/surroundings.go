@@ -139,6 +139,8 @@ func (s *Surroundings) mayBeTogether(p, q *match.Pair) bool {
 		return a.SharesCluster(b)
 	case a.SharesCluster(b):
 		return true
+	case a.IsAwayFrom(b) || b.IsAwayFrom(a):
+		return false
 	}
 	key := [2]site{s.siteOf(p), s.siteOf(q)}
 	if key[0] == key[1] {

@@ -81,7 +81,8 @@ func (p *unitPair) unitOf(n *graph.Node, names map[reach.Key]string) plan.Unit {
 	if n.HoldsOwner && (unit.Parent == "" || n.Parent.Kind == source.Plain) {
 		unit.Parent = p.Name
 	}
-	unit.Generator = n.Deployment.Generator
+	// A guessed cluster may be the entry point's own.
+	unit.Generator, unit.Remote = n.Deployment.Generator, n.IsRemote() && !n.Deployment.IsAssumed
 	return unit
 }
 

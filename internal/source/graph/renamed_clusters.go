@@ -25,6 +25,9 @@ func addressOf(n *Node) address {
 	return at
 }
 
+// IsRemote reports whether the unit goes to another cluster than its entry point does.
+func (n *Node) IsRemote() bool { return addressOf(n).route != "" }
+
 // AlignClusterNames gives each cluster of the Before graph the name that it has in the After graph. Otherwise a cluster
 // that only gets another name would seem to lose all its objects to a new one. Call it after the last [Graph.Follow].
 func (c Change) AlignClusterNames() {
