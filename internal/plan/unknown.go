@@ -35,7 +35,7 @@ func findUnknown(unbuilt []Unknown, a *change.Set) []Unknown {
 	for _, u := range unbuilt {
 		listed[u.Resource] = true
 	}
-	all := distinct.Union(unbuilt, findDisputedEdits(a.Pairs))
+	all := distinct.Union(withoutOrphans(unbuilt, a), findDisputedEdits(a.Pairs))
 	for _, c := range a.Changes {
 		switch {
 		case c.Doubt != "" && c.Effect != effect.Rejected:
@@ -51,6 +51,21 @@ func findUnknown(unbuilt []Unknown, a *change.Set) []Unknown {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Resource.Compare(b.Resource), cmp.Compare(a.Cluster, b.Cluster))
 	})
 	return all
+}
+
+// withoutOrphans drops the entries for units whose owner leaves Git and stays in the cluster. Such an owner goes on
+// deploying what it did, so it does not matter that kascade cannot build that.
+func withoutOrphans(unbuilt []Unknown, a *change.Set) []Unknown {
+	unbuilt = slices.Clone(unbuilt)
+	for _, d := range a.Deployments {
+		if c := a.ChangeOf(d.FormerSource); d.After == nil && c != nil && c.Orphaned {
+			owner := d.Before.Owner
+			unbuilt = slices.DeleteFunc(unbuilt, func(u Unknown) bool {
+				return u.File == owner.File() && u.Cluster == d.Before.Cluster && u.Resource == kinds.Resolve(owner.ID(), u.Resource.Namespace)
+			})
+		}
+	}
+	return unbuilt
 }
 
 // reachesItsController reports whether a change gives the object's controller anything to do. An edit to metadata alone does
