@@ -66,7 +66,7 @@ func Generate(set *manifest.Object, scope deploy.Scope) (results []Result) {
 	}
 	e := &expansion{spec: s, set: set, scope: scope, known: sync.OnceValue(func() []api.Cluster { return api.Clusters(scope) })}
 	e.metadataUses = sync.OnceValue(func() [][]string { return metadataUse.FindAllStringSubmatch(string(written.JSON()), -1) })
-	names := map[string]bool{}
+	names := map[string]Result{}
 	for _, generator := range s.Generators {
 		template := overlay(s.Template, bodyOf(generator).Get("template"))
 		rowsMade, bytesMade := e.rowsMade, e.bytesMade
@@ -84,8 +84,9 @@ func Generate(set *manifest.Object, scope deploy.Scope) (results []Result) {
 	return results
 }
 
-// checkName marks a result as unknown if its Application's name is invalid or taken. Otherwise it adds the name to taken.
-func (e *expansion) checkName(result Result, taken map[string]bool) Result {
+// checkName marks a result as unknown if its Application's name is invalid or taken. taken maps each name to the last
+// result that has it.
+func (e *expansion) checkName(result Result, taken map[string]Result) Result {
 	app := result.Application
 	if app == nil {
 		return result
@@ -93,15 +94,21 @@ func (e *expansion) checkName(result Result, taken map[string]bool) Result {
 	unknown := func(reason string) deploy.Unknown {
 		return deploy.Unknown{Reason: reason, Spec: app.Node().Get("spec"), Folders: e.foldersOf(app.Node().Get("spec"))}
 	}
+	earlier, isTaken := taken[app.Name()]
 	switch name := app.Name(); {
 	case len(validation.IsDNS1123Subdomain(name)) > 0 && !deploy.HasVariable(name):
 		// The controller stops when it fails to create an Application, and so deletes none. The result therefore counts as
 		// a failed generator.
 		return Result{Unknown: unknown("the API server refuses the name " + diag.Quote(name) + " for an Application; correct template.metadata.name")}
-	case taken[name]:
+	case isTaken && earlier.Cluster != nil && result.Cluster != nil && earlier.Cluster.Name != result.Cluster.Name &&
+		(earlier.Assumption != "" || result.Assumption != ""):
+		// Each of the guessed clusters may run its own Argo CD, and then nothing clashes.
+		result.Unknown = unknown("its name is the same for " + earlier.Cluster.Name + " and " + result.Cluster.Name +
+			", and kascade cannot tell whether one Argo CD has both clusters; under clusters in .kascade.yaml, list those of one Argo CD")
+	case isTaken:
 		result.Unknown = unknown("the ApplicationSet gives this name to more than one Application; put a parameter that tells them apart in the name")
 	}
-	taken[app.Name()] = true
+	taken[app.Name()] = result
 	return result
 }
 
