@@ -60,6 +60,7 @@ func Edit(r Request) *Update {
 	u := merge(r)
 	u.RefusedPods = r.certain(u.outcome.Later)
 	u.findRefusals()
+	markUnknownKeys(u.Changed, u.outcome.Invalid)
 	if len(u.Refusals) == 0 {
 		u.findLosses()
 	}

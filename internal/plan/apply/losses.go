@@ -24,6 +24,7 @@ func (u *Update) findLosses() {
 	var unseen []fields.Change
 	if len(u.Changed) == 0 {
 		unseen = r.writtenChanges()
+		markUnknownKeys(unseen, u.outcome.Dropped)
 	}
 	for _, p := range r.certain(u.outcome.Dropped) {
 		u.Losses = append(u.Losses, Loss{Fields: around(p.Path, unseen), Note: Describe(p)})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kascade/kascade/internal/apiserver"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/plan/fields"
 )
 
 // withoutEchoes drops the problem with a missing field if the same map has an unknown key. For example, "image is required"
@@ -20,6 +21,15 @@ func unknownBeside(p apiserver.Problem, problems []apiserver.Problem) []apiserve
 	return slices.DeleteFunc(slices.Clone(problems), func(other apiserver.Problem) bool {
 		return other.Cause != apiserver.UnknownField || len(p.Path) == 0 || len(other.Path) != len(p.Path) || !other.Path.Within(p.Path[:len(p.Path)-1])
 	})
+}
+
+// markUnknownKeys sets [fields.Change.UnknownKey] on each change to a field that one of the problems calls unknown.
+func markUnknownKeys(changed []fields.Change, problems []apiserver.Problem) {
+	for i, c := range changed {
+		changed[i].UnknownKey = slices.ContainsFunc(problems, func(p apiserver.Problem) bool {
+			return p.Cause == apiserver.UnknownField && slices.Equal(p.Path, c.Path)
+		})
+	}
 }
 
 // explainInvalid returns the problems to report for an edit that makes the object invalid. If the server drops a misspelt

@@ -213,5 +213,8 @@ func Locate(object *manifest.Object, changed []fields.Change) diag.Position {
 			return field.Position()
 		}
 	}
+	if changed[0].UnknownKey {
+		return field.KeyPosition() // In a chart, the value may come from a values file while the key is in the template.
+	}
 	return field.Position()
 }

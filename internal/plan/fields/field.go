@@ -21,6 +21,8 @@ type Change struct {
 	Hidden bool
 	// Reordered is set if a list's items moved. Before and After then list the items' names in the old and the new order.
 	Reordered bool
+	// UnknownKey is set if the API server does not know the field, so that the fault is in its key and not in its value.
+	UnknownKey bool
 }
 
 // At returns a change to the field that the keys lead to from the object's root, such as "spec", "type".
