@@ -34,11 +34,13 @@ func (c *comparison) sourceAt(later string) changedSource {
 }
 
 var (
-	// otherToolsSource matches what helmfile, Fleet, Tanka and the like make manifests from.
-	otherToolsSource = regexp.MustCompile(`(?:^|/)(?:helmfile[^/]*\.ya?ml|helmfile\.d/.*|fleet\.yaml)$|\.(?:jsonnet|libsonnet|cue|dhall|ncl|k|ya?ml\.gotmpl)$`)
+	// otherToolsSource matches what helmfile, Skaffold, Fleet, Tanka and the like make manifests from.
+	otherToolsSource = regexp.MustCompile(`(?:^|/)(?:(?:helmfile|helmwave|skaffold|devspace)[^/]*\.ya?ml|helmfile\.d/.*|fleet\.yaml)$|\.(?:jsonnet|libsonnet|cue|dhall|ncl|k|ya?ml\.gotmpl)$`)
 	// templateOfYAML matches a file that Jinja, Terraform, envsubst or the like turns into YAML.
-	templateOfYAML = regexp.MustCompile(`\.ya?ml\.(?:j2|jinja2?|tpl|tmpl|templ|tftpl|template|envsubst|erb|in)$|\.(?:j2|jinja2?|tftpl)$`)
-	manifestKeys   = regexp.MustCompile(`(?ms)^apiVersion: .*^kind: |^kind: .*^apiVersion: `)
+	templateOfYAML = regexp.MustCompile(`\.ya?ml\.(?:j2|jinja2?|tpl|tmpl|templ|tftpl|template|envsubst|erb|ejs|mustache|hbs|handlebars|liquid|in)$|\.(?:j2|jinja2?|tftpl)$`)
+	// templateOfAnything matches a template whose name does not say what it becomes, so that only its content can tell.
+	templateOfAnything = regexp.MustCompile(`\.(?:tpl|tmpl|gotmpl|template|envsubst|erb|ejs|mustache|hbs|handlebars|liquid)$`)
+	manifestKeys       = regexp.MustCompile(`(?ms)^apiVersion: .*^kind: |^kind: .*^apiVersion: `)
 	// These three patterns match paths that start at a chart's folder. chartPaperwork matches documents and tests.
 	// chartSource matches the templates and default values. chartOwnData matches CRDs, data files and the chart's
 	// metadata.
@@ -128,7 +130,8 @@ func (c *comparison) classify(path, top, chart string) (file changedSource, isSo
 		}
 		isKustomization := kustomize.IsFileName(filepath.Base(path))
 		mayBeInput := isKustomization || workspace.Child{Name: filepath.Base(path)}.MayBeManifest()
-		if (templateOfYAML.MatchString(path) || mayBeInput && c.isUnsearched(path, top)) && c.isEdited(path) {
+		isTemplate := templateOfYAML.MatchString(path) || templateOfAnything.MatchString(path)
+		if (isTemplate || mayBeInput && c.isUnsearched(path, top)) && c.isEdited(path) {
 			file = c.sourceAt(path)
 			return file, isKustomization ||
 				source.IsNamedLikeValues(strings.TrimSuffix(below(top), filepath.Ext(path))) || c.looksLikeManifest(file) || c.mayBeValues(file)
