@@ -4,6 +4,7 @@ import (
 	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/loadbalancer"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/placeholder"
 	"github.com/kascade/kascade/internal/plan/apply"
 	"github.com/kascade/kascade/internal/plan/change"
 	"github.com/kascade/kascade/internal/plan/effect"
@@ -52,6 +53,20 @@ func recreator(e *change.Edit) syncpolicy.Tool {
 		return unit.Policy.Tool
 	}
 	return syncpolicy.RecreatedBy(e.Pair.Before.Object, e.Applied, unit.Deployer())
+}
+
+// whyNamedAnew returns a note if an object gets another name each time that it is applied, so that no update is ever sent.
+// Otherwise it returns "".
+func whyNamedAnew(e *change.Edit) string {
+	switch after, kind := e.Pair.After, e.ID.GroupKind; {
+	case after.Object.Name() == "":
+		return "it has only generateName, so a new one is created, and the old one is not updated"
+	case syncpolicy.IsNamedPerUpgrade(after.Object):
+		return "its chart gives it another name in each upgrade, so a new one is created, and the old one is not updated"
+	case (kind == kinds.Job || kind == kinds.Pod) && after.In.Deployer() == "" && placeholder.IsInName(after.Object.Name()):
+		return "its name has a placeholder; the edit is refused unless that gives a new name, or the old one is gone"
+	}
+	return ""
 }
 
 // RefuseForcedApply rejects an object with Force=true that Argo CD applies server-side. That fails even for a new object.
@@ -180,6 +195,8 @@ func AnswerRefusals(e *change.Edit, refusals []apply.Refusal) {
 	case len(refusals) == 0:
 	case !isInvalid && ifRefused != "":
 		recreate(e, string(ifRefused)+" deletes it and creates it again, as the update would be refused", refused)
+	case !isInvalid && whyNamedAnew(e) != "":
+		e.Note(whyNamedAnew(e))
 	default:
 		for _, refusal := range refusals {
 			e.Reject(refused, apply.Sparing(refusal.Reason, kinds.LossOf(e.Pair.Before.Object)))

@@ -9,12 +9,13 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kascade/kascade/internal/diag"
+	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
 // objects parses the templates' output and adds the chart's CRDs. output maps each template's name to its rendered text.
-func (r *rendering) objects(root *chart.Chart, output map[string]string) ([]*manifest.Object, error) {
+func (r *rendering) objects(root *chart.Chart, output map[string]string, asked *questions) ([]*manifest.Object, error) {
 	hooks, documents, err := releaseutil.SortManifests(output, nil, releaseutil.InstallOrder)
 	if err != nil {
 		return nil, r.sortingFault(root, output)
@@ -40,6 +41,9 @@ func (r *rendering) objects(root *chart.Chart, output map[string]string) ([]*man
 		for _, object := range parsed {
 			object = manifest.NewObject(object.Typed(), template.Shown)
 			r.locate(object, template, outlines[template.text])
+			if kind := object.GroupKind(); (kind == kinds.Job || kind == kinds.Pod) && isNamedPerUpgrade(object, template, asked.helpers()) {
+				object.AddAside(syncpolicy.NamedPerUpgrade)
+			}
 			objects = append(objects, object)
 		}
 	}

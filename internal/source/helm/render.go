@@ -76,7 +76,7 @@ func (r *rendering) run(ctx context.Context) ([]*manifest.Object, error) {
 	maps.DeleteFunc(output, func(name, _ string) bool { return strings.HasSuffix(name, "NOTES.txt") })
 	asked.output = slices.Collect(maps.Values(output))
 	r.omitted = asked.unanswered(r.templates)
-	return r.objects(root, output)
+	return r.objects(root, output, asked)
 }
 
 func (r *rendering) checkInstallable(root *chart.Chart, capabilities *common.Capabilities) *diag.Diagnostic {
