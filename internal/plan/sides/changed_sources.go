@@ -27,6 +27,8 @@ type changedSource struct {
 	isHidden bool
 	// isIgnoreList is set for a .sourceignore file, which decides what Flux takes from the repository.
 	isIgnoreList bool
+	// isScript is set for a script or a workflow in which the change edits a value for helm, kubectl or kustomize.
+	isScript bool
 }
 
 func (c *comparison) sourceAt(later string) changedSource {
@@ -101,11 +103,13 @@ func (c *comparison) changedImportsOf(path string) (imported []changedSource) {
 	return imported
 }
 
+const gitLabPipeline = ".gitlab-ci.yml"
+
 // entriesOf lists the entries that a folder has on either side. It leaves out symbolic links, the entries that Git
-// ignores, and hidden files other than Flux's .sourceignore.
+// ignores, and hidden files other than Flux's .sourceignore and GitLab's pipeline.
 func (c *comparison) entriesOf(dir string) []workspace.DirEntry {
 	return slices.DeleteFunc(c.difference.Entries(dir), func(entry workspace.DirEntry) bool {
-		isHidden := workspace.IsHidden(entry.Name) && entry.Name != sourceignore.IgnoreFile
+		isHidden := workspace.IsHidden(entry.Name) && entry.Name != sourceignore.IgnoreFile && entry.Name != gitLabPipeline
 		return entry.Ignored || entry.Name == ".git" || !entry.Type.IsDir() && (isHidden || !entry.Type.IsRegular())
 	})
 }
@@ -122,6 +126,16 @@ func (c *comparison) classify(path, top, chart string) (file changedSource, isSo
 		return file, slices.ContainsFunc(c.pairs, func(p *unitPair) bool {
 			return p.Node().Parent != nil && p.Node().Deployment.Policy.Tool != syncpolicy.ArgoCD
 		})
+	}
+	if scriptName.MatchString(below(top)) && c.isEdited(path) {
+		file = c.sourceAt(path)
+		texts := c.contentsOf(file)
+		if file.isScript = !slices.Equal(overridesIn(string(texts[0])), overridesIn(string(texts[1]))); file.isScript {
+			return file, true
+		}
+	}
+	if filepath.Base(path) == gitLabPipeline {
+		return file, false
 	}
 	isYAML := slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path)))
 	if chart == "" {

@@ -30,8 +30,8 @@ type comparison struct {
 	shown map[string]bool
 	// trials counts the extra builds that [comparison.makesDifference] has run.
 	trials int
-	// valuesSigns is nil until [comparison.mayBeValues] needs it.
-	valuesSigns *valuesSigns
+	// fileSigns is nil until [comparison.signs] is called.
+	fileSigns *fileSigns
 }
 
 // unitPair is one unit on both sides of the change, with what the comparison has decided about it.

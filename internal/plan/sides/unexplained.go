@@ -17,6 +17,7 @@ const (
 	excludeIfUnused  = "; if it reaches no cluster, add it to exclude in " + source.ConfigFile
 	reasonUnread     = "nothing that kascade builds reads this file, but another tool may deploy it" + excludeIfUnused
 	reasonHidden     = "it is in a hidden folder, which kascade does not search; name that folder as a path too" + excludeIfUnused
+	reasonScript     = "the edit changes what this script sets through helm, kubectl or kustomize, and kascade does not run it" + excludeIfUnused
 	reasonIgnoreList = "kascade does not apply these patterns to the files that a kustomization names or a chart holds; check that they match no such file"
 	reasonUnused     = "no release here takes values from this file, and the edit changes no object" + declareOrExclude
 	reasonUnshown    = "with the chart's own values this edit changes no object, but " + valuesAreGuessed
@@ -40,7 +41,10 @@ func (c *comparison) addUnexplainedFiles(ctx context.Context) {
 			continue
 		}
 		if reason := c.doubtFile(ctx, file); reason != "" {
-			if file.isHidden && reason == reasonUnread {
+			switch {
+			case file.isScript && reason == reasonUnread:
+				reason = reasonScript
+			case file.isHidden && reason == reasonUnread:
 				reason = reasonHidden
 			}
 			c.after.Unknown = append(c.after.Unknown, plan.Unknown{File: name, Reason: reason})

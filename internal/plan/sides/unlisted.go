@@ -16,6 +16,7 @@ import (
 
 const (
 	reasonUnusedFolder = "no kustomization uses its folder, but a script or another tool may apply it; name that folder as a path too" + excludeIfUnused
+	reasonApplied      = "no kustomization lists it, but a script gives it to kubectl; name the file as a path too" + excludeIfUnused
 	reasonRootApp      = "its kustomization does not list it, but such an Application is often applied by hand; name the file as a path too" + excludeIfUnused
 )
 
@@ -33,6 +34,8 @@ func (c *comparison) doubtUnlisted() {
 		switch kustomization, isBeside := kustomize.FileIn(c.after.files().Files(), filepath.Dir(path)); {
 		case isBeside && c.mayBeRootApplication(path, kustomization):
 			c.after.Unknown = append(c.after.Unknown, plan.Unknown{File: c.nameOf(path), Reason: reasonRootApp})
+		case c.matchesAny(c.signs().applied, path):
+			c.after.Unknown = append(c.after.Unknown, plan.Unknown{File: c.nameOf(path), Reason: reasonApplied})
 		case isBeside:
 			// Any tool that applies this folder would use its kustomization, and so leave the file out too.
 		case unfollowed >= 0:

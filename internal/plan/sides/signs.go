@@ -1,0 +1,86 @@
+package sides
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/source/helm"
+	"github.com/kascade/kascade/internal/workspace"
+)
+
+// fileSigns is what a repository reveals about which of its YAML files are Helm values or are applied, whatever their names.
+type fileSigns struct {
+	// defaults has the content of each chart's values.yaml.
+	defaults []*manifest.Object
+	// passed has a pattern for each file that a script gives to helm, such as **/envs/*.yaml.
+	passed []string
+	// applied has such a pattern for each file that a script gives to kubectl.
+	applied []string
+}
+
+// mayBeValues reports whether a script passes a file to helm, or most of the file's top-level keys are in one chart's
+// values.yaml. One shared key among many proves nothing, since keys such as name and env are everywhere.
+func (c *comparison) mayBeValues(file changedSource) bool {
+	if c.looksLikeManifest(file) {
+		return false
+	}
+	return c.matchesAny(c.signs().passed, file.later) || slices.ContainsFunc(c.documentsOf(file), c.signs().fitsChart)
+}
+
+// matchesAny reports whether one of the patterns from a script matches a file on the later side.
+func (c *comparison) matchesAny(patterns []string, path string) bool {
+	name, _ := workspace.Within(c.after.graph.Builder.ResolvedTop(), c.after.files().Resolve(path))
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
+}
+
+func (c *comparison) signs() *fileSigns {
+	if c.fileSigns == nil {
+		c.fileSigns = c.findSigns()
+	}
+	return c.fileSigns
+}
+
+func (s *fileSigns) fitsChart(document *manifest.Object) bool {
+	return slices.ContainsFunc(s.defaults, func(defaults *manifest.Object) bool {
+		all, shared := 0, 0
+		for key := range document.Node().Entries() {
+			if all++; defaults.Node().Get(key) != nil {
+				shared++
+			}
+		}
+		return shared > all/2
+	})
+}
+
+// findSigns searches the named paths, the files at the top of the repository, and .github. It enters no other folder,
+// since a changed submodule that is entered but cannot be read would stop the plan.
+func (c *comparison) findSigns() *fileSigns {
+	signs, files, top := &fileSigns{}, c.after.files(), c.after.graph.Builder.ResolvedTop()
+	var search func(dir string, isDeep bool)
+	search = func(dir string, isDeep bool) {
+		for _, entry := range c.difference.Entries(dir) {
+			at := filepath.Join(dir, entry.Name)
+			switch name, _ := workspace.Within(top, at); {
+			case entry.Ignored || entry.Name == ".git":
+			case entry.Type.IsDir() && isDeep:
+				search(at, true)
+			case !entry.Type.IsRegular():
+			case entry.Name == helm.ChartFile:
+				signs.defaults = append(signs.defaults, c.documentsOf(c.sourceAt(filepath.Join(dir, "values.yaml")))...)
+			case scriptName.MatchString(name):
+				script, _ := files.Read(workspace.Entry{Path: at}) // a script that is gone passes nothing
+				signs.passed = append(signs.passed, passedToHelm(string(script))...)
+				signs.applied = append(signs.applied, passedToKubectl(string(script))...)
+			}
+		}
+	}
+	search(top, false)
+	search(filepath.Join(top, ".github"), true)
+	for _, named := range c.after.paths {
+		search(files.Resolve(named), true)
+	}
+	return signs
+}
