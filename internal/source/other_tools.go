@@ -58,7 +58,7 @@ func (r *rendering) reasonToPassOver(s *inputFile) string {
 		return noteTemplate
 	case s.isTestData && !holdsOnly(s.file, isKyvernoPolicy):
 		return noteTestData
-	case s.file.Foreign && (IsNamedLikeValues(filepath.ToSlash(s.Path)) || hasValuesKeys(s.file)):
+	case s.file.Foreign && (IsNamedLikeValues(filepath.ToSlash(s.Path)) || hasValuesKeys(s.file) && !IsNamedForOtherTool(s.Path)):
 		return noteValues
 	case r.isUnusedPatch(s):
 		return noteUnusedPatch
@@ -78,6 +78,13 @@ var (
 // IsNamedLikeValues reports whether a path with slashes looks like a Helm values file, as values-prod.yaml and
 // values/prod.yaml do.
 func IsNamedLikeValues(path string) bool { return valuesFile.MatchString(path) }
+
+var otherToolsFile = regexp.MustCompile(`^(?:(?:serverless|(?:docker-)?compose|cloudbuild|buildspec|azure-pipelines)(?:\.[\w.-]+)?|` +
+	`appspec|bitbucket-pipelines|codecov|dependabot|mkdocs|pubspec|pnpm-(?:lock|workspace)|Taskfile)\.ya?ml$`)
+
+// IsNamedForOtherTool reports whether a file has a name that belongs to a tool with no part in Kubernetes, such as
+// serverless.yml. Such a file is not Helm values, whatever keys it shares with a chart.
+func IsNamedForOtherTool(path string) bool { return otherToolsFile.MatchString(filepath.Base(path)) }
 
 // valuesKeys are top-level keys that many charts have in their values, and that other tools' files seldom have.
 var valuesKeys = []string{

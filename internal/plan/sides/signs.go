@@ -7,6 +7,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/helm"
 	"github.com/kascade/kascade/internal/workspace"
 )
@@ -27,7 +28,8 @@ func (c *comparison) mayBeValues(file changedSource) bool {
 	if c.looksLikeManifest(file) {
 		return false
 	}
-	return c.matchesAny(c.signs().passed, file.later) || slices.ContainsFunc(c.documentsOf(file), c.signs().fitsChart)
+	return c.matchesAny(c.signs().passed, file.later) ||
+		!source.IsNamedForOtherTool(file.later) && slices.ContainsFunc(c.documentsOf(file), c.signs().fitsChart)
 }
 
 // matchesAny reports whether one of the patterns from a script matches a file on the later side.
