@@ -138,6 +138,10 @@ func (c *comparison) classify(path, top, chart string) (file changedSource, isSo
 		return file, false
 	}
 	isYAML := slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path)))
+	mayHoldValues := isYAML && (chart == "" || isValuesInChart(below(chart))) && !otherToolsSource.MatchString(below(top))
+	if mayHoldValues && c.isEdited(path) && c.keepsValues(c.sourceAt(path)) {
+		return file, false
+	}
 	if chart == "" {
 		if isYAML && source.IsNamedLikeValues(below(top)) || otherToolsSource.MatchString(below(top)) {
 			return c.sourceAt(path), true

@@ -69,10 +69,11 @@ func (c *comparison) addUnknownChart(p *unitPair) {
 	c.after.Unknown = append(c.after.Unknown, unknown)
 }
 
-// changesOnlyPaperwork reports whether all that has changed in a chart's unit is its documents and tests.
+// changesOnlyPaperwork reports whether all that has changed in a chart's unit is its documents, its tests, and
+// the comments or layout of its values.
 func (c *comparison) changesOnlyPaperwork(p *unitPair) bool {
 	return c.changesOnly(p, func(name string) bool {
 		inside, _ := workspace.Within(c.after.files().Resolve(p.After.Dir), c.after.files().Resolve(name))
-		return isPaperwork(inside)
+		return isPaperwork(inside) || isValuesInChart(inside) && c.keepsValues(c.sourceAt(c.after.files().Resolve(name)))
 	})
 }
