@@ -39,6 +39,9 @@ func (b *build) explain(err error) error {
 	message = b.linked.withAddresses(stageInPath.ReplaceAllString(preamble.ReplaceAllString(message, ""), ""))
 	cause, fix, isAbout := reword(strings.TrimSpace(strings.ReplaceAll(message, b.root, b.shown(b.root))))
 	at := b.positionIn(dir, isAbout)
+	if written := b.written[dir]; written != nil && strings.Contains(message, namespaceClash) {
+		at = written.Get("namespace").Position()
+	}
 	return &diag.Diagnostic{Position: at, Severity: diag.Error, Message: remote.WithoutCredentials(withoutDumps(cause)), Fix: fix}
 }
 

@@ -21,6 +21,10 @@ const (
 	// patchGroup matches the part of an error that names a patch, such as [path: "a.yaml"]. It captures nothing if kustomize
 	// has quoted the error again, which escapes the quotation marks.
 	patchGroup = `(?:\[(?:patch|path): (?P<quoted>".*")\])?`
+	// namespaceClash starts the error for two objects that a kustomization's namespace makes into one. The rest of that error
+	// has both objects as JSON, with annotations that list their earlier kinds and names.
+	namespaceClash = `namespace transformation produces ID conflict`
+	earlierName    = `[^"]*","[^"]*previousNames":"(?:[^"]*,)?(?P<name>[^"]*)"`
 	// idGroup matches Kind.version.group/name.namespace.
 	idGroup = `(?P<kind>\w+)\.[^/\s]*/(?P<name>[^\s"']+)\.[^.\s"']+?`
 )
@@ -28,6 +32,10 @@ const (
 // rewordings compiles the patterns when a build first fails, so that they do not slow every start of the program.
 var rewordings = sync.OnceValue(func() []rewording {
 	return []rewording{
+		{regexp.MustCompile(namespaceClash + `.*previousKinds":"Namespace` + earlierName),
+			`namespace renames every Namespace, so Namespace $name gets the same name as another`, `remove namespace, or keep only one Namespace here`},
+		{regexp.MustCompile(namespaceClash + `.*previousKinds":"(?P<kind>\w+)` + earlierName),
+			`namespace puts $kind $name into the same namespace as another of that name`, `remove namespace, or rename one of them`},
 		{regexp.MustCompile(entryGroup + `expected kind != 'Component'`), `"$at" is a Component`, `list it under components`},
 		{regexp.MustCompile(`expected kind 'Component' for path '[^']*?([^'/\\]*)'`),
 			`the folder "$1" is not a Component`, `list it under resources, or set its kind to Component`},
