@@ -35,6 +35,7 @@ func (c *comparison) settlePassedOver(p *unitPair) {
 		case p.Node().Kind == source.Package && (c.after.graph.Builds(note.File) || c.before.graph.Builds(note.File)):
 			// Another unit builds this kustomization, and shows its change.
 		case isOld && isKept && source.IsOnValuesFile(note) && c.keepsValues(c.sourceAt(c.after.resolve(note.File))):
+			// Only comments or layout differ, so no release can see the edit.
 		case !isOld || !isKept || c.isEdited(note.File):
 			reason := strings.TrimPrefix(note.Message, "skipped, as ") + excludeIfUnused
 			c.after.Unknown = append(c.after.Unknown, plan.Unknown{File: note.File, Reason: reason})

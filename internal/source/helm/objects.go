@@ -15,6 +15,7 @@ import (
 )
 
 // objects parses the templates' output and adds the chart's CRDs. output maps each template's name to its rendered text.
+// asked gives the chart's helpers.
 func (r *rendering) objects(root *chart.Chart, output map[string]string, asked *questions) ([]*manifest.Object, error) {
 	hooks, documents, err := releaseutil.SortManifests(output, nil, releaseutil.InstallOrder)
 	if err != nil {

@@ -3,6 +3,7 @@ package helm
 import (
 	"bytes"
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -124,3 +125,10 @@ func (r *rendering) read(root *chart.Chart, l layer) (map[string]any, valueSourc
 const notValues = "the file is not a map of values; write it as keys and values"
 
 func loadValues(data []byte) (map[string]any, error) { return loader.LoadValues(bytes.NewReader(data)) }
+
+// AreSameValues reports whether Helm reads the same values from two texts. It reports false if Helm cannot read one.
+func AreSameValues(a, b []byte) bool {
+	first, firstErr := loadValues(a)
+	second, secondErr := loadValues(b)
+	return firstErr == nil && secondErr == nil && reflect.DeepEqual(first, second)
+}
