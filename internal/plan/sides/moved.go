@@ -11,8 +11,8 @@ import (
 	"github.com/kascade/kascade/internal/workspace"
 )
 
-// doubtMoved finds the objects that leave a folder and seem to move into a unit that cannot be built. It lists such an
-// object as unknown instead of deleted. If the object is a Flux or Argo CD object, what it deploys does not show as
+// doubtMoved finds the objects that leave a folder and seem to move into a unit that cannot be built. Such an
+// object is unknown instead of deleted. If the object is a Flux or Argo CD object, what it deploys does not show as
 // deleted either.
 //
 // An object that leaves a deployed unit still counts as deleted if the unit remains, since Flux or Argo CD prunes the
@@ -27,7 +27,7 @@ func (c *comparison) doubtMoved() {
 	if len(m.unbuilt) == 0 {
 		return
 	}
-	m.newReaders = c.newReadersAmong(m.unbuilt)
+	m.newlyRead = c.newlyReadBy(m.unbuilt)
 	isDeployedStill := map[reach.Key]bool{}
 	for _, p := range c.pairs {
 		for _, object := range p.Later.All() {
@@ -53,28 +53,31 @@ type moves struct {
 	*comparison
 	// unbuilt are the touched units that cannot be built after the change.
 	unbuilt []*unitPair
-	// newReaders is the result of [comparison.newReadersAmong] for those units.
-	newReaders map[string]*unitPair
+	// newlyRead is the result of [comparison.newlyReadBy] for those units.
+	newlyRead map[string]bool
 	// present has the objects that some unit still holds after the change. listed has the objects that have already been
 	// listed as unknown.
 	present, listed map[manifest.ID]bool
 }
 
-// newReadersAmong maps each file that one of the units reads only after the change to that unit. The keys are resolved
-// paths on the earlier side.
-func (c *comparison) newReadersAmong(pairs []*unitPair) map[string]*unitPair {
-	readers := map[string]*unitPair{}
+// newlyReadBy returns the files that one of the units starts to read, as resolved paths on the earlier side. It skips a
+// unit that rests on guessed values, since such a unit may get no unknown entry.
+func (c *comparison) newlyReadBy(pairs []*unitPair) map[string]bool {
+	files := map[string]bool{}
 	for _, p := range pairs {
+		if p.Node().IsGuess || p.Node().RestsOnGuess() {
+			continue
+		}
 		earlier, later := map[workspace.Input]bool{}, map[workspace.Input]bool{}
 		c.before.addInputs(earlier, p.Before, p.Earlier)
 		c.after.addInputs(later, p.After, p.Later)
 		for input := range later {
 			if input.Path = c.difference.Translate(input.Path); !earlier[input] {
-				readers[input.Path] = p
+				files[input.Path] = true
 			}
 		}
 	}
-	return readers
+	return files
 }
 
 // withhold removes the objects that may have moved from one side of a unit, so that they do not show as deleted or new. The
@@ -90,22 +93,23 @@ func (p *unitPair) withhold(n *graph.Node, mayHaveMoved func(*manifest.Object) b
 }
 
 // mayHaveMoved reports whether an object has gone, while the change adds its kind and name to the text of a chart that
-// cannot be built, or adds its file to any such unit. If so, it lists the object as unknown.
+// cannot be built. If so, it lists the object as unknown. It also reports true if any unit that cannot be built starts to
+// read the object's file. That unit's own unknown entry then stands for the object.
 func (m moves) mayHaveMoved(object *manifest.Object, from *graph.Node) bool {
 	id := kinds.Resolve(object.ID(), from.Namespace)
 	spells := func(n *graph.Node) bool { return n != nil && n.Survey().ChartsMayHold(id.GroupKind, id.Name) }
-	into := m.newReaders[m.before.resolve(object.File())]
-	if at := slices.IndexFunc(m.unbuilt, func(p *unitPair) bool { return spells(p.After) && !spells(p.Before) }); at >= 0 {
-		into = m.unbuilt[at]
-	}
-	if into == nil || m.present[id.WithoutNamespace()] {
+	at := slices.IndexFunc(m.unbuilt, func(p *unitPair) bool { return spells(p.After) && !spells(p.Before) })
+	if m.present[id.WithoutNamespace()] {
 		return false
 	}
-	if !m.listed[id] {
+	if at < 0 {
+		return m.newlyRead[m.before.resolve(object.File())]
+	}
+	if chart := m.unbuilt[at]; !m.listed[id] {
 		m.listed[id] = true
 		m.after.Unknown = append(m.after.Unknown, plan.Unknown{
 			File: object.File(), Resource: id, APIVersion: object.APIVersion(), Cluster: from.Cluster,
-			Reason: "it is either deleted or moved into " + into.After.Name + ", where " + into.Later.Reason(),
+			Reason: "it is either deleted or moved into " + chart.After.Name + ", where " + chart.Later.Reason(),
 		})
 	}
 	return true
