@@ -40,7 +40,8 @@ type Unit struct {
 	Units []*Unit
 }
 
-// Take finds the units under the paths. If build is set, it builds them all; otherwise it builds only those that deploy others.
+// Take finds the units under the paths. If build is set, it builds them all. Otherwise it builds only those that it must
+// read to find out what deploys what.
 func Take(ctx context.Context, paths []string, options source.Options, build bool) (*Inventory, error) {
 	g, err := graph.OpenStrictly(ctx, options, paths)
 	if err != nil {

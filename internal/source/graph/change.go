@@ -119,8 +119,8 @@ func (c Change) WithoutPruned(later []*Node) (kept []*Node) {
 	return kept
 }
 
-// stopsApplyingItself reports whether the entry point with this key has a deployer that applied itself before the change,
-// and that can still be built but no longer does so.
+// stopsApplyingItself reports whether the entry point with this key holds a deployer that applied itself before the change,
+// and no longer applies itself after it. A deployer whose unit fails to build after the change does not count.
 func (c Change) stopsApplyingItself(key string) bool {
 	return c.After.IsRoot(key) && !c.After.DeploysItself(key) && slices.ContainsFunc(c.Before.deployed, func(was *Node) bool {
 		return was.HoldsOwner && was.Root.Key == key && slices.ContainsFunc(c.After.deployed, func(is *Node) bool {

@@ -193,7 +193,8 @@ func (g *Graph) IsRoot(key string) bool {
 }
 
 // hasRootWith reports whether the candidate with this key is an entry point that has the file at path. For plain manifests
-// the key is not enough. When a folder gains its first deployer, [Graph.splitPlain] keeps its key and takes away its subfolders.
+// the key is not enough, since one key can stand for other files on each side of a plan. For example, once a folder holds a
+// deployer, [Graph.splitPlain] moves the files of its subfolders to another unit.
 func (g *Graph) hasRootWith(key, path string) bool {
 	isAtPath := func(file source.File) bool { return g.fromTop(file.Resolved) == path }
 	return slices.ContainsFunc(g.roots, func(n *Node) bool {

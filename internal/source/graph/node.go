@@ -95,7 +95,8 @@ func (g *Graph) nodeWith(ctx context.Context, fingerprint string, unit source.Un
 			return survey
 		})
 		w.compute = func() *Build {
-			// A deployer is told apart from its namesakes by its file, so it must not carry a path from the other side.
+			// Two deployers of the same name are told apart by the paths of their files. A build that holds a deployer is
+			// therefore reused only if both sides have their files at the same paths.
 			if other := same(); other != nil && (g.hasSamePaths || !slices.ContainsFunc(other.Build().Objects, isDeployer)) {
 				return other.Build()
 			}

@@ -10,8 +10,8 @@ import (
 type address struct {
 	// root is the key of the entry point. route has each [deploy.Unit.Address] on the way from there to the unit.
 	root, route string
-	// isRoot sets the entry point apart, since a name that is declared for Argo CD's own cluster is given only to the units
-	// that Argo CD deploys.
+	// isRoot tells the entry point from the units that it deploys to its own cluster. Their cluster names can differ: if the
+	// user declares a name for Argo CD's own cluster, those units get the name and the entry point does not.
 	isRoot bool
 }
 
@@ -37,7 +37,8 @@ func (c Change) AlignClusterNames() {
 		at := addressOf(n)
 		twins[place{at.root, n.Key}], names[at] = n, append(names[at], n.Cluster)
 	}
-	// A parent comes before its children, whose keys hold the name of its cluster.
+	// A unit's key has the name of its parent's cluster in it, so the key must change when that cluster is renamed. Parents
+	// come first in this list, so they have their new names by then.
 	for _, n := range slices.Concat(c.Before.roots, c.Before.deployed) {
 		if in := n.Parent; in != nil && in.formerCluster != nil {
 			n.Key = keyOf(n.Owner(), in.Namespace, in.Cluster) + strings.TrimPrefix(n.Key, keyOf(n.Owner(), in.Namespace, *in.formerCluster))
@@ -58,7 +59,8 @@ func (n *Node) renameCluster(name string) {
 	}
 }
 
-// ClusterInConfig returns the name under which the config file of the unit's own side has the settings of its cluster.
+// ClusterInConfig returns the name that the unit's cluster had before [Change.AlignClusterNames]. Use it to look up the
+// cluster's settings, since the earlier side's config file still has the old name.
 func (n *Node) ClusterInConfig() string {
 	if n.formerCluster != nil {
 		return *n.formerCluster

@@ -90,7 +90,9 @@ func isForeign(runner *step.Runner, dir string, config *manifest.Object) bool {
 	}
 	declaration.Dir = dir
 	own, err := runner.Function(declaration)
-	return own == nil && err == nil // An error is about one of kascade's own functions.
+	// An error means that the step is declared wrongly, as with a misspelt name of one of kascade's functions. Such a
+	// step starts no program, so it does not count as foreign.
+	return own == nil && err == nil
 }
 
 func (f function) run(objects []*manifest.Object) ([]*manifest.Object, error) {
