@@ -49,6 +49,9 @@ func TestIsInternal(t *testing.T) {
 		{oracleNetwork + oracleNetworkMark + ": 'true'", "", Oracle},
 		{alibabaOldMark + ": intranet", "", Alibaba},
 		{tencentMark + ": subnet-1", "", Tencent},
+		{"load-balancer.hetzner.cloud/disable-public-network: 'True'", "", Hetzner},
+		{"load-balancer.hetzner.cloud/disable-public-network: 'False'", "", 0},
+		{beta + "scw-loadbalancer-private: '1'", "", Scaleway},
 	} {
 		s := service(t, c.annotations, "loadBalancerClass: "+c.class)
 		assert.Equal(t, c.want != 0, IsInternal(s), "%+v", c)

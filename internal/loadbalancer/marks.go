@@ -38,6 +38,8 @@ const (
 	oracleMark, oracleNetworkMark = beta + "oci-load-balancer-internal", "oci-network-load-balancer.oraclecloud.com/internal"
 	alibabaMark, alibabaOldMark   = beta + "alibaba-cloud-loadbalancer-address-type", beta + "alicloud-loadbalancer-address-type"
 	tencentMark                   = "service.kubernetes.io/qcloud-loadbalancer-internal-subnetid"
+	hetznerMark                   = "load-balancer.hetzner.cloud/disable-public-network"
+	scalewayMark                  = beta + "scw-loadbalancer-private"
 )
 
 // InternalMark is an annotation that keeps a cloud's load balancer off the internet.
@@ -66,8 +68,17 @@ var rules = map[Cloud]rule{
 	// Tencent's annotation has no fixed value: it holds the ID of the subnet for the load balancer.
 	Tencent:  {InternalMark: InternalMark{Key: tencentMark}, isInternal: func(s *manifest.Node) bool { return s.Annotation(tencentMark) != "" }},
 	Baidu:    {InternalMark: InternalMark{beta + "cce-load-balancer-internal-vpc", "true"}},
-	Hetzner:  {InternalMark: InternalMark{"load-balancer.hetzner.cloud/disable-public-network", "true"}, switchesInPlace: true},
-	Scaleway: {InternalMark: InternalMark{beta + "scw-loadbalancer-private", "true"}},
+	Hetzner:  {InternalMark: InternalMark{hetznerMark, "true"}, isInternal: isSwitchedOn(hetznerMark), switchesInPlace: true},
+	Scaleway: {InternalMark: InternalMark{scalewayMark, "true"}, isInternal: isSwitchedOn(scalewayMark)},
+}
+
+// isSwitchedOn returns a test for an annotation that its controller reads with [strconv.ParseBool], so that "True" and "1"
+// count too.
+func isSwitchedOn(key string) func(service *manifest.Node) bool {
+	return func(service *manifest.Node) bool {
+		isOn, _ := strconv.ParseBool(service.Annotation(key)) // Any other text asks for nothing.
+		return isOn
+	}
 }
 
 func isInternalOnGCP(service *manifest.Node) bool {
@@ -89,8 +100,7 @@ func isInternalOnOracle(service *manifest.Node) bool {
 	if isOracleNetworkBalancer(service) {
 		key = oracleNetworkMark
 	}
-	internal, _ := strconv.ParseBool(service.Annotation(key)) // Any other text asks for nothing.
-	return internal
+	return isSwitchedOn(key)(service)
 }
 
 func isInternalOnAlibaba(service *manifest.Node) bool {
