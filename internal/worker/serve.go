@@ -39,8 +39,8 @@ func ServeIfAsked(handlers ...Handler) {
 	if discard, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0); err == nil {
 		os.Stdout, os.Stderr = discard, discard
 	}
-	// The worker ignores these signals. A terminal sends them to the parent too, and the parent decides when its workers
-	// stop.
+	// The worker ignores these signals. A terminal sends the first two to the parent too, which decides when its workers
+	// stop. SIGPIPE would kill a worker whose parent is gone before it could stop the programs that it has started.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGHUP, syscall.SIGPIPE)
 	// Builds make much garbage, so collecting less often makes them much faster.
 	gc.SetPercent(400)
