@@ -37,8 +37,11 @@ func (n *Node) IsOmitted() bool {
 func (s scanner) content(n *Node) (start int, tagged bool) {
 	start = int(n.offset)
 	for next := start; s.charAt(next) == '&' || s.charAt(next) == '!'; next = s.skipBlank(start) {
-		tagged = tagged || s.text[next] == '!'
-		for start = next; start < len(s.text) && !isSpace(s.text[start]) && !strings.ContainsRune(",]}", rune(s.text[start])); {
+		enders := ",]}"
+		if s.text[next] == '!' { // Only white space ends a tag, which may hold a comma, as !<tag:yaml.org,2002:str> does.
+			tagged, enders = true, ""
+		}
+		for start = next; start < len(s.text) && !isSpace(s.text[start]) && !strings.ContainsRune(enders, rune(s.text[start])); {
 			start++
 		}
 	}

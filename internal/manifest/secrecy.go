@@ -74,12 +74,19 @@ func secrecyOf(kind string, value *Node) Secrecy {
 
 // MayHoldSecret is a quick test of a text before it is parsed. If it is false, [Secrecy.Entering] finds no Secret there.
 func MayHoldSecret(text string) bool {
-	return strings.Contains(text, "stringData") || strings.Contains(strings.ToLower(text), "secret") || disguisedWord.MatchString(text)
+	return strings.Contains(text, "stringData") || strings.Contains(strings.ToLower(text), "secret") ||
+		escapedWord.MatchString(text) || MayHoldBinary(text)
 }
 
-// disguisedWord matches the ways in which YAML can spell a word so that a search misses it: an escaped letter, as in
-// "\u0053ecret", an escaped line break after a letter, and a !!binary value.
-var disguisedWord = regexp.MustCompile(`\\(?:x|u00|U000000)[4-7]|[A-Za-z]\\[\r\n]|!!binary`)
+// escapedWord matches the escapes that make a search miss a word: an escaped letter, as in "\u0053ecret", and an
+// escaped line break after a letter.
+var escapedWord = regexp.MustCompile(`\\(?:x|u00|U000000)[4-7]|[A-Za-z]\\[\r\n]`)
+
+// MayHoldBinary reports whether a text may have the tag !!binary, whose value is written in base64. The tag can also be
+// spelled !<tag:yaml.org,2002:binary>, or with escapes such as %79.
+func MayHoldBinary(text string) bool { return binaryTag.MatchString(text) }
+
+var binaryTag = regexp.MustCompile(`![!<]\S*(?:binary|%)`)
 
 // Below returns the Secrecy under a key. In a Secret, everything is hidden except the keys that are known to be
 // harmless, since a misspelt or misplaced stringData is as secret as the real one.

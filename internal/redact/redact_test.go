@@ -128,6 +128,9 @@ func TestNoShapeOfSecretTextIsShown(t *testing.T) {
 		head + "stringData:\n  a: !hunter2\n",
 		head + "stringData:\n  a: !hunter2 b\n  c: &hunter2\n  d: &hunter2x e\n",
 		head + "stringData: !hunter2\n",
+		head + "stringData:\n  a: !b,hunter2\n",
+		head + "stringData:\n  a: !b]hunter2\n",
+		head + "stringData:\n  a: !<tag:yaml.org,2002:str> hunter2\n",
 		head + "stringData:\n  a: {hunter2}\n  b: [hunter2: c]\n  d:\n    hunter2: e\n",
 		head + "stringData: {a: b,hunter2}\n",
 		head + "stringData:\n  ? hunter2\n",
@@ -170,6 +173,9 @@ func TestAnEditHidesASecretInARareSpelling(t *testing.T) {
 		"kind: \"\\u0053ecret\"\nmetadata: {name: s}\ndata:\n  k: aHVudGVyMg==\n",
 		"kind: \"Sec\\\n  ret\"\nmetadata: {name: s}\ndata:\n  k: aHVudGVyMg==\n",
 		"kind: !!binary U2VjcmV0\nmetadata: {name: s}\ndata:\n  k: aHVudGVyMg==\n",
+		"kind: !<tag:yaml.org,2002:binary> U2VjcmV0\nmetadata: {name: s}\ndata:\n  k: aHVudGVyMg==\n",
+		"kind: !!binar%79 U2VjcmV0\nmetadata: {name: s}\ndata:\n  k: aHVudGVyMg==\n",
+		"kind: Secret\nmetadata: {name: s}\nstringData:\n  k: !<tag:yaml.org,2002:binary> aHVudGVyMg==\n",
 	} {
 		assert.NotContains(t, redact.Edit(manifest.Edit{Before: text, After: text}).After, "Mg==")
 	}

@@ -3,7 +3,6 @@ package redact
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/kascade/kascade/internal/manifest"
 )
@@ -51,7 +50,7 @@ func (f *secretText) addDocument(d manifest.WrittenDocument) {
 	}
 	fields := manifest.Public.SecretFields(root)
 	// A !!binary value is shorter than its text, so its end cannot be found. The whole document is hidden instead.
-	if len(fields) > 0 && strings.Contains(d.Text(), "!!binary") {
+	if len(fields) > 0 && manifest.MayHoldBinary(d.Text()) {
 		f.add(d.Body(), secretName{})
 		return
 	}
