@@ -1,6 +1,9 @@
 package deploy
 
-import "github.com/kascade/kascade/internal/manifest"
+import (
+	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/reference"
+)
 
 // Scope gives a [Deployer] what the real controller would see when it handles one object, such as an Application: the
 // object's cluster, the other objects in that cluster, and the files of the sources.
@@ -25,8 +28,7 @@ type Scope interface {
 // Matches reports whether an object is the wanted one. An object with no namespace matches any, since it lands wherever it
 // is applied.
 func Matches(id, wanted manifest.ID) bool {
-	return id.GroupKind == wanted.GroupKind && id.Name == wanted.Name &&
-		(id.Namespace == wanted.Namespace || id.Namespace == "" || wanted.Namespace == "")
+	return id.GroupKind == wanted.GroupKind && id.Name == wanted.Name && reference.MayBeSame(id.Namespace, wanted.Namespace)
 }
 
 // Cluster is what the user has declared about a cluster.

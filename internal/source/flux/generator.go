@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/reference"
 )
 
 // generated returns the files of an ExternalArtifact. It looks for the ArtifactGenerator in the same namespace that makes
 // the artifact.
 func (f *artifactFinder) generated(id manifest.ID) (artifact, *unknownSource) {
 	for _, generator := range f.scope.List(generatorKind, "") {
-		if namespace := generator.ID().Namespace; namespace != id.Namespace && namespace != "" && id.Namespace != "" {
+		if !reference.MayBeSame(generator.ID().Namespace, id.Namespace) {
 			continue
 		}
 		spec := generator.Node().Get("spec")
