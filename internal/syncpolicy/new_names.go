@@ -6,7 +6,7 @@ import (
 	"github.com/kascade/kascade/internal/manifest"
 )
 
-// NamedPerUpgrade is attached to each object whose chart names it by the release's revision, the time or a random text.
+// NamedPerUpgrade is attached to a Job or Pod whose chart names it by the release's revision, the time or a random text.
 // kascade renders all three as fixed values, so the name only seems to stay the same.
 var NamedPerUpgrade = manifest.Aside{Key: "named-per-upgrade"}
 

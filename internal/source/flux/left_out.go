@@ -33,7 +33,8 @@ func (t *tree) checkKept(name string, isFolder bool) error {
 	return nil
 }
 
-// checkFolder returns an error if the source's own settings keep Flux from finding a folder that the repository has.
+// checkFolder returns an error if the source's own settings keep Flux from finding a folder that the repository has. It also
+// returns one if spec.sparseCheckout names a path that does not exist, since Flux then cannot fetch the source at all.
 func (t *tree) checkFolder(dir string) error {
 	for _, entry := range t.sparse {
 		if !t.files.Has(t.path(deploy.CleanPath(entry))) {
@@ -61,7 +62,8 @@ func (t *tree) checkFiles(objects []*manifest.Object) error {
 	}
 	for _, object := range objects {
 		name, isInside := workspace.Within(workspace.Absolute(t.checkout.Root), workspace.Absolute(t.files.PathOf(object.File())))
-		// A file of spec.include is named by its real path, which may differ from its path in the artifact.
+		// An object from a file that spec.include copied in is not checked. It carries the path of the original file, which
+		// the source may leave out although the copy is in the artifact.
 		if err := t.checkKept(name, false); err != nil && isInside && t.files.Has(t.path(name)) && !t.hasCopyOf(t.path(name)) {
 			return err
 		}

@@ -85,9 +85,12 @@ func (o *owner) artifactOf(id manifest.ID) (artifact, *unknownSource) {
 	return (&artifactFinder{owner: o}).find(id)
 }
 
-// artifactWith is like [owner.artifactOf], for a caller that needs the folder dir. A URL that is not known to be this
-// repository is taken for it only if the path is here, which a mistyped path is not. The path of the Kustomization that Flux
-// was bootstrapped with then decides. That Kustomization has the name of its source.
+// artifactWith is like [owner.artifactOf], for a caller that needs the folder dir.
+//
+// In a fork or a mirror, the source's URL matches none of this repository's Git remotes. kascade then takes the URL for this
+// repository only if dir exists here, so a typo in dir would be reported as a repository that is not in the cache. For the
+// source that `flux bootstrap` creates, there is a second test: the source is this repository if the path of the
+// Kustomization flux-system exists here.
 func (o *owner) artifactWith(id manifest.ID, dir string) (artifact, *unknownSource) {
 	a, unknown := o.artifactOf(id)
 	if unknown != nil || id.Kind != gitRepository || id.Name != bootstrapName || !a.location(dir).IsOnDefaultBranch() || a.isLocal(o.scope, dir) {
@@ -174,8 +177,9 @@ func refOf(id manifest.ID, spec *manifest.Node) (remote.Ref, *unknownSource) {
 	return ref, checkRef(id, spec, ref)
 }
 
-// isPinned reports whether a GitRepository's spec.ref asks for a tag, a commit or a range of versions. The field name
-// outranks semver and tag, and its text shows whether it is a tag.
+// isPinned reports whether a GitRepository's spec.ref asks for a tag, a commit or a range of versions. If ref.name is
+// set, Flux ignores ref.semver and ref.tag. ref.name itself needs no check here, because a value such as refs/tags/v1 is
+// later recognised as a tag by its prefix.
 func isPinned(ref *manifest.Node) bool {
 	return ref.Get("commit").Text() != "" || ref.Get("name").Text() == "" && ref.Get("semver").Text()+ref.Get("tag").Text() != ""
 }

@@ -28,8 +28,9 @@ func withDefinitions(text string, use *regexp.Regexp, definitions map[string]str
 	return strings.Join(texts, "\n")
 }
 
-// digest returns a hash of the text that the search found and of the helpers and tpl texts that it uses. The hash also
-// covers the values, files and fields of .Chart that those name, and the arguments of the calls of lookup.
+// digest returns a hash of everything that decides what the parts in s.found would render. It hashes the parts' own text,
+// together with the helpers and tpl texts that they use. It then adds whatever any of that text reads: values, files,
+// fields of .Chart, and the arguments of lookup.
 func (s *search) digest() string {
 	text := withDefinitions(strings.Join(s.found, "\n"), helperCall, s.helpers())
 	text += withDefinitions(strings.Join(s.textsForTpl(text), "\n"), helperCall, s.helpers())
@@ -49,9 +50,9 @@ func (s *search) digest() string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", all)))
 }
 
-// unshownChartFields returns the values of the fields of .Chart that a text names. It leaves out a value that some template
-// has rendered, since a plan shows an edit to that one. Otherwise each new version of a chart would be unknown, merely
-// because the version is in every object's labels.
+// unshownChartFields returns the values of the fields of .Chart that a text names. It leaves out a value that also appears
+// in the rendered output, since a plan already shows an edit to such a value. For example, most charts put .Chart.Version
+// in every object's labels. If the digest covered it, a plan would report an unknown change for each new version.
 func (s *search) unshownChartFields(text string) (values []string) {
 	for _, found := range chartField.FindAllStringSubmatch(text, -1) {
 		field := reflect.ValueOf(*s.metadata).FieldByName(found[1])

@@ -170,7 +170,8 @@ func usesAny(pipeline string, variables map[string]bool) bool {
 func (s *search) add(around, text string) {
 	s.found = append(s.found, withDefinitions(around+"\n"+text, variableName, s.declared))
 	for _, found := range setCall.FindAllStringSubmatch(text, -1) {
-		// A map that dict has just made is reached only through its variable. Any template may read another map.
+		// A map from {{ $m := dict }} is local to this template, so it is enough to mark the variable. Any other map, such as
+		// .Values, may be read by every template, so the field is recorded for all of them.
 		if variable := found[1]; strings.Contains(s.declared[variable], ":= dict") {
 			s.answers[variable], s.negated[variable] = true, true
 		} else {

@@ -80,7 +80,8 @@ func (q *questions) reasonIn(text string) string {
 	return ""
 }
 
-// reasonStoredIn returns the message for a field in a text that holds an answer, or "" if there is none.
+// reasonStoredIn looks in a template's text for one of the fields in q.stored. It returns that field's message, or "" if the
+// text names none of them.
 func (q *questions) reasonStoredIn(text string) string {
 	for _, field := range slices.Sorted(maps.Keys(q.stored)) {
 		if strings.Contains(text, field) {
