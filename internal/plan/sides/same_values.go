@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/helm"
 )
@@ -18,8 +19,17 @@ var (
 // keepsValues reports whether a values file holds the same data on both sides, as when only a comment is edited.
 func (c *comparison) keepsValues(file changedSource) bool {
 	texts := c.contentsOf(file)
-	isDoubtful := func(text []byte) bool { return len(text) == 0 || activeComment.Match(text) } // an empty text may be unread
-	return !slices.ContainsFunc(texts, isDoubtful) && helm.AreSameValues(texts[0], texts[1])
+	// A file that is missing or cannot be read has an empty text, so an empty text proves nothing.
+	isDoubtful := func(text []byte) bool { return len(text) == 0 || activeComment.Match(text) }
+	return !slices.ContainsFunc(texts, isDoubtful) && helm.AreSameValues(texts[0], texts[1]) && haveSameDocuments(texts[0], texts[1])
+}
+
+// haveSameDocuments compares two YAML texts one document at a time. Helm merges a file's documents, so it misses an edit
+// that a later document overrides. Another tool, such as kubectl, would apply that edit.
+func haveSameDocuments(a, b []byte) bool {
+	first, firstErr := new(manifest.Lenient).ParseDocuments("", a)
+	second, secondErr := new(manifest.Lenient).ParseDocuments("", b)
+	return firstErr == nil && secondErr == nil && source.AreSame(first, second)
 }
 
 // isValuesInChart reports whether a path that starts at a chart's folder is a values file.
