@@ -144,7 +144,8 @@ func (x *Deployers) noteEditedOwner(c *change.Change, d *match.Deployment) {
 		x.loseUnknown(c, d, keepRelease)
 	case was.Cascades && (c.Effect == effect.Delete || x.IsHandedOver(c.Pair)):
 		cause := "its deletion makes " + string(was.Tool) + " delete all that it manages"
-		if d.Source.After.Object != nil { // An owner that prunes itself has no successor.
+		// An owner that deploys its own manifest deletes itself when that manifest leaves Git. Nothing takes its place then.
+		if d.Source.After.Object != nil {
 			cause += ", until its successor creates that again"
 		}
 		c.Raise(effect.Harm{Risk: effect.Outage, Cause: cause, Remedy: howToSpare(d.Before)})

@@ -93,8 +93,9 @@ func (r rights) inNamespace() rights {
 	return kept
 }
 
-// needsClusterBinding reports whether only a ClusterRoleBinding can grant the verbs on a resource. The API server checks two
-// requests for cluster-scoped objects within a namespace: one for that Namespace itself, and one to bind a ClusterRole there.
+// needsClusterBinding reports whether only a ClusterRoleBinding can grant the verbs on a resource. That is so for a
+// cluster-scoped resource, with two exceptions. A RoleBinding can grant access to its own Namespace object, and the right to
+// bind a ClusterRole within that namespace.
 func needsClusterBinding(group, resource string, verbs []string) bool {
 	name, _, _ := strings.Cut(resource, "/")
 	binds := name == "clusterroles" && (slices.Contains(verbs, "bind") || slices.Contains(verbs, rbacv1.VerbAll))

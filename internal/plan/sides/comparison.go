@@ -81,7 +81,7 @@ func (p *unitPair) unitOf(n *graph.Node, names map[reach.Key]string) plan.Unit {
 	if n.HoldsOwner && (unit.Parent == "" || n.Parent.Kind == source.Plain) {
 		unit.Parent = p.Name
 	}
-	// A guessed cluster may be the entry point's own.
+	// A unit whose cluster is only a guess does not count as remote, since it may really go to its entry point's cluster.
 	unit.Generator, unit.Remote = n.Deployment.Generator, n.IsRemote() && !n.Deployment.IsAssumed
 	return unit
 }

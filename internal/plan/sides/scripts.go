@@ -9,8 +9,8 @@ import (
 var (
 	// scriptName matches the path of a shell script, a file of make or a like tool, or a CI workflow.
 	scriptName = regexp.MustCompile(`(?i)\.(?:sh|bash|ps1|mk)$|(?:^|/)(?:(?:gnu)?make|just|jenkins)file$|(?:^|/)(?:\.|taskfile|[^/]*pipeline).*\.ya?ml$`)
-	// helmCommand matches a command that renders a chart. The command goes on in a line that starts with a flag, as in
-	// a folded YAML text.
+	// helmCommand matches a command that renders a chart. The match includes each following line that starts with a flag,
+	// since a workflow may spread one command over several lines with YAML's > and no backslashes.
 	helmCommand = regexp.MustCompile(`\bhelm\s[^\n|;&]*?\b(?:install|upgrade|template)\b(?:\n\s*--?\w|[^\n|;&])*`)
 	valuesFlag  = regexp.MustCompile(`\s(?:-f|--values)[=\s]+(\S+)`)
 	// applyLine matches a whole line that applies manifests, since a command such as envsubst may pipe them in.
@@ -62,7 +62,7 @@ func overridesIn(script string) []string {
 }
 
 // commandsOf returns a script without its comment lines and quotation marks. It joins the lines that a backslash continues,
-// and writes helm for the variable HELM.
+// and replaces the variable $HELM with the word helm.
 func commandsOf(script string) string {
 	script = continuation.ReplaceAllString(commentLine.ReplaceAllString(script, ""), " ")
 	return strings.NewReplacer(`"`, "", "'", "", "$(HELM)", "helm", "${HELM}", "helm", "$HELM ", "helm ", `$HELM"`, "helm").Replace(script)

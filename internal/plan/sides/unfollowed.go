@@ -30,7 +30,8 @@ func (c *comparison) doubtUnfollowed(ctx context.Context) {
 }
 
 // isPlannedFor reports whether the plan needs no entry for a changed file of an unfollowed unit. That is so if the file is
-// a document, or if it is compared as part of a folder that nothing deploys, or under another copy of the same deployer.
+// Markdown, or if a unit in the plan reads it too. That unit must be a folder that nothing deploys, or be deployed by
+// another copy of the same Flux or Argo CD object.
 func (c *comparison) isPlannedFor(unfollowed *graph.Node, name string) bool {
 	file := c.sourceAt(c.after.resolve(name))
 	return isDocument(name) || slices.ContainsFunc(c.pairs, func(p *unitPair) bool {

@@ -69,7 +69,7 @@ var commentedEntry = regexp.MustCompile(`#[ \t]*-[ \t]*["']?(?:\./)?([^\s"']+)`)
 // mayBeRootApplication reports whether an unlisted file has an Argo CD Application or ApplicationSet that somebody may apply
 // by hand. A file whose entry in the kustomization is commented out has only been switched off.
 func (c *comparison) mayBeRootApplication(path, kustomization string) bool {
-	listing, _ := c.after.files().Read(workspace.Entry{Path: kustomization}) // its build reports a fault
+	listing, _ := c.after.files().Read(workspace.Entry{Path: kustomization}) // if it cannot be read, its unit's build reports that
 	isSwitchedOff := slices.ContainsFunc(commentedEntry.FindAllSubmatch(manifest.ToUTF8(listing), -1), func(match [][]byte) bool {
 		return string(match[1]) == filepath.Base(path)
 	})
