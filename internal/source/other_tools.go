@@ -157,8 +157,8 @@ func hasMetadata(root *manifest.Node) bool {
 	return false
 }
 
-// isUnusedPatch reports whether a file that no kustomization uses looks like a patch. Each object in it must be a workload
-// with no selector, or the target of a patch that is in use in the same folder.
+// isUnusedPatch reports whether a file that no kustomization uses looks like a patch. Each workload of the group apps in it
+// must lack a selector. Each other object must be the target of a patch that is in use in the same folder.
 func (r *rendering) isUnusedPatch(s *inputFile) bool {
 	if len(s.patches) == 0 || len(s.file.Objects) == 0 {
 		return false

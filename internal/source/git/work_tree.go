@@ -29,8 +29,8 @@ type checkout struct {
 	submodules, stale map[string]string
 	// isPartial is set if some files are in Git only, as in a sparse checkout.
 	isPartial bool
-	// skipsIndex is set if Git's index need not be read. That is the case if every path is a file, all are in one
-	// repository, and the repository shows no sign of a sparse checkout or of submodules.
+	// skipsIndex is set if Git's index need not be read. Only [OpenLazily] sets it, for paths that [wholeCheckoutOf]
+	// accepts.
 	skipsIndex bool
 	// askGit finds the repositories at its first call.
 	askGit func()

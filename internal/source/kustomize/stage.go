@@ -144,8 +144,8 @@ func (b *build) review(s stage, configs resmap.ResMap) error {
 	return nil
 }
 
-// classify clears IsStep on the error of a generator that cannot run. `render --partial` leaves out only steps, and
-// leaving out a generator would lose objects.
+// classify clears IsStep on the error of a generator that cannot run. `render --partial` skips any function whose error
+// has IsStep set, and it must not skip a generator, since the generator's objects would be missing from the output.
 func (s stage) classify(err error) error {
 	if part, ok := errors.AsType[*diag.Unavailable](err); ok && s.use == asGenerator {
 		part.IsStep = false
