@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/fixture/testgit"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 )
@@ -52,7 +53,7 @@ func TestCachedChartsAreLintedAndPlanned(t *testing.T) {
 				return remotetest.Files{"app/" + c.file: strings.NewReplacer("VERSION", version, "TIER", tier).Replace(c.text)}
 			}
 			own.Commit(use("1.0.0", "back"))
-			use("2.0.0", "back").WriteTo(t, own.Dir)
+			testfile.WriteAll(t, own.Dir, use("2.0.0", "back"))
 			assert.Contains(t, run(t, 1, own.Dir, "plan", "--partial", "--base=HEAD", "--fail-on=unknown"), "(1.0.0 → 2.0.0)")
 			assert.Contains(t, run(t, 0, own.Dir, "fetch", "--base=HEAD"), "2 fetched, 0 already in the cache, 0 failed")
 
@@ -63,7 +64,7 @@ func TestCachedChartsAreLintedAndPlanned(t *testing.T) {
 			assert.NotContains(t, out, home, "a path in the cache means nothing to the reader")
 			assert.Contains(t, run(t, 0, own.Dir, "lint"), "0 errors and 0 warnings")
 
-			use("1.0.0", "bad value!").WriteTo(t, own.Dir)
+			testfile.WriteAll(t, own.Dir, use("1.0.0", "bad value!"))
 			assert.Contains(t, run(t, 0, own.Dir, "plan", "--base=HEAD", "--fail-on=unknown"), `metadata.labels.tier: "back" → "bad value!"`)
 			out = run(t, 1, own.Dir, "lint")
 			assert.Contains(t, out, "[label-value]")
@@ -76,9 +77,9 @@ func TestCachedChartsAreLintedAndPlanned(t *testing.T) {
 func TestAKustomizationTakesValuesFromItsCachedChart(t *testing.T) {
 	remotetest.Isolate(t)
 	dir, host := t.TempDir(), remotetest.Serve(t, webRepository(t, "1.0.0"))
-	remotetest.Files{
+	testfile.WriteAll(t, dir, map[string]string{
 		"kustomization.yaml": "helmCharts: [{name: web, version: 1.0.0, repo: 'http://" + host + "', valuesFile: charts/web-1.0.0/web/values-broken.yaml}]",
-	}.WriteTo(t, dir)
+	})
 	assert.Contains(t, run(t, 2, dir, "lint"), "run kascade fetch")
 	run(t, 0, dir, "fetch")
 	assert.Contains(t, run(t, 1, dir, "lint"), "values-broken.yaml:1")

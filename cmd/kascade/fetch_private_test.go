@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 )
 
@@ -39,7 +40,7 @@ func servePrivately(t *testing.T, handler http.Handler) (host, authority string)
 func fetchSays(t *testing.T, code int, kustomization, want string) {
 	t.Helper()
 	dir := t.TempDir()
-	remotetest.Files{"kustomization.yaml": kustomization}.WriteTo(t, dir)
+	testfile.Write(t, filepath.Join(dir, "kustomization.yaml"), kustomization)
 	out := run(t, code, dir, "fetch", "--cache", t.TempDir())
 	assert.Contains(t, out, want)
 	assert.NotContains(t, out, password)
@@ -59,7 +60,7 @@ func TestFetchFromAPrivateRegistry(t *testing.T) {
 			uses := "helmCharts: [{name: web, version: 1.0.0, repo: 'oci://" + host + "/charts'}]"
 			logIn := func(secret string) {
 				login := base64.StdEncoding.EncodeToString([]byte("me:" + secret))
-				remotetest.Files{"registry.json": fmt.Sprintf(`{"auths": {%q: {"auth": %q}}}`, host, login)}.WriteTo(t, home)
+				testfile.Write(t, filepath.Join(home, "registry.json"), fmt.Sprintf(`{"auths": {%q: {"auth": %q}}}`, host, login))
 			}
 			fetchSays(t, 1, uses, "SSL_CERT_DIR")
 			t.Setenv("SSL_CERT_DIR", filepath.Dir(authority))
@@ -77,7 +78,7 @@ func TestFetchFromAPrivateChartRepository(t *testing.T) {
 	host, authority := servePrivately(t, remotetest.BehindLogin(webRepository(t, "1.0.0"), false))
 	uses := "helmCharts: [{name: web, version: 1.0.0, repo: 'https://" + host + "'}]"
 	add := func(fields string) {
-		remotetest.Files{"repositories.yaml": "repositories: [{name: own, url: 'https://" + host + "', " + fields + "}]"}.WriteTo(t, home)
+		testfile.Write(t, filepath.Join(home, "repositories.yaml"), "repositories: [{name: own, url: 'https://"+host+"', "+fields+"}]")
 	}
 	fetchSays(t, 1, uses, "helm repo add --ca-file")
 	add("caFile: " + filepath.Join(home, "repositories.yaml"))
@@ -97,14 +98,14 @@ func TestFetchFromAPrivateGitServer(t *testing.T) {
 	t.Setenv("GIT_SSL_CAINFO", "") // This variable would override sslCAInfo in Git's config.
 	require.NoError(t, os.Unsetenv("GIT_SSL_CAINFO"))
 	configure := func(more string) {
-		remotetest.Files{"gitconfig": fmt.Sprintf("[http]\nsslCAInfo = %q\n%s\n", authority, more)}.WriteTo(t, home)
+		testfile.Write(t, filepath.Join(home, "gitconfig"), fmt.Sprintf("[http]\nsslCAInfo = %q\n%s\n", authority, more))
 	}
 	fetchSays(t, 1, uses, "certificate")
 	configure("")
 	fetchSays(t, 1, uses, "your access")
 	configure("extraHeader = Authorization: Bearer " + bearer)
 	fetchSays(t, 0, uses, "1 fetched")
-	remotetest.Files{".git-credentials": "https://me:" + password + "@" + host + "\n"}.WriteTo(t, home)
+	testfile.Write(t, filepath.Join(home, ".git-credentials"), "https://me:"+password+"@"+host+"\n")
 	configure("[credential]\nhelper = store")
 	fetchSays(t, 0, uses, "1 fetched")
 }

@@ -3,12 +3,14 @@ package main
 import (
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/fixture/testgit"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 )
@@ -47,7 +49,7 @@ func TestFetchLetsAPlanSeeIntoRemoteBases(t *testing.T) {
 		return remotetest.Files{"web/kustomization.yaml": fmt.Sprintf("resources: ['http://%s/vendor/web//deploy?ref=v%d.0.0']", gitHost, version)}
 	}
 	own.Commit(use(1))
-	use(2).WriteTo(t, own.Dir)
+	testfile.WriteAll(t, own.Dir, use(2))
 	const cache = "--cache=cache" // GitLab CI can cache only a folder inside the repository.
 	assert.Contains(t, run(t, 2, own.Dir, "plan", cache, "--base=HEAD"), "run kascade fetch")
 	assert.Zero(t, requests.Load())
@@ -78,7 +80,7 @@ func TestAPlanSeesAWorkloadInAnUnchangedRemoteBase(t *testing.T) {
 		return "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {colour: " + colour + "}}"
 	}
 	own.Commit(remotetest.Files{"web/kustomization.yaml": "resources: ['" + vendor.URL + "//deploy?ref=main']", "settings.yaml": settings("red")})
-	remotetest.Files{"settings.yaml": settings("blue")}.WriteTo(t, own.Dir)
+	testfile.Write(t, filepath.Join(own.Dir, "settings.yaml"), settings("blue"))
 	run(t, 0, own.Dir, "fetch")
 	assert.Contains(t, run(t, 0, own.Dir, "plan", "--base=HEAD"), "Deployment web will not restart for this")
 }
@@ -97,7 +99,7 @@ func TestFetchResolvesAChartsRangeAgain(t *testing.T) {
 	push("1.0.0")
 	push("1.1.0")
 	own.Commit(use("1.0.0"))
-	use("1.x").WriteTo(t, own.Dir)
+	testfile.WriteAll(t, own.Dir, use("1.x"))
 	assert.Contains(t, run(t, 1, own.Dir, "plan", "--base=HEAD", "--fail-on=unknown"), "run kascade fetch")
 	assert.Contains(t, run(t, 0, own.Dir, "fetch", "--base=HEAD"), "fetched oci://"+host+"/charts/web 1.x (1.1.0)")
 
@@ -124,7 +126,7 @@ func TestFetchFollowsApplicationsIntoOtherRepositories(t *testing.T) {
 		return remotetest.Files{"root.yaml": application("root", "repoURL: '"+vendor.URL+"', path: deploy, targetRevision: v"+version)}
 	}
 	own.Commit(release("1.0.0"))
-	release("2.0.0").WriteTo(t, own.Dir)
+	testfile.WriteAll(t, own.Dir, release("2.0.0"))
 	const cache = "--cache=.cache"
 	assert.Contains(t, run(t, 1, own.Dir, "plan", cache, "--base=HEAD", "--fail-on=unknown"), "run kascade fetch")
 	assert.Contains(t, run(t, 0, own.Dir, "fetch", cache, "--base=HEAD"), "4 fetched, 0 already in the cache, 0 failed")
@@ -151,16 +153,16 @@ spec: {interval: 1m, prune: true, path: ./deploy, sourceRef: {kind: OCIRepositor
 `}
 	}
 	own.Commit(use(""))
-	use("layerSelector: {mediaType: application/x.prod}").WriteTo(t, own.Dir)
+	testfile.WriteAll(t, own.Dir, use("layerSelector: {mediaType: application/x.prod}"))
 	assert.Contains(t, run(t, 1, own.Dir, "plan", "--base=HEAD", "--fail-on=unknown"), "run kascade fetch")
 	assert.Contains(t, run(t, 0, own.Dir, "fetch", "--base=HEAD"), "2 fetched")
 	assert.Contains(t, run(t, 0, own.Dir, "plan", "--base=HEAD", "--fail-on=unknown"), `"web:dev" → "web:prod"`)
 
-	use("ignore: web.yaml, layerSelector: {operation: extract}").WriteTo(t, own.Dir)
+	testfile.WriteAll(t, own.Dir, use("ignore: web.yaml, layerSelector: {operation: extract}"))
 	assert.NotContains(t, run(t, 0, own.Dir, "units", "--objects", "--format=json"), "web:dev")
-	use("ignore: web.yaml, layerSelector: {operation: copy}").WriteTo(t, own.Dir)
+	testfile.WriteAll(t, own.Dir, use("ignore: web.yaml, layerSelector: {operation: copy}"))
 	assert.Contains(t, run(t, 0, own.Dir, "units", "--objects", "--format=json"), "web:dev")
 
-	use("layerSelector: {mediaType: application/x.test}").WriteTo(t, own.Dir)
+	testfile.WriteAll(t, own.Dir, use("layerSelector: {mediaType: application/x.test}"))
 	assert.Contains(t, run(t, 1, own.Dir, "fetch"), `no layer of the media type "application/x.test"`)
 }

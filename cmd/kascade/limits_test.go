@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/kascade/kascade/internal/fixture/shorthand"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 )
 
@@ -86,8 +87,8 @@ func TestEachLimitEndsTheRunUnderAMemoryCap(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
-			manyFiles(1, thing).WriteTo(t, filepath.Join(dir, "before"))
-			c.files.WriteTo(t, filepath.Join(dir, "in"))
+			testfile.WriteAll(t, filepath.Join(dir, "before"), manyFiles(1, thing))
+			testfile.WriteAll(t, filepath.Join(dir, "in"), c.files)
 			for _, command := range c.commands {
 				const capKiB = 768 << 10
 				cmd := exec.CommandContext(t.Context(), "sh", "-c", fmt.Sprintf("ulimit -d %d && exec kascade %s", capKiB, command))

@@ -1,12 +1,13 @@
 package helm
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kascade/kascade/internal/source/remote/remotetest"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/worker"
 )
 
@@ -114,7 +115,7 @@ func TestAWorkersDeathIsNotBlamedOnTheChart(t *testing.T) {
 func TestSchemaReadsNoOtherFile(t *testing.T) {
 	r := newRepository(t, "-- never.json --\nfalse\n-- app/values.yaml --\n{a: 1, b: 1}\n")
 	schema := `{"properties": {"a": {"$ref": "file://` + r.path("never.json") + `"}, "b": {"type": "string"}}}`
-	remotetest.Files{"app/values.schema.json": schema}.WriteTo(t, r.root)
+	testfile.Write(t, filepath.Join(r.root, "app/values.schema.json"), schema)
 	_, err := r.try(Release{})
 	require.ErrorContains(t, err, "the value b does not fit")
 	assert.NotContains(t, err.Error(), "the value a")

@@ -6,19 +6,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/fixture/testgit"
 	"github.com/kascade/kascade/internal/source/git"
-	"github.com/kascade/kascade/internal/source/remote/remotetest"
 	"github.com/kascade/kascade/internal/workspace"
 )
 
 func TestOfWhatGitIgnoresAChartHasOnlyItsDependencies(t *testing.T) {
 	t.Chdir(t.TempDir())
 	testgit.NewRepository(t, ".")
-	remotetest.Files{
+	testfile.WriteAll(t, ".", map[string]string{
 		".gitignore": "*.tgz\n*.local.yaml\n", "web/Chart.yaml": "", "web/charts/db.tgz": "",
 		"web/templates/web.yaml": "", "web/templates/web.local.yaml": "",
-	}.WriteTo(t, ".")
+	})
 	tree := git.OpenWorkTree(t.Context())
 	defer tree.Close()
 

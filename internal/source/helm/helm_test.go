@@ -10,6 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 	"github.com/kascade/kascade/internal/worker"
@@ -46,7 +47,7 @@ func newRepository(t *testing.T, files string) repository {
 	for _, f := range txtar.Parse([]byte(files)).Files {
 		written[f.Name] = string(f.Data)
 	}
-	written.WriteTo(t, root)
+	testfile.WriteAll(t, root, written)
 	return r
 }
 

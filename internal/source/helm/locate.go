@@ -18,15 +18,20 @@ type locator struct {
 	origins  manifest.Origins
 }
 
-// locate makes messages about an object point into its template and the values files.
-func (r *rendering) locate(object *manifest.Object, template templateFile, documents []*outline) {
+// locate makes messages about an object point into its template and the values files. document is the part of the template
+// that gave the object, or nil if that is not known.
+func (r *rendering) locate(object *manifest.Object, template templateFile, document *outline) {
 	l := &locator{template: template, sources: r.sources, origins: manifest.Origins{}}
-	root := object.Node()
-	if document := only(documents, func(d *outline) bool { return isDocumentOf(d, root, documents) }); document != nil {
+	if root := object.Node(); document != nil {
 		l.origins.Set(root, template.at(document.children[0].line))
 		l.walk(root, document, nil)
 	}
 	object.LocateBy(template.Shown, l.origins)
+}
+
+// documentOf returns the document of a template that gave an object. It returns nil unless exactly one may have.
+func documentOf(object *manifest.Object, documents []*outline) *outline {
+	return only(documents, func(d *outline) bool { return isDocumentOf(d, object.Node(), documents) })
 }
 
 // isDocumentOf reports whether one of a template's documents may have given an object, going by kind and name.

@@ -3,8 +3,6 @@ package helm
 import (
 	"regexp"
 	"strings"
-
-	"github.com/kascade/kascade/internal/manifest"
 )
 
 var (
@@ -14,16 +12,20 @@ var (
 	declaringAction = regexp.MustCompile(`(?s)\{\{-?\s*(\$\w+)\s*:=.*?\}\}`)
 )
 
-// isNamedPerUpgrade reports whether the line of a template that names an object gives another name in each upgrade. It
-// follows the line's variables and helpers. The object must have been located.
-func isNamedPerUpgrade(object *manifest.Object, template templateFile, helpers map[string]string) bool {
-	at, lines := object.Get("metadata", "name").KeyPosition(), strings.Split(string(template.data), "\n")
-	if at.File != template.Shown || at.Line < 1 || at.Line > len(lines) {
+// isNamedPerUpgrade reports whether a document of a template gives its object another name in each upgrade. It follows the
+// variables and helpers in the line that sets the name. document may be nil.
+func isNamedPerUpgrade(document *outline, template templateFile, helpers map[string]string) bool {
+	var names []*outline
+	for _, metadata := range document.keys("metadata", nil) {
+		names = append(names, metadata.keys("name", nil)...)
+	}
+	if len(names) != 1 {
 		return false
 	}
+	lines := strings.Split(string(template.data), "\n")[:names[0].line]
 	declared := map[string]string{}
-	for _, found := range declaringAction.FindAllStringSubmatch(strings.Join(lines[:at.Line], "\n"), -1) {
+	for _, found := range declaringAction.FindAllStringSubmatch(strings.Join(lines, "\n"), -1) {
 		declared[found[1]] = found[0]
 	}
-	return perUpgrade.MatchString(withDefinitions(withDefinitions(lines[at.Line-1], variableName, declared), helperCall, helpers))
+	return perUpgrade.MatchString(withDefinitions(withDefinitions(lines[len(lines)-1], variableName, declared), helperCall, helpers))
 }

@@ -41,8 +41,9 @@ func (r *rendering) objects(root *chart.Chart, output map[string]string, asked *
 		}
 		for _, object := range parsed {
 			object = manifest.NewObject(object.Typed(), template.Shown)
-			r.locate(object, template, outlines[template.text])
-			if kind := object.GroupKind(); (kind == kinds.Job || kind == kinds.Pod) && isNamedPerUpgrade(object, template, asked.helpers()) {
+			written := documentOf(object, outlines[template.text])
+			r.locate(object, template, written)
+			if kind := object.GroupKind(); (kind == kinds.Job || kind == kinds.Pod) && isNamedPerUpgrade(written, template, asked.helpers()) {
 				object.AddAside(syncpolicy.NamedPerUpgrade)
 			}
 			objects = append(objects, object)

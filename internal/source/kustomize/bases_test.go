@@ -5,6 +5,7 @@ import (
 	"log"
 	"maps"
 	"net/http"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kascade/kascade/internal/fixture/shorthand"
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/krm"
 	"github.com/kascade/kascade/internal/source/remote"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
@@ -131,7 +133,7 @@ func casesOfReuse(cache string) map[string]twoBuilds {
 func TestAWorkerThatHasBuiltABaseGivesWhatANewOneWould(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // so that a pool has one worker
 	cache := t.TempDir()
-	remotetest.Files{remote.FileName: readsSettings}.WriteTo(t, cache)
+	testfile.Write(t, filepath.Join(cache, remote.FileName), readsSettings)
 	for name, c := range casesOfReuse(cache) {
 		t.Run(name, func(t *testing.T) {
 			files := maps.Clone(twoOverlays)
@@ -142,7 +144,7 @@ func TestAWorkerThatHasBuiltABaseGivesWhatANewOneWould(t *testing.T) {
 			defer fresh.Close()
 			err := outcomeOf(t, used, "first", c.first).Err
 			require.Equal(t, c.firstFails, err != nil, err)
-			c.edits.WriteTo(t, ".")
+			testfile.WriteAll(t, ".", c.edits)
 
 			second := cmp.Or(c.second, "second")
 			want := outcomeOf(t, fresh, second, Options{})

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 	"github.com/kascade/kascade/internal/worker"
 	"github.com/kascade/kascade/internal/workspace"
@@ -15,7 +16,7 @@ import (
 func indexOf(t *testing.T, files remotetest.Files) *Index {
 	t.Helper()
 	t.Chdir(t.TempDir())
-	files.WriteTo(t, ".")
+	testfile.WriteAll(t, ".", files)
 	return &Index{Files: &workspace.Workspace{}}
 }
 

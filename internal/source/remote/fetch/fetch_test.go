@@ -168,9 +168,9 @@ func TestRegistryLogins(t *testing.T) {
 	for _, file := range []string{"registry.json", "docker/config.json"} {
 		home := remotetest.Isolate(t)
 		requireRefused(t, newFetcher(t), ref, "401 Unauthorized; check the address, or log in")
-		files{file: login(password)}.WriteTo(t, home)
+		testfile.Write(t, filepath.Join(home, file), login(password))
 		requireRefused(t, newFetcher(t), ref, "cannot be read")
-		files{file: login("me:" + password)}.WriteTo(t, home)
+		testfile.Write(t, filepath.Join(home, file), login("me:"+password))
 		found, _ := fetched(t, newFetcher(t), ref)
 		assert.Equal(t, files{"Chart.yaml": "private"}, found)
 	}
@@ -184,7 +184,7 @@ func TestAHelmPasswordGoesOnlyToItsRepository(t *testing.T) {
 	}))
 	host := remotetest.Serve(t, remotetest.BehindLogin(redirectTo(mirror), false))
 	requireRefused(t, newFetcher(t), chartAt("http://me:not-"+password+"@"+host, ""), "401 Unauthorized")
-	files{"repositories.yaml": "repositories: [{name: own, url: 'http://" + host + "/', username: me, password: " + password + "}]"}.WriteTo(t, home)
+	testfile.Write(t, filepath.Join(home, "repositories.yaml"), "repositories: [{name: own, url: 'http://"+host+"/', username: me, password: "+password+"}]")
 	found, _ := fetched(t, newFetcher(t), chartAt("http://"+host, ""))
 	assert.Equal(t, files{"Chart.yaml": "1.0.0"}, found)
 }

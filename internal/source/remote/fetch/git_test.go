@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kascade/kascade/internal/fixture/testfile"
 	"github.com/kascade/kascade/internal/source/remote"
 	"github.com/kascade/kascade/internal/source/remote/remotetest"
 )
@@ -43,13 +44,13 @@ func TestGitRevisions(t *testing.T) {
 func TestARepositoryChoosesNoFilterAndLinksNowhereElse(t *testing.T) {
 	home := remotetest.Isolate(t)
 	r := remotetest.NewGitServer(t).Repository(t, "team/app")
-	files{"private": "private"}.WriteTo(t, home)
+	testfile.Write(t, filepath.Join(home, "private"), "private")
 	for name, target := range map[string]string{"inside": "a", "outside": filepath.Join(home, "private"), "up": "..", "indirect": "outside"} {
 		require.NoError(t, os.Symlink(target, filepath.Join(r.Dir, name)))
 	}
 	const attributes = "a filter=shout export-ignore\n"
 	r.Commit(files{"a": "text", ".gitattributes": attributes})
-	files{"gitconfig": "[filter \"shout\"]\nsmudge = tr a-z A-Z\n"}.WriteTo(t, home)
+	testfile.Write(t, filepath.Join(home, "gitconfig"), "[filter \"shout\"]\nsmudge = tr a-z A-Z\n")
 	found, _ := fetched(t, newFetcher(t), gitAt(r.URL, ""))
 	assert.Equal(t, files{"a": "text", "inside": "text", ".gitattributes": attributes}, found)
 }
@@ -100,7 +101,7 @@ func TestGitUsesTheUsersConfigAndAllowedRedirects(t *testing.T) {
 	moved := remotetest.Serve(t, redirectTo(private))
 	requireRefused(t, newFetcher(t), gitAt("http://me:not-"+password+"@"+private+"/team/app", ""), "Authentication failed")
 
-	files{"gitconfig": "[credential]\nhelper = store\n", ".git-credentials": "http://me:" + password + "@" + private + "\n"}.WriteTo(t, home)
+	testfile.WriteAll(t, home, files{"gitconfig": "[credential]\nhelper = store\n", ".git-credentials": "http://me:" + password + "@" + private + "\n"})
 	found, _ := fetched(t, newFetcher(t, moved, private), gitAt("http://"+moved+"/team/app", ""))
 	assert.Equal(t, files{"a": "text"}, found)
 }

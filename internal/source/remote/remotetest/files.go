@@ -12,18 +12,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/kascade/kascade/internal/fixture/testfile"
 )
 
 // Files maps paths to contents.
 type Files map[string]string
-
-// WriteTo writes the files under a folder.
-func (f Files) WriteTo(t *testing.T, dir string) {
-	t.Helper()
-	testfile.WriteAll(t, dir, f)
-}
 
 // Archive returns the files as a .tar.gz. more adds entries that have no content, such as symbolic links.
 func (f Files) Archive(t *testing.T, more ...*tar.Header) string {
