@@ -49,7 +49,7 @@ type Change struct {
 	// Pair is the object before and after the change.
 	Pair *match.Pair
 
-	// The remaining fields carry what one judge has found to a later one. No report shows them.
+	// A judge uses the remaining fields to pass its findings on to later judges. No report shows them.
 
 	// Applied is the manifest after the change, except that each field which the deployer never writes has its earlier
 	// value. It is nil for an object that leaves Git.

@@ -44,8 +44,8 @@ func (x *Index) DeploymentOf(unit *Unit) *Deployment {
 	return x.deployments[unit.Name]
 }
 
-// FollowedInstallers returns the owners and generators, such as HelmReleases, whose units are in the plan. If two units
-// build one such object from the same file, only one copy is followed, and that covers both.
+// FollowedInstallers returns the owners and generators, such as HelmReleases, whose units are in the plan. Two overlays may
+// get the same owner from one file, while the plan has a unit for only one copy. The result then includes both copies.
 func (x *Index) FollowedInstallers() map[*Pair]bool {
 	type origin struct {
 		id   manifest.ID

@@ -101,8 +101,8 @@ func (u *Unit) SharesCluster(other *Unit) bool {
 	return u.Destination() == other.Destination() && u.HasKnownCluster() && other.HasKnownCluster()
 }
 
-// IsAwayFrom reports whether the unit is [Unit.Remote], while the other unit is its entry point or goes to that entry
-// point's cluster. It tells the two clusters apart even if the entry point's has no name.
+// IsAwayFrom reports whether u goes to a remote cluster (see [Unit.Remote]), while other stays in the cluster of u's entry
+// point. The two units are then known to be in different clusters, even if one of those clusters has no name.
 func (u *Unit) IsAwayFrom(other *Unit) bool {
 	return u.Remote && !other.Remote && (other.Root == u.Root || other.Name == u.Root)
 }

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	// scriptName matches the path of a shell script, a file of make or a like tool, or a CI workflow.
+	// scriptName matches the path of a shell script, a CI workflow, or a task file such as a Makefile or justfile.
 	scriptName = regexp.MustCompile(`(?i)\.(?:sh|bash|ps1|mk)$|(?:^|/)(?:(?:gnu)?make|just|jenkins)file$|(?:^|/)(?:\.|taskfile|[^/]*pipeline).*\.ya?ml$`)
 	// helmCommand matches a command that renders a chart. The match includes each following line that starts with a flag,
 	// since a workflow may spread one command over several lines with YAML's > and no backslashes.

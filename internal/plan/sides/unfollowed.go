@@ -9,8 +9,8 @@ import (
 	"github.com/kascade/kascade/internal/source/graph"
 )
 
-// doubtUnfollowed handles the Flux and Argo CD objects in a unit that cannot be built on either side. It lists such an
-// object as unknown if the change reaches what the object deploys.
+// doubtUnfollowed handles the Flux and Argo CD objects in an untouched unit that cannot be built. It lists such an object as
+// unknown if the change reaches what the object deploys.
 func (c *comparison) doubtUnfollowed(ctx context.Context) {
 	for _, p := range c.pairs {
 		if !p.IsUntouched {
