@@ -61,7 +61,8 @@ func awaitedBy(kustomization *manifest.Object, id manifest.ID) (awaited []manife
 	}
 	for _, entry := range kustomization.Node().Get("spec", "dependsOn").Items() {
 		if entry.Get("readyExpr").Text() == "" {
-			awaited = append(awaited, namedBy(entry, id.GroupKind, id.Namespace))
+			namespace := cmp.Or(entry.Get("namespace").Text(), id.Namespace)
+			awaited = append(awaited, manifest.ID{GroupKind: id.GroupKind, Namespace: namespace, Name: entry.Get("name").Text()})
 		}
 	}
 	return awaited
@@ -71,9 +72,5 @@ func awaitedBy(kustomization *manifest.Object, id manifest.ID) (awaited []manife
 // then waits until a dependency has applied the same revision. Otherwise a dependency that is already ready is enough.
 func sourceOf(kustomization *manifest.Object, id manifest.ID) manifest.ID {
 	ref := kustomization.Node().Get("spec", "sourceRef")
-	return namedBy(ref, manifest.GroupKind{Group: kinds.FluxSourceGroup, Kind: ref.Get("kind").Text()}, id.Namespace)
-}
-
-func namedBy(ref *manifest.Node, kind manifest.GroupKind, namespace string) manifest.ID {
-	return manifest.ID{GroupKind: kind, Namespace: cmp.Or(ref.Get("namespace").Text(), namespace), Name: ref.Get("name").Text()}
+	return kinds.TargetOf(ref, kinds.FluxSourceGroup, cmp.Or(ref.Get("namespace").Text(), id.Namespace))
 }
