@@ -87,6 +87,10 @@ func TestANamespaceTakesWhatStaysInGit(t *testing.T) {
 	expectPlan(t, tree(platform(namespace), shop("east", web("a"))), tree(platform(), shop("east", web("b"))),
 		[]string{"delete shop on east [data-loss outage]", lostDisk, "restart web on east"})
 	expectPlan(t, tree(platform(namespace), shop("west")), tree(platform(), shop("west")), []string{"delete shop on east [data-loss]"})
+
+	rival := shop("east")
+	rival.Name, rival.Owner = "rival", parsed(ownerTypes[flux.Tool], "rival", "", "")
+	expectPlan(t, tree(platform(namespace), shop("east"), rival), tree(platform(), shop("east"), rival), []string{"delete shop on east [data-loss]", lostDisk})
 }
 
 func TestANewOwnerSaysWhatItTakesOver(t *testing.T) {

@@ -57,8 +57,8 @@ func Changes(index *match.Index, table kinds.Table) (*change.Set, *consumers.Con
 	surroundings := outage.Find(set, a.rollouts, a.deployers.PassOver)
 	config.NoteStalePods(surroundings)
 	a.deployers.NoteWaiting()
-	a.deployers.SettleRivals()
 	a.deployers.Evict(surroundings.Evicted)
+	a.deployers.SettleRivals()
 	return set, config
 }
 

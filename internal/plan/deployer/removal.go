@@ -155,7 +155,8 @@ func (x *Deployers) DeleteWithNamespaces() {
 }
 
 // Evict reports the objects that stay in Git and are deleted with their Namespace. An edited object keeps the effect of its
-// edit. Call Evict after the other judges, since they take a deleted object to have left Git.
+// edit. Call Evict after the other judges, since they take a deleted object to have left Git. Call it before
+// [Deployers.SettleRivals], so that an object with two owners is reported once.
 func (x *Deployers) Evict(evicted []*match.Pair) {
 	for _, p := range evicted {
 		isUnchanged := x.ChangeOf(p) == nil
