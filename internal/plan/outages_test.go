@@ -195,8 +195,13 @@ func TestRolloutsThatCannotFinish(t *testing.T) {
 	}
 	const zones = "topologyKey: topology.kubernetes.io/zone"
 	checkScenes(t, onlyOutages, map[string]scene{
-		"a claim for one pod":   {[]string{webWith(mounts), disk("[ReadWriteOncePod]")}, "Deployment web", "ReadWriteOncePod claim disk, so it hangs;"},
-		"a claim for one node":  {[]string{webWith(mounts), disk("[ReadWriteOnce]")}, "Deployment web", "unless both land on one node"},
+		"a claim for one pod":  {[]string{webWith(mounts), disk("[ReadWriteOncePod]")}, "Deployment web", "ReadWriteOncePod claim disk, so it hangs;"},
+		"a claim for one node": {[]string{webWith(mounts), disk("[ReadWriteOnce]")}, "Deployment web", "unless both land on one node"},
+		"two claims": {[]string{
+			webWith(strings.TrimSuffix(mounts, "]") + ", {name: w, persistentVolumeClaim: {claimName: logs}}]"),
+			disk("[ReadWriteOnce]"), object(claim, "logs", "spec: {accessModes: [ReadWriteOnce]}"),
+		}, "Deployment web", "claim disk or logs, so it hangs"},
+		"a claim and a port":    {[]string{webWith(mounts + ", " + listens), disk("[ReadWriteOnce]")}, "Deployment web", "claim disk or the host port 80/TCP, so it hangs;"},
 		"on its node":           {[]string{webWith(pinned + mounts), disk("[ReadWriteOnce]")}, "", silence},
 		"a local volume":        {[]string{webWith(mounts), disk("[ReadWriteOnce], storageClassName: local-path")}, "", silence},
 		"a shared claim":        {[]string{webWith(mounts), disk("[ReadWriteMany]")}, "", silence},

@@ -74,8 +74,11 @@ func (s *Surroundings) findClash(p *match.Pair) *clash {
 	}
 	old, fresh := earlier[0], later[0]
 	found := s.clashOverClaims(p, old, fresh)
-	if found == nil {
-		found = s.clashOverNodes(p, old, fresh)
+	if apart := s.clashOverNodes(p, old, fresh); found == nil {
+		found = apart
+	} else if apart != nil && found.unless != "" {
+		// The claim needs both pods on one node, and the other clash forbids that.
+		found.what, found.unless = found.what+" or "+apart.what, ""
 	}
 	if found == nil || len(s.runningBefore(p)) == 0 || !s.surgesFirst(p, s.Live(p)) {
 		return nil
@@ -114,7 +117,7 @@ func (s *Surroundings) surgesFirst(p *match.Pair, workload *manifest.Object) boo
 		scaled(strategy.Get("rollingUpdate", "maxSurge"), "25%", true) > 0 && scaled(strategy.Get("rollingUpdate", "maxUnavailable"), "25%", false) == 0
 }
 
-func (s *Surroundings) clashOverClaims(p *match.Pair, old, fresh kinds.Template) (found *clash) {
+func (s *Surroundings) clashOverClaims(p *match.Pair, old, fresh kinds.Template) *clash {
 	claimsOf := func(pods kinds.Template) (names []string) {
 		for _, volume := range pods.Spec.Node().Get("volumes").Items() {
 			if name := volume.Get("persistentVolumeClaim", "claimName").Text(); name != "" {
@@ -123,6 +126,8 @@ func (s *Surroundings) clashOverClaims(p *match.Pair, old, fresh kinds.Template)
 		}
 		return names
 	}
+	var names []string
+	var attached []manifest.ID
 	for _, name := range claimsOf(fresh) {
 		claim := s.Find(p.After, manifest.ID{GroupKind: kinds.PersistentVolumeClaim, Namespace: p.ID.Namespace, Name: name})
 		if claim == nil || s.Live(claim) == nil || !slices.Contains(claimsOf(old), name) || !s.areTogether(p, claim) {
@@ -135,12 +140,15 @@ func (s *Surroundings) clashOverClaims(p *match.Pair, old, fresh kinds.Template)
 			return &clash{what: "the ReadWriteOncePod claim " + name, affected: []manifest.ID{claim.ID}}
 		// A ReadWriteOnce claim is a clash only for a single replica that may move to another node. Several replicas must
 		// already share the volume, and pods that are kept to one node can share it.
-		case mode == "ReadWriteOnce" && found == nil && p.ID.GroupKind == kinds.Deployment && s.LeastReplicas(p, p.Before.Object) == 1 &&
+		case mode == "ReadWriteOnce" && p.ID.GroupKind == kinds.Deployment && s.LeastReplicas(p, p.Before.Object) == 1 &&
 			!isPinned(fresh) && !hasPodAffinity(fresh) && s.isAttached(claim):
-			found = &clash{what: "the ReadWriteOnce claim " + name, unless: "both land on one node", isLikely: true, affected: []manifest.ID{claim.ID}}
+			names, attached = append(names, name), append(attached, claim.ID)
 		}
 	}
-	return found
+	if len(attached) == 0 {
+		return nil
+	}
+	return &clash{what: "the ReadWriteOnce claim " + strings.Join(names, " or "), unless: "both land on one node", isLikely: true, affected: attached}
 }
 
 // unattachedStorage lists words that mark a StorageClass or CSI driver as node-local storage or a file share. Neither kind
