@@ -21,7 +21,8 @@ func (c *comparison) keepsValues(file changedSource) bool {
 	texts := c.contentsOf(file)
 	// A file that is missing or cannot be read has an empty text, so an empty text proves nothing.
 	isDoubtful := func(text []byte) bool { return len(text) == 0 || activeComment.Match(text) }
-	return !slices.ContainsFunc(texts, isDoubtful) && helm.AreSameValues(texts[0], texts[1]) && haveSameDocuments(texts[0], texts[1])
+	// kascade's parser goes first, since Helm's has no limit on what aliases may expand to.
+	return !slices.ContainsFunc(texts, isDoubtful) && haveSameDocuments(texts[0], texts[1]) && helm.AreSameValues(texts[0], texts[1])
 }
 
 // haveSameDocuments compares two YAML texts one document at a time. Helm merges a file's documents, so it misses an edit
