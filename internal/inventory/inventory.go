@@ -73,6 +73,7 @@ func Take(ctx context.Context, paths []string, options source.Options, build boo
 		}
 	}
 	slices.SortStableFunc(inventory.Units, func(a, b *Unit) int { return a.rank() - b.rank() })
+	noteUndeployed(inventory.Units)
 	return inventory, nil
 }
 
@@ -84,7 +85,19 @@ func (u *Unit) rank() int {
 	return 1
 }
 
-const declaredRoot = "declared root"
+// noteUndeployed marks the folders that nothing deploys, if other units are deployed. The units must be sorted by rank.
+func noteUndeployed(units []*Unit) {
+	for _, unit := range units {
+		if unit.rank() > units[0].rank() && unit.Kind != guessedChart {
+			unit.Assumptions = append(unit.Assumptions, "nothing here deploys it, but something else may, so it is checked")
+		}
+	}
+}
+
+const (
+	guessedChart = "chart"
+	declaredRoot = "declared root"
+)
 
 func describe(n *graph.Node, build bool) *Unit {
 	survey := n.Survey()
@@ -95,7 +108,7 @@ func describe(n *graph.Node, build bool) *Unit {
 	}
 	switch {
 	case n.IsGuess:
-		unit.Kind, unit.Source = "chart", ""
+		unit.Kind, unit.Source = guessedChart, ""
 		unit.Assumptions = append(unit.Assumptions, "nothing here deploys it, so it is built with its own values")
 	case n.Deployment != nil && n.Parent == nil:
 		unit.Kind, unit.Source = declaredRoot, ""
