@@ -112,6 +112,12 @@ var appliedEdits = map[string]applied{
 	"a patch gains a container": {text: annotated(deployment, "a", "kustomize.toolkit.fluxcd.io/ssa: Merge",
 		"template: {spec: {containers: [{name: a}<|, {name: b, volumeMounts: [{name: v}]}>]}}"), want: "restart Deployment"},
 
+	"a claim outgrows its class": {
+		text: object("storage.k8s.io/v1 StorageClass", "fixed", "provisioner: example.com/disks") +
+			objectOf(claim, "spec: {storageClassName: fixed, accessModes: [ReadWriteOnce], resources: {requests: {storage: <1Gi|2Gi>}}}"),
+		want: "rejected PersistentVolumeClaim", remark: "the StorageClass fixed in ",
+	},
+
 	"a transition rule": {text: doorCRD(onlyGrows) + door("size: <2|1>"), want: "rejected Door", remark: "it only grows"},
 	"an immutable field": {text: doorCRD("size: {type: integer, x-kubernetes-validations: [{rule: oldSelf == self}]}") + door("size: <1|2>"),
 		want: "rejected Door", remark: "makes the field immutable"},

@@ -19,9 +19,11 @@ func (a *Checker) requestFor(p *match.Pair) apply.Request {
 	return apply.Request{
 		Before: p.Before.Object, After: p.After.Object, Policy: p.After.In.SyncPolicy(), Compares: a.Kinds.Of(p.ID.GroupKind).Compares,
 		Server: a.servers.Server(apiserver.Cluster{Version: p.After.In.Server.Version, CRDs: later}), EarlierCRDs: earlier, Origin: p.After.In.Origin,
-		StorageClass: func(name string) *manifest.Node {
-			_, class := a.BothSides(p.After, manifest.ID{GroupKind: kinds.StorageClass, Name: name})
-			return class
+		StorageClass: func(name string) *manifest.Object {
+			if class := a.Find(p.After, manifest.ID{GroupKind: kinds.StorageClass, Name: name}); class != nil {
+				return class.After.Object
+			}
+			return nil
 		},
 	}
 }

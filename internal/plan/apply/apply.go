@@ -27,7 +27,7 @@ type Request struct {
 	// Compares is how the kind's controller compares pod templates.
 	Compares kinds.Comparison
 	// StorageClass returns the class of that name if it is in the input, or nil.
-	StorageClass func(name string) *manifest.Node
+	StorageClass func(name string) *manifest.Object
 }
 
 func (r Request) mode() apiserver.Mode { return apiserver.ModeOf(r.Policy, r.After) }

@@ -117,9 +117,12 @@ func (u *Update) checkExpansion() {
 	}
 	was, wasAmount := apiserver.Quantity(resized[0].Before)
 	is, isAmount := apiserver.Quantity(resized[0].After)
-	class := u.request.StorageClass(name.Text())
-	if wasAmount && isAmount && is.Cmp(was) > 0 && (name.Text() == "" || class != nil && !class.Get("allowVolumeExpansion").IsTrue()) {
-		u.Refusals = append(u.Refusals, Refusal{Fields: resized, Reason: noExpansion})
+	switch class := u.request.StorageClass(name.Text()); {
+	case !wasAmount || !isAmount || is.Cmp(was) <= 0:
+	case name.Text() == "":
+		u.Refusals = append(u.Refusals, Refusal{Fields: resized, Reason: "a claim with no StorageClass cannot grow" + newClaim})
+	case class != nil && !class.Node().Get("allowVolumeExpansion").IsTrue():
+		u.Refusals = append(u.Refusals, Refusal{Fields: resized, Reason: "the StorageClass " + class.Name() + " in " + class.File() + noExpansion})
 	}
 }
 

@@ -87,7 +87,7 @@ const (
 
 const (
 	erasedJobLabels = "kubectl apply would also remove the labels that the server put there for the selector; write it as an empty map, or give the Job a new name"
-	noExpansion     = "a claim grows only if it has a StorageClass with allowVolumeExpansion; set that, or create a claim with a new name"
+	noExpansion     = " lets no claim grow; set allowVolumeExpansion there, or create a claim with a new name"
 )
 
 var (
