@@ -210,6 +210,11 @@ func TargetOf(ref *manifest.Node, defaultGroup, namespace string) manifest.ID {
 	return target
 }
 
+// FluxSourceOf returns the ID of the source that a sourceRef or chartRef names. namespace is used if the reference has none.
+func FluxSourceOf(ref *manifest.Node, namespace string) manifest.ID {
+	return manifest.ID{GroupKind: kind(FluxSourceGroup, ref.Get("kind").Text()), Namespace: cmp.Or(ref.Get("namespace").Text(), namespace), Name: ref.Get("name").Text()}
+}
+
 // ResolveTarget is like [Resolve], and also knows some custom kinds that have no namespace.
 func ResolveTarget(id manifest.ID, defaultNamespace string) manifest.ID {
 	if slices.Contains(clusterWideTargets, id.GroupKind) {

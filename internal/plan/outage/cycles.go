@@ -71,6 +71,5 @@ func awaitedBy(kustomization *manifest.Object, id manifest.ID) (awaited []manife
 // sourceOf returns a Kustomization's source. A cycle is sure to hang only among Kustomizations with one source, since Flux
 // then waits until a dependency has applied the same revision. Otherwise a dependency that is already ready is enough.
 func sourceOf(kustomization *manifest.Object, id manifest.ID) manifest.ID {
-	ref := kustomization.Node().Get("spec", "sourceRef")
-	return kinds.TargetOf(ref, kinds.FluxSourceGroup, cmp.Or(ref.Get("namespace").Text(), id.Namespace))
+	return kinds.FluxSourceOf(kustomization.Node().Get("spec", "sourceRef"), id.Namespace)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kascade/kascade/internal/diag"
+	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/source/deploy"
 	"github.com/kascade/kascade/internal/source/helm"
@@ -30,7 +31,7 @@ func (o *owner) chart() (chart, *unknownSource) {
 	if ref.Kind() != manifest.Map {
 		return o.chartOf(o.spec.Get("chart", "spec"), o.scope.Namespace())
 	}
-	id := sourceID(ref, o.scope.Namespace())
+	id := kinds.FluxSourceOf(ref, o.scope.Namespace())
 	if id.Kind == externalArtifact {
 		source, unknown := o.artifactOf(id)
 		return chart{Source: source, Path: "."}, unknown
@@ -53,7 +54,7 @@ func (o *owner) chartOf(spec *manifest.Node, namespace string) (c chart, unknown
 	if single := spec.Get("valuesFile").Text(); single != "" { // Only the beta APIs have valuesFile. It is merged first.
 		c.ValuesFiles = append([]string{single}, c.ValuesFiles...)
 	}
-	id := sourceID(spec.Get("sourceRef"), namespace)
+	id := kinds.FluxSourceOf(spec.Get("sourceRef"), namespace)
 	if id.Kind == helmRepository {
 		c.Source.Ref = remote.Ref{Kind: remote.Chart, Name: spec.Get("chart").Text(), Version: cmp.Or(spec.Get("version").Text(), "*")}
 		repository := o.scope.Lookup(id)

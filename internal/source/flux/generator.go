@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/kascade/kascade/internal/kinds"
 	"github.com/kascade/kascade/internal/manifest"
 	"github.com/kascade/kascade/internal/reference"
 )
@@ -60,7 +61,7 @@ func (f *artifactFinder) aliased(spec *manifest.Node, name, namespace string) (s
 	}
 	for _, ref := range spec.Get("sources").Items() {
 		if ref.Get("alias").Text() == alias {
-			source, unknown = f.find(sourceID(ref, namespace))
+			source, unknown = f.find(kinds.FluxSourceOf(ref, namespace))
 			return source, rest, unknown
 		}
 	}

@@ -42,7 +42,7 @@ func (o *owner) kustomizationUnit() deploy.Unit {
 	}
 	unit := deploy.Unit{Namespace: recipe.Overrides.Namespace, Policy: kustomizationPolicy(o.spec), Source: recipe.Path}
 	var unknown *unknownSource
-	if recipe.Source, unknown = o.artifactWith(sourceID(o.spec.Get("sourceRef"), o.scope.Namespace()), recipe.Path); unknown == nil {
+	if recipe.Source, unknown = o.artifactWith(kinds.FluxSourceOf(o.spec.Get("sourceRef"), o.scope.Namespace()), recipe.Path); unknown == nil {
 		unknown = recipe.Source.checkPath(recipe.Path)
 	}
 	if unknown != nil {

@@ -63,14 +63,6 @@ type unknownSource struct {
 	folders []string
 }
 
-// sourceID returns the ID of the source that a sourceRef or chartRef names. namespace is used if the reference has none.
-func sourceID(ref *manifest.Node, namespace string) manifest.ID {
-	return manifest.ID{
-		GroupKind: manifest.GroupKind{Group: kinds.FluxSourceGroup, Kind: ref.Get("kind").Text()},
-		Namespace: cmp.Or(ref.Get("namespace").Text(), namespace), Name: ref.Get("name").Text(),
-	}
-}
-
 func notInGit(id manifest.ID) *unknownSource {
 	return &unknownSource{reason: fmt.Sprintf("%s is not among the objects that Git puts in this cluster; commit it, or correct the reference", id)}
 }
@@ -98,7 +90,7 @@ func (o *owner) artifactWith(id manifest.ID, dir string) (artifact, *unknownSour
 	}
 	if bootstrap := o.scope.Lookup(manifest.ID{GroupKind: kinds.FluxKustomization, Namespace: id.Namespace, Name: id.Name}); bootstrap != nil {
 		spec := bootstrap.Node().Get("spec")
-		if sourceID(spec.Get("sourceRef"), id.Namespace) == id && a.isLocal(o.scope, spec.Get("path").Text()) {
+		if kinds.FluxSourceOf(spec.Get("sourceRef"), id.Namespace) == id && a.isLocal(o.scope, spec.Get("path").Text()) {
 			a.Ref = remote.Ref{}
 		}
 	}
