@@ -50,6 +50,14 @@ func (c *comparison) dropUsedFiles() {
 	for _, u := range c.after.Unknown {
 		isUsed[u.File] = isUsed[u.File] || u.Resource.Name != ""
 	}
+	// The entry for such a unit has one changed file in its File field, and the others only in its reason.
+	for _, p := range c.pairs {
+		if !p.IsUntouched && !p.isDoubted && p.Node().Parent != nil && failure(p.Later) != nil {
+			for _, name := range c.changedFiles(p) {
+				isUsed[name] = true
+			}
+		}
+	}
 	c.after.Unknown = slices.DeleteFunc(c.after.Unknown, func(u plan.Unknown) bool {
 		return isUsed[u.File] && u.Resource.Name == "" && strings.HasSuffix(u.Reason, excludeIfUnused)
 	})
