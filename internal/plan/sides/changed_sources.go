@@ -22,7 +22,7 @@ type changedSource struct {
 	isHidden bool
 	// isIgnoreList is set for a .sourceignore file, which decides what Flux takes from the repository.
 	isIgnoreList bool
-	// isScript is set for a script or a workflow in which the change edits a value for helm, kubectl or kustomize.
+	// isScript is set for a script or a workflow whose [deployingLines] the change edits.
 	isScript bool
 }
 
@@ -61,7 +61,7 @@ func (c *comparison) changedSources() (found []changedSource) {
 			walk(top, top, "")
 		}
 	}
-	return distinct.By(found, func(file changedSource) string { return file.later })
+	return c.withoutRenamedScripts(distinct.By(found, func(file changedSource) string { return file.later }))
 }
 
 var jsonnetImport = regexp.MustCompile(`\bimport(?:str|bin)?\s*['"]([^'"]+)['"]`)

@@ -40,7 +40,7 @@ func (c *comparison) classify(path, top, chart string) (file changedSource, isSo
 		return file, slices.ContainsFunc(c.pairs, func(p *unitPair) bool {
 			return p.Node().Parent != nil && p.Node().Deployment.Policy.Tool != syncpolicy.ArgoCD
 		})
-	case scriptName.MatchString(name) && c.isEdited(path) && c.editsOverrides(c.sourceAt(path)):
+	case c.isScript(path, name) && c.isEdited(path) && c.editsDeployingLines(c.sourceAt(path)):
 		file = c.sourceAt(path)
 		file.isScript = true
 		return file, true
@@ -89,12 +89,6 @@ func (c *comparison) classifyInChart(path, top, chart string) (file changedSourc
 	}
 	file.besideChart = filepath.Join(chart, helm.ChartFile)
 	return file, isYAML(path) || otherToolsSource.MatchString(below(top, path)) || templateOfYAML.MatchString(path)
-}
-
-// editsOverrides reports whether the change edits the values that a script sets on a command line.
-func (c *comparison) editsOverrides(script changedSource) bool {
-	texts := c.contentsOf(script)
-	return !slices.Equal(overridesIn(string(texts[0])), overridesIn(string(texts[1])))
 }
 
 // below returns a file's path from one of the folders above it, with slashes.

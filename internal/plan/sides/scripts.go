@@ -2,27 +2,34 @@ package sides
 
 import (
 	"path"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 var (
 	// scriptName matches the path of a shell script, a CI workflow, or a task file such as a Makefile or justfile.
 	scriptName = regexp.MustCompile(`(?i)\.(?:sh|bash|ps1|mk)$|(?:^|/)(?:(?:gnu)?make|just|jenkins)file$|(?:^|/)(?:\.|taskfile|[^/]*pipeline).*\.ya?ml$`)
-	// helmCommand matches a command that renders a chart. The match includes each following line that starts with a flag,
-	// since a workflow may spread one command over several lines with YAML's > and no backslashes.
-	helmCommand = regexp.MustCompile(`\bhelm\s[^\n|;&]*?\b(?:install|upgrade|template)\b(?:\n\s*--?\w|[^\n|;&])*`)
+	// shellShebang matches a first line such as #!/bin/sh or #!/usr/bin/env bash.
+	shellShebang = regexp.MustCompile(`^#!.*\b(?:ba|da|a|k|z)?sh\b`)
+	// helmCommand matches a command that renders a chart, up to the next command.
+	helmCommand = regexp.MustCompile(`\bhelm\s[^\n|;&]*?\b(?:install|upgrade|template)\b[^\n|;&]*`)
 	valuesFlag  = regexp.MustCompile(`\s(?:-f|--values)[=\s]+(\S+)`)
 	// applyLine matches a whole line that applies manifests, since a command such as envsubst may pipe them in.
 	applyLine = regexp.MustCompile(`.*\b(?:kubectl|oc)\s[^\n|;&]*?\b(?:apply|create|replace)\b.*`)
 	// appliedPath matches the path after -f, or any word that names a YAML or JSON file.
 	appliedPath = regexp.MustCompile(`\s(?:-f|--filename)[=\s]+([^\s;]+)|([^\s<>=]+\.(?:ya?ml|json))\b`)
-	// setFlag matches helm's --set and its variants, up to the next flag or the end of the line.
-	setFlag = regexp.MustCompile(`\s--set(?:-[a-z]+)?[=\s]+(?:\S|[ \t]+[^\s-])+`)
-	// editCommand matches a command that changes an object or a kustomization by its arguments alone.
-	editCommand  = regexp.MustCompile(`\b(?:(?:kubectl|oc)\s(?:[^\n|;&]*?\s)?(?:set\s+(?:image|env|resources)|patch|scale)|kustomize\s+edit)\s[^\n|;&]*`)
-	commentLine  = regexp.MustCompile(`(?m)^[ \t]*#.*`)
-	continuation = regexp.MustCompile(`\\\r?\n`)
+	// commentOrQuote matches a comment, or captures quoted text, in which a # starts no comment.
+	commentOrQuote = regexp.MustCompile(`("[^"\n]*"|'[^'\n]*')|(?m:^|[ \t])#.*`)
+	// wholeLine matches a line together with the lines that belong to it: the rest of a quoted JSON patch, the rest of an
+	// array that opens with "args=(", and each following line that starts with a flag. A workflow that uses YAML's > spreads
+	// flags over lines with no backslashes.
+	wholeLine = regexp.MustCompile(`(?:'[{\[][^']*'|=\(\s*\n(?s:.*?)\)[ \t]*(?m:$)|\n\s*--?\w|.)+`)
+	// textLine matches a line that is only for people: a step's name, or an echo whose output goes to no pipe or file.
+	textLine = regexp.MustCompile(`^[\s@-]*(?:(?:name|desc|description):\s.*|(?:run:\s*)?(?:echo|printf)\s(?:"[^"]*"|'[^']*'|[^|;&>"'])*(?:>&2\s*)?)$`)
+	// capturedCommand matches the start of $(helm ...) or <(helm ...), which runs even inside an echo.
+	capturedCommand = regexp.MustCompile(`\((?:helm|kubectl|oc)\s`)
 	// scriptVariable matches a variable of a workflow, a Taskfile, a shell or make.
 	scriptVariable = regexp.MustCompile(`\$?\{\{.*?\}\}|\$\{.*?\}|\$\(.*?\)|\$[\w*@]+`)
 	// unknownStart matches the start of a path that depends on the working directory or on a variable.
@@ -51,21 +58,26 @@ func passedToKubectl(script string) (patterns []string) {
 	return patterns
 }
 
-// overridesIn returns the words with which a script sets values that no file holds, as in helm's --set or kubectl set image.
-func overridesIn(script string) []string {
-	script = commandsOf(script)
-	found := editCommand.FindAllString(script, -1)
-	for _, command := range helmCommand.FindAllString(script, -1) {
-		found = append(found, setFlag.FindAllString(command, -1)...)
+// commandsOf returns a script without its comments, its quotation marks and the lines that only print text. It puts a command
+// that spans several lines on one line, and replaces the variable $HELM with the word helm.
+func commandsOf(script string) string {
+	script = commentOrQuote.ReplaceAllString(strings.ReplaceAll(script, "\r\n", "\n"), "$1")
+	var lines []string
+	for _, line := range wholeLine.FindAllString(strings.ReplaceAll(script, "\\\n", " "), -1) {
+		if line = strings.ReplaceAll(line, "\n", " "); !textLine.MatchString(line) || capturedCommand.MatchString(line) {
+			lines = append(lines, line)
+		}
 	}
-	return strings.Fields(strings.Join(found, " "))
+	return plainWords.Replace(strings.Join(lines, "\n"))
 }
 
-// commandsOf returns a script without its comment lines and quotation marks. It joins the lines that a backslash continues,
-// and replaces the variable $HELM with the word helm.
-func commandsOf(script string) string {
-	script = continuation.ReplaceAllString(commentLine.ReplaceAllString(script, ""), " ")
-	return strings.NewReplacer(`"`, "", "'", "", "$(HELM)", "helm", "${HELM}", "helm", "$HELM ", "helm ", `$HELM"`, "helm").Replace(script)
+var plainWords = strings.NewReplacer(`"`, "", "'", "", "$(HELM)", "helm", "${HELM}", "helm", "$HELM ", "helm ", `$HELM"`, "helm")
+
+// isScript reports whether a file is a script or a workflow. name is its path from the folder that is being searched. A file
+// with no extension, such as bin/deploy, is a script if its #! line names a shell.
+func (c *comparison) isScript(file, name string) bool {
+	return scriptName.MatchString(name) || filepath.Ext(file) == "" && !c.after.graph.Builder.Skips(file, false) &&
+		slices.ContainsFunc(c.contentsOf(c.sourceAt(file)), shellShebang.Match)
 }
 
 func withWildcards(script string) string { return scriptVariable.ReplaceAllString(script, "*") }

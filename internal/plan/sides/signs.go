@@ -22,17 +22,18 @@ type fileSigns struct {
 	applied []string
 }
 
-// mayBeValues reports whether a script passes a file to helm, or most of the file's top-level keys are in one chart's
-// values.yaml. One shared key among many proves nothing, since keys such as name and env are everywhere.
+// mayBeValues reports whether a script passes a file to helm, or the file's keys fit a chart. The keys do not count in a
+// file that belongs to another tool, such as serverless.yml or an issue template under .github.
 func (c *comparison) mayBeValues(file changedSource) bool {
 	if c.looksLikeManifest(file) {
 		return false
 	}
+	isForOtherTool := source.IsNamedForOtherTool(file.later) || c.matchesAny([]string{"**/.github/**"}, file.later)
 	return c.matchesAny(c.signs().passed, file.later) ||
-		!source.IsNamedForOtherTool(file.later) && slices.ContainsFunc(c.documentsOf(file), c.signs().fitsChart)
+		!isForOtherTool && slices.ContainsFunc(c.documentsOf(file), c.signs().fitsChart)
 }
 
-// matchesAny reports whether one of the patterns from a script matches a file on the later side.
+// matchesAny reports whether one of the patterns matches a file on the later side.
 func (c *comparison) matchesAny(patterns []string, path string) bool {
 	name, _ := workspace.Within(c.after.graph.Builder.ResolvedTop(), c.after.files().Resolve(path))
 	return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
@@ -45,15 +46,21 @@ func (c *comparison) signs() *fileSigns {
 	return c.fileSigns
 }
 
+// commonKeys are top-level keys that the config of almost any program may have.
+var commonKeys = []string{"name", "env", "environment", "description", "title"}
+
+// fitsChart reports whether most of a document's top-level keys are in one chart's values.yaml. Lines such as "name: web"
+// and "env: dev" are not enough by themselves. A map or list under such a key is, since it may be a container's variables.
 func (s *fileSigns) fitsChart(document *manifest.Object) bool {
 	return slices.ContainsFunc(s.defaults, func(defaults *manifest.Object) bool {
-		all, shared := 0, 0
-		for key := range document.Node().Entries() {
+		all, shared, isTelling := 0, 0, false
+		for key, value := range document.Node().Entries() {
 			if all++; defaults.Node().Get(key) != nil {
 				shared++
+				isTelling = isTelling || !slices.Contains(commonKeys, key) || !value.IsScalar()
 			}
 		}
-		return shared > all/2
+		return isTelling && shared > all/2
 	})
 }
 
@@ -72,7 +79,7 @@ func (c *comparison) findSigns() *fileSigns {
 			case !entry.Type.IsRegular():
 			case entry.Name == helm.ChartFile:
 				signs.defaults = append(signs.defaults, c.documentsOf(c.sourceAt(filepath.Join(dir, "values.yaml")))...)
-			case scriptName.MatchString(name):
+			case c.isScript(at, name):
 				script, _ := files.Read(workspace.Entry{Path: at}) // a script that is gone passes nothing
 				signs.passed = append(signs.passed, passedToHelm(string(script))...)
 				signs.applied = append(signs.applied, passedToKubectl(string(script))...)

@@ -1,0 +1,102 @@
+package sides
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// helmUpToVerb matches "helm" and what may stand before its verb, as in "helm -n shop" or "helm secrets". It does not match
+// "helm plugin" or "helm diff", whose install and upgrade deploy nothing.
+const helmUpToVerb = `\bhelm(?:\s+(?:secrets|\$\S+|\$?\{\{.*?\}\}|-\S+(?:\s+(?:\$?\{\{.*?\}\}|\S)+)?))*\s+`
+
+var (
+	// deployCommand matches a command whose arguments decide what a cluster gets.
+	deployCommand = regexp.MustCompile(helmUpToVerb + `(?:install|upgrade)\b|` +
+		`\b(?:(?:kubectl|oc)\s(?:.*?\s)?(?:set\s+(?:image|env|resources)|patch|scale)|kustomize\s+edit)\s`)
+	helmTemplate = regexp.MustCompile(helmUpToVerb + `template\b`)
+	// keptOutput matches a pipe, or output to a file. It does not match ||, 2>&1 or > /dev/null.
+	keptOutput = regexp.MustCompile(`[^|]\|[^|]|>\s*(?:[^\s&/>]|/[^d])|--output-dir`)
+	// waitFlag matches the flags that only say how long a command waits, or how much it prints.
+	waitFlag = regexp.MustCompile(`\s--(?:timeout[=\s]+\S+|wait-for-jobs|wait|debug)\b`)
+	// assignment captures the variable's name in "TAG=v1", "export TAG=v1", make's "TAG ?= v1", YAML's "TAG: v1" and
+	// "for TAG in v1 v2".
+	assignment = regexp.MustCompile(`(?:^|[;&|){,]|\b(?:then|else|do|export|local|readonly|declare(?: -\w+)?|def|echo)\s)[\s$-]*(\w+)\s*(?:[:+?]*=|:\s+\S)|\bfor\s+(\w+)\s+in\s`)
+	identifier = regexp.MustCompile(`\w+`)
+)
+
+// deployingLines returns the part of a script that decides what it deploys: each line with a command such as helm upgrade
+// or kubectl set image, and each line that assigns a variable which those lines use. Layout and comments do not affect the
+// result. It keeps whole lines, since only a shell's parser could tell where a command ends.
+func deployingLines(script string) string {
+	lines := strings.Split(commandsOf(script), "\n")
+	isKept, used := make([]bool, len(lines)), map[string]bool{}
+	assignsUsed := func(match []string) bool { return used[match[1]+match[2]] }
+	// An assignment may use more variables, as in IMAGE=web:$TAG, so the search repeats until it finds no new line.
+	for hasGrown := true; hasGrown; {
+		hasGrown = false
+		for i, line := range lines {
+			if !isKept[i] && (deploys(line) || len(used) > 0 && slices.ContainsFunc(assignment.FindAllStringSubmatch(line, -1), assignsUsed)) {
+				isKept[i], hasGrown = true, true
+				for _, name := range variablesIn(line) {
+					used[name] = true
+				}
+			}
+		}
+	}
+	var words []string
+	for i, line := range lines {
+		if isKept[i] {
+			words = append(words, strings.Fields(waitFlag.ReplaceAllString(strings.TrimLeft(line, " \t-@"), ""))...)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// deploys reports whether a line has a command that deploys. helm template counts only if its output is kept, since it is
+// otherwise just a check of the chart.
+func deploys(line string) bool {
+	return deployCommand.MatchString(line) ||
+		helmTemplate.MatchString(line) && (keptOutput.MatchString(line) || capturedCommand.MatchString(line))
+}
+
+// variablesIn returns each word that may name a variable which a line uses. For ${{ env.TAG }}, those are env and TAG.
+func variablesIn(line string) []string {
+	return identifier.FindAllString(strings.Join(scriptVariable.FindAllString(waitFlag.ReplaceAllString(line, ""), -1), " "), -1)
+}
+
+// deployingLinesOf returns a script's [deployingLines] on each side.
+func (c *comparison) deployingLinesOf(script changedSource) (earlier, later string) {
+	texts := c.contentsOf(script)
+	return deployingLines(string(texts[0])), deployingLines(string(texts[1]))
+}
+
+// editsDeployingLines reports whether the change edits what a script deploys.
+func (c *comparison) editsDeployingLines(script changedSource) bool {
+	earlier, later := c.deployingLinesOf(script)
+	return earlier != later
+}
+
+// withoutRenamedScripts drops the scripts that are only renamed: one file loses all its [deployingLines], and another, which
+// had none, gains the same lines.
+func (c *comparison) withoutRenamedScripts(files []changedSource) []changedSource {
+	lost, gained := map[string][]changedSource{}, map[string][]changedSource{}
+	for _, file := range files {
+		if !file.isScript {
+			continue
+		}
+		switch earlier, later := c.deployingLinesOf(file); {
+		case later == "":
+			lost[earlier] = append(lost[earlier], file)
+		case earlier == "":
+			gained[later] = append(gained[later], file)
+		}
+	}
+	var renamed []changedSource
+	for lines := range lost {
+		if len(lost[lines]) == len(gained[lines]) {
+			renamed = slices.Concat(renamed, lost[lines], gained[lines])
+		}
+	}
+	return slices.DeleteFunc(files, func(file changedSource) bool { return slices.Contains(renamed, file) })
+}
