@@ -34,6 +34,8 @@ func (c *comparison) collect(ctx context.Context) {
 	c.doubtTop()
 	c.doubtUnlisted()
 	c.doubtUnfollowed(ctx)
+	c.addRepointedGenerators()
+	c.addUnregistered()
 	explained := c.explainedCharts()
 	for _, p := range c.pairs {
 		isUnbuilt := c.settle(p, explained)

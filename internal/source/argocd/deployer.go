@@ -30,7 +30,7 @@ func unitsOf(object *manifest.Object, scope deploy.Scope) (units []deploy.Unit) 
 		unit := unknownUnit(object, result.Unknown)
 		if result.Application != nil {
 			unit = unitOf(result.Application, scope, result.Cluster)
-			unit.Generator, unit.IsAssumed = object, result.Assumption != ""
+			unit.Generator, unit.GeneratorRefs, unit.IsAssumed = object, result.LocalRefs, result.Assumption != ""
 			// Under RollingSync, the ApplicationSet's controller starts each sync itself.
 			unit.Policy.Manual = unit.Policy.Manual && object.Node().Get("spec", "strategy", "type").Text() != "RollingSync"
 		}
@@ -69,7 +69,7 @@ func unitOf(app *manifest.Object, scope deploy.Scope, generatedFor *deploy.Clust
 	}
 	unit := deploy.Unit{
 		Owner: app, Cluster: clusterOf(spec.Destination, scope, generatedFor), Address: addressOf(spec.Destination, scope),
-		Namespace: spec.Destination.Namespace, Policy: policyOf(app, spec),
+		Namespace: spec.Destination.Namespace, Policy: policyOf(app, spec), HasClusterSecret: hasClusterSecret(spec.Destination, scope),
 	}
 	r := recipe{Name: app.Name(), Project: spec.Project, Namespace: unit.Namespace, KubeVersion: deploy.KubeVersionOf(unit.Cluster, scope)}
 	for _, source := range sources {
@@ -160,4 +160,16 @@ func clusterOf(destination api.Destination, scope deploy.Scope, generatedFor *de
 		return strings.TrimSuffix(strings.TrimSuffix(address.Host, ":443"), ":6443") + address.Path
 	}
 	return remote.WithoutCredentials(server)
+}
+
+// hasClusterSecret reports whether a Secret in Git registers a destination. It is false for Argo CD's own cluster under its
+// built-in name or server, which works with no Secret.
+func hasClusterSecret(destination api.Destination, scope deploy.Scope) bool {
+	server := strings.TrimSuffix(destination.Server, "/")
+	if destination.Name == api.InClusterName || strings.HasPrefix(server, api.InClusterServer) {
+		return false
+	}
+	return slices.ContainsFunc(api.Clusters(scope), func(cluster api.Cluster) bool {
+		return cluster.Labels[api.SecretTypeLabel] == "cluster" && (cluster.Name == destination.Name || strings.TrimSuffix(cluster.Server, "/") == server)
+	})
 }

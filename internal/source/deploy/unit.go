@@ -7,6 +7,7 @@ import (
 
 	"github.com/kascade/kascade/internal/diag"
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/source/remote"
 	"github.com/kascade/kascade/internal/syncpolicy"
 )
 
@@ -29,11 +30,15 @@ type Unit struct {
 	// that nobody has declared, and that kascade guessed from the repository.
 	Generator *manifest.Object
 	IsAssumed bool
+	// GeneratorRefs are the repositories and revisions that the Generator searches, and for which this checkout was read.
+	GeneratorRefs []remote.Ref
 	// Cluster names the cluster that the objects go to. It is "" if they go to the owner's own cluster.
 	Cluster string
 	// Address is how the owner reaches the cluster, such as by a server's URL. Unlike Cluster, it stays the same when the
 	// cluster gets another name. It is "" for the owner's own cluster.
 	Address string
+	// HasClusterSecret is set if an Argo CD cluster Secret in Git registers the cluster that the owner names.
+	HasClusterSecret bool
 	// Namespace is the namespace for the objects that do not set one.
 	Namespace string
 	Policy    syncpolicy.Policy

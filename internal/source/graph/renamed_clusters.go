@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -31,6 +32,7 @@ func (n *Node) IsRemote() bool { return addressOf(n).route != "" }
 // AlignClusterNames gives each cluster of the Before graph the name that it has in the After graph. Otherwise a cluster
 // that only gets another name would seem to lose all its objects to a new one. Call it after the last [Graph.Follow].
 func (c Change) AlignClusterNames() {
+	oldRoot, newRoot := c.renamedBootstrap()
 	type place struct{ root, key string }
 	twins, names := map[place]*Node{}, map[address][]string{}
 	for _, n := range slices.Concat(c.After.roots, c.After.deployed) {
@@ -44,6 +46,9 @@ func (c Change) AlignClusterNames() {
 			n.Key = keyOf(n.Owner(), in.Namespace, in.Cluster) + strings.TrimPrefix(n.Key, keyOf(n.Owner(), in.Namespace, *in.formerCluster))
 		}
 		at := addressOf(n)
+		if at.root == oldRoot {
+			at.root = newRoot
+		}
 		switch twin := twins[place{at.root, n.Key}]; {
 		case twin != nil && (twin.Cluster == n.Cluster || addressOf(twin) == at):
 			n.renameCluster(twin.Cluster)
@@ -51,6 +56,25 @@ func (c Change) AlignClusterNames() {
 			n.renameCluster(names[at][0])
 		}
 	}
+}
+
+// renamedBootstrap returns the old and the new key of an entry point whose folder is renamed, as from clusters/old to
+// clusters/new. It looks only at entry points that deploy themselves, as Flux's flux-system does. Exactly one must be gone
+// and exactly one new, or else both keys are "".
+func (c Change) renamedBootstrap() (oldKey, newKey string) {
+	onlyIn := func(g, other *Graph) []string {
+		keys := map[string]bool{}
+		for _, n := range g.deployed {
+			if n.HoldsOwner && n.Parent.Parent == nil && !other.IsRoot(n.Root.Key) {
+				keys[n.Root.Key] = true
+			}
+		}
+		return slices.Collect(maps.Keys(keys))
+	}
+	if gone, added := onlyIn(c.Before, c.After), onlyIn(c.After, c.Before); len(gone) == 1 && len(added) == 1 {
+		return gone[0], added[0]
+	}
+	return "", ""
 }
 
 func (n *Node) renameCluster(name string) {

@@ -15,6 +15,7 @@ import (
 	"github.com/kascade/kascade/internal/memo"
 	"github.com/kascade/kascade/internal/source/argocd/api"
 	"github.com/kascade/kascade/internal/source/deploy"
+	"github.com/kascade/kascade/internal/source/remote"
 )
 
 // Result is a generated Application, or a generator that could not be worked out.
@@ -29,6 +30,8 @@ type Result struct {
 	// Assumption is set if nobody has declared the cluster and kascade has guessed it. It tells the user why kascade takes
 	// the cluster to exist.
 	Assumption string
+	// LocalRefs are the repositories and revisions that the git generators name, and for which this checkout was read.
+	LocalRefs []remote.Ref
 }
 
 type spec struct {
@@ -51,6 +54,8 @@ type expansion struct {
 	known func() []api.Cluster
 	// metadataUses returns the matches of [metadataUse] in the set.
 	metadataUses func() [][]string
+	// localRefs collects [Result.LocalRefs] for the generator that is running.
+	localRefs []remote.Ref
 	// rowsMade and bytesMade are the totals so far, which [maxRows] and [maxBytes] limit.
 	rowsMade, bytesMade int
 	guesses             guesses
@@ -70,6 +75,7 @@ func Generate(set *manifest.Object, scope deploy.Scope) (results []Result) {
 	for _, generator := range s.Generators {
 		template := overlay(s.Template, bodyOf(generator).Get("template"))
 		rowsMade, bytesMade := e.rowsMade, e.bytesMade
+		e.localRefs = nil
 		generated, err := e.withStandIns(generator, template)
 		if err != nil {
 			e.rowsMade, e.bytesMade = rowsMade, bytesMade // a failed generator does not count toward the limits
@@ -78,6 +84,7 @@ func Generate(set *manifest.Object, scope deploy.Scope) (results []Result) {
 			}}}
 		}
 		for _, result := range generated {
+			result.LocalRefs = e.localRefs
 			results = append(results, e.checkName(result, names))
 		}
 	}

@@ -93,6 +93,9 @@ func (e *expansion) search(g gitGenerator, patterns []gitPattern, in place) (map
 			unreachable = err
 			continue
 		}
+		if checkout.IsLocal && !slices.Contains(e.localRefs, location.Ref) {
+			e.localRefs = append(e.localRefs, location.Ref)
+		}
 		files := e.scope.Files(checkout)
 		if rest = strings.ReplaceAll(rest, "**", "*"); len(g.Directories) == 0 {
 			rest = "**"
