@@ -1,6 +1,7 @@
 package sides
 
 import (
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -76,9 +77,24 @@ var plainWords = strings.NewReplacer(`"`, "", "'", "", "$(HELM)", "helm", "${HEL
 // isScript reports whether a file is a script or a workflow. name is its path from the folder that is being searched. A file
 // with no extension, such as bin/deploy, is a script if its #! line names a shell.
 func (c *comparison) isScript(file, name string) bool {
-	return scriptName.MatchString(name) || filepath.Ext(file) == "" && !c.after.graph.Builder.Skips(file, false) &&
-		slices.ContainsFunc(c.contentsOf(c.sourceAt(file)), shellShebang.Match)
+	return scriptName.MatchString(name) || filepath.Ext(file) == "" && c.hasShellShebang(file)
 }
+
+// hasShellShebang reads the start of a file straight from the disk. Reading it through Git would stop the plan at any
+// changed binary that is in Git LFS, or that git-crypt has locked. Only a file that the disk lacks is read through Git.
+func (c *comparison) hasShellShebang(file string) bool {
+	opened, err := os.Open(file)
+	if err != nil {
+		return !c.after.graph.Builder.Skips(file, false) && slices.ContainsFunc(c.contentsOf(c.sourceAt(file)), shellShebang.Match)
+	}
+	defer func() { _ = opened.Close() }()
+	start := make([]byte, maxShebang)
+	length, _ := opened.Read(start) // a file that is empty or cannot be read is no script
+	return shellShebang.Match(start[:length])
+}
+
+// maxShebang is the length of the longest #! line that Linux reads.
+const maxShebang = 256
 
 func withWildcards(script string) string { return scriptVariable.ReplaceAllString(script, "*") }
 
