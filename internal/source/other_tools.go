@@ -157,8 +157,9 @@ func hasMetadata(root *manifest.Node) bool {
 	return false
 }
 
-// isUnusedPatch reports whether a file that no kustomization uses looks like a patch. Each workload of the group apps in it
-// must lack a selector. Each other object must be the target of a patch that is in use in the same folder.
+// isUnusedPatch reports whether a file that no kustomization uses looks like a patch. Every object in the file must
+// pass a test. An object in the API group "apps", such as a Deployment, passes if it has no spec.selector. Any other object
+// passes if it is the target of a patch that lies in the same folder, and that some kustomization uses.
 func (r *rendering) isUnusedPatch(s *inputFile) bool {
 	if len(s.patches) == 0 || len(s.file.Objects) == 0 {
 		return false

@@ -153,8 +153,8 @@ func (g *Graph) Nodes(others ...*Graph) (nodes []*Node) {
 			return false
 		}
 		return g.claims.holds(path, n) || !slices.Contains(g.roots, n) && slices.ContainsFunc(others, func(other *Graph) bool {
-			// If a plain manifest cannot be read in this graph, its deployers are not found here, so only the other graph claims the
-			// file. The file stays in its candidate, so that its error is reported.
+			// A file that only the other graph claims is left out too, with two exceptions. It stays if it is part of an entry
+			// point there. It also stays if it cannot be read in this graph, since its error must be reported.
 			return other.claims.holds(path, n) && !other.hasRootWith(n.Key, path) && !g.hasFaultIn(n, path)
 		})
 	}

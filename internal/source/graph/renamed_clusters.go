@@ -11,8 +11,9 @@ import (
 type address struct {
 	// root is the key of the entry point. route has each [deploy.Unit.Address] on the way from there to the unit.
 	root, route string
-	// isRoot tells the entry point from the units that it deploys to its own cluster. Their cluster names can differ: if the
-	// user declares a name for Argo CD's own cluster, those units get the name and the entry point does not.
+	// isRoot is set for the entry point itself. It needs an address of its own, since its cluster name can differ from that
+	// of the units that it deploys to the same cluster. For example, if the user declares a name for Argo CD's own cluster,
+	// those units get the name and the entry point does not.
 	isRoot bool
 }
 

@@ -111,7 +111,7 @@ func (x *Index) Predict(dir string, options Options) (inputs []workspace.Input, 
 	for _, f := range x.closure(dir) {
 		inputs = append(inputs, f.inputs...)
 		// A remote base, chart or program makes the inputs incomplete only if a flag allows it. Without the flag, that
-		// part fails or is left out in the same way on every run.
+		// part gives the same result on every run: it comes from local files or the cache, fails, or is left out.
 		if f.hasRemote && options.AllowRemote || f.hasCharts && options.EnableHelm || f.mayRunPrograms() && options.AllowExec ||
 			f.hasPluginFolders && (options.AllowRemote || options.EnableHelm || options.LoadRestrictor == Unrestricted) {
 			complete = false

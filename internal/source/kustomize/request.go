@@ -110,7 +110,8 @@ type response struct {
 	WrongConfig []packedResult
 }
 
-// Build builds a folder's kustomization in a worker. If the build fails, Built still has its inputs and notes.
+// Build builds a folder's kustomization in a worker. If the worker reports an error in the kustomization, Built still has
+// the build's inputs and notes. It has neither if the build never starts, or if the worker dies.
 func (x *Index) Build(ctx context.Context, workers *worker.Pool, dir string, options Options) (Built, error) {
 	built := Built{Session: &krm.Session{Namespace: options.Namespace, FromSources: true}}
 	if r := options.LoadRestrictor; r != "" && r != RootOnly && r != Unrestricted {
