@@ -22,7 +22,7 @@ type changedSource struct {
 	isHidden bool
 	// isIgnoreList is set for a .sourceignore file, which decides what Flux takes from the repository.
 	isIgnoreList bool
-	// isScript is set for a script or a workflow whose [deployingLines] the change edits.
+	// isScript is set for a script or a workflow in which the change edits a line that deploys.
 	isScript bool
 }
 

@@ -40,7 +40,7 @@ func (c *comparison) classify(path, top, chart string) (file changedSource, isSo
 		return file, slices.ContainsFunc(c.pairs, func(p *unitPair) bool {
 			return p.Node().Parent != nil && p.Node().Deployment.Policy.Tool != syncpolicy.ArgoCD
 		})
-	case c.isScript(path, name) && c.isEdited(path) && c.editsDeployingLines(c.sourceAt(path)):
+	case isScript(path, name) && c.isEdited(path) && c.editsDeployingLines(c.sourceAt(path)):
 		file = c.sourceAt(path)
 		file.isScript = true
 		return file, true

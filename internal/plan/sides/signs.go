@@ -7,6 +7,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/kascade/kascade/internal/manifest"
+	"github.com/kascade/kascade/internal/script"
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/helm"
 	"github.com/kascade/kascade/internal/workspace"
@@ -79,10 +80,10 @@ func (c *comparison) findSigns() *fileSigns {
 			case !entry.Type.IsRegular():
 			case entry.Name == helm.ChartFile:
 				signs.defaults = append(signs.defaults, c.documentsOf(c.sourceAt(filepath.Join(dir, "values.yaml")))...)
-			case c.isScript(at, name):
-				script, _ := files.Read(workspace.Entry{Path: at}) // a script that is gone passes nothing
-				signs.passed = append(signs.passed, passedToHelm(string(script))...)
-				signs.applied = append(signs.applied, passedToKubectl(string(script))...)
+			case isScript(at, name):
+				text, _ := files.Read(workspace.Entry{Path: at}) // a script that is gone passes nothing
+				signs.passed = append(signs.passed, script.PassedToHelm(string(text))...)
+				signs.applied = append(signs.applied, script.PassedToKubectl(string(text))...)
 			}
 		}
 	}

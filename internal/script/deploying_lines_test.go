@@ -1,4 +1,4 @@
-package sides
+package script
 
 import (
 	"strings"
@@ -42,7 +42,7 @@ func TestWhichEditsChangeWhatAScriptDeploys(t *testing.T) {
 		"helm template web chart --set tag=v1 > /dev/null 2>&1 || exit":  false,
 		"helm plugin install diff --version v1":                          false,
 	} {
-		if got := deployingLines(script) != deployingLines(strings.ReplaceAll(script, "v1", "v2")); got != want {
+		if got := DeployingLines(script) != DeployingLines(strings.ReplaceAll(script, "v1", "v2")); got != want {
 			t.Errorf("changed = %t, want %t, for:\n%s", got, want, script)
 		}
 	}

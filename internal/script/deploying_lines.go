@@ -1,4 +1,4 @@
-package sides
+package script
 
 import (
 	"regexp"
@@ -25,10 +25,10 @@ var (
 	identifier = regexp.MustCompile(`\w+`)
 )
 
-// deployingLines returns the part of a script that decides what it deploys: each line with a command such as helm upgrade
+// DeployingLines returns the part of a script that decides what it deploys: each line with a command such as helm upgrade
 // or kubectl set image, and each line that assigns a variable which those lines use. Layout and comments do not affect the
 // result. It keeps whole lines, since only a shell's parser could tell where a command ends.
-func deployingLines(script string) string {
+func DeployingLines(script string) string {
 	lines := strings.Split(commandsOf(script), "\n")
 	isKept, used := make([]bool, len(lines)), map[string]bool{}
 	assignsUsed := func(match []string) bool { return used[match[1]+match[2]] }
@@ -63,40 +63,4 @@ func deploys(line string) bool {
 // variablesIn returns each word that may name a variable which a line uses. For ${{ env.TAG }}, those are env and TAG.
 func variablesIn(line string) []string {
 	return identifier.FindAllString(strings.Join(scriptVariable.FindAllString(waitFlag.ReplaceAllString(line, ""), -1), " "), -1)
-}
-
-// deployingLinesOf returns a script's [deployingLines] on each side.
-func (c *comparison) deployingLinesOf(script changedSource) (earlier, later string) {
-	texts := c.contentsOf(script)
-	return deployingLines(string(texts[0])), deployingLines(string(texts[1]))
-}
-
-// editsDeployingLines reports whether the change edits what a script deploys.
-func (c *comparison) editsDeployingLines(script changedSource) bool {
-	earlier, later := c.deployingLinesOf(script)
-	return earlier != later
-}
-
-// withoutRenamedScripts drops the scripts that are only renamed: one file loses all its [deployingLines], and another, which
-// had none, gains the same lines.
-func (c *comparison) withoutRenamedScripts(files []changedSource) []changedSource {
-	lost, gained := map[string][]changedSource{}, map[string][]changedSource{}
-	for _, file := range files {
-		if !file.isScript {
-			continue
-		}
-		switch earlier, later := c.deployingLinesOf(file); {
-		case later == "":
-			lost[earlier] = append(lost[earlier], file)
-		case earlier == "":
-			gained[later] = append(gained[later], file)
-		}
-	}
-	var renamed []changedSource
-	for lines := range lost {
-		if len(lost[lines]) == len(gained[lines]) {
-			renamed = slices.Concat(renamed, lost[lines], gained[lines])
-		}
-	}
-	return slices.DeleteFunc(files, func(file changedSource) bool { return slices.Contains(renamed, file) })
 }
