@@ -46,7 +46,8 @@ func (p Policy) ReplacesByForce(object *manifest.Object) bool {
 	return p.Replaces && HasSyncOption(object, "Force=true")
 }
 
-// IsMergedByFlux reports whether an object tells Flux that it holds only some fields of the one in the cluster.
+// IsMergedByFlux reports whether a manifest has Flux's marker ssa: merge. Such a manifest may hold only some of the
+// object's fields, since Flux keeps the fields that other tools have set in the cluster.
 func IsMergedByFlux(object *manifest.Object) bool { return fluxSwitch("ssa", "merge").isOn(object) }
 
 // IsMadeAnew reports whether an edit to an immutable field can still be applied, because the object is then created anew.

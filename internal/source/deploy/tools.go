@@ -61,6 +61,6 @@ type SidecarOptions struct {
 	// PlainFiles chooses the files of a folder that has no Kptfile or kustomization.
 	PlainFiles func(*workspace.Folder) ([]workspace.Entry, error)
 	// IsDeclaredRoot is set for a root from the config file, and not for Argo CD's plugin. The functions then get the CRDs
-	// that the user has given for the cluster, and a kustomization's helmCharts are rendered with no flag.
+	// that the user has given for the cluster, and a kustomization's helmCharts are rendered even without --enable-helm.
 	IsDeclaredRoot bool
 }

@@ -8,7 +8,8 @@ import (
 	"text/template/parse"
 )
 
-// search collects the parts of one template that depend on an answer from the cluster.
+// search collects the parts of one template that depend on an answer from the cluster. A question is a call of lookup, a
+// test for an API or a test for an upgrade. kascade has no cluster, so it answers no to each (see questions.go).
 type search struct {
 	*questions
 	templateFile

@@ -48,7 +48,8 @@ var (
 	helperCall   = regexp.MustCompile(`\b(?:include|template)\s+["` + "`" + `]([^"` + "`" + `]+)`)
 	fileUse      = regexp.MustCompile(`\.Files\.(?:Get|GetBytes|Lines|Glob)\s+` + stringLiteral.String())
 	chartField   = regexp.MustCompile(`\.Chart\.(\w+)`)
-	// setCall matches set .Values.metrics "enabled". It captures the map's variable and last field, if any, and the key.
+	// setCall matches a call of set with a literal key. From set $top.Values.metrics "enabled", it captures $top, .metrics
+	// and enabled. The first two may be empty.
 	setCall    = regexp.MustCompile(`\bset\s+(\$\w*)?(?:(\.\w+)+|\.)?\s+"(\w+)"`)
 	helperTest = regexp.MustCompile(`\bif\s[^}]*\binclude\s`)
 	// quotedAPI matches a string such as "example.com/v1" or "example.com/v1/Route".

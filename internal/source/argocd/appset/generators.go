@@ -27,7 +27,8 @@ type place struct {
 	// cluster is set only inside the second generator of a matrix. It is the cluster of the first generator's current row,
 	// if that row has a cluster.
 	cluster *cluster
-	// named has the clusters that the later generators of a merge name through the merge keys.
+	// named has a stand-in for each cluster that is mentioned in the rows of a merge's later generators. For example, with
+	// mergeKeys: [name], the row {name: east} mentions the cluster east. See [clustersNamedIn].
 	named []cluster
 }
 
