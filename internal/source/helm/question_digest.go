@@ -61,7 +61,8 @@ func (s *search) unshownChartFields(text string) (values []string) {
 		}
 		encoded, _ := json.Marshal(field.Interface()) // the fields come from YAML
 		value := strings.Trim(string(encoded), `"`)
-		if !slices.ContainsFunc(s.output, func(rendered string) bool { return strings.Contains(rendered, value) }) {
+		// A short value, such as 2, may be in the output by chance.
+		if len(value) < len("1.0") || !slices.ContainsFunc(s.output, func(rendered string) bool { return strings.Contains(rendered, value) }) {
 			values = append(values, value)
 		}
 	}

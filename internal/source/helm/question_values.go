@@ -110,3 +110,14 @@ func (s *search) value(path []string) (value any, isSet bool) {
 	}
 	return value, isSet
 }
+
+// withoutValuesAliases writes .Values for each variable that stands for it, as $v does after {{ $v := .Values }}. [valuesIn]
+// then finds $v.port too.
+func (s *search) withoutValuesAliases(text string) string {
+	return variableName.ReplaceAllStringFunc(text, func(name string) string {
+		if strings.HasSuffix(s.declared[name], ".Values") {
+			return ".Values"
+		}
+		return name
+	})
+}

@@ -192,6 +192,20 @@ func TestADigestCoversTheChartFieldsThatNoObjectShows(t *testing.T) {
 	before := digests(t, files)
 	assert.NotEqual(t, before, digests(t, strings.Replace(files, "old", "new", 1)))
 	assert.Equal(t, before, digests(t, strings.NewReplacer("1.0.0", "1.0.1", "spare", "other").Replace(files)))
+	assert.NotEqual(t, digests(t, strings.Replace(files, "old", "'0'", 1)), digests(t, strings.Replace(files, "old", "'1'", 1)),
+		"both digits are in the output, but only by chance")
+}
+
+func TestADigestCoversTheValuesThatAPartReadsThroughAnAlias(t *testing.T) {
+	files := `
+-- app/values.yaml --
+{interval: 10s, other: spare}
+-- app/templates/map.yaml --
+{{ $v := .Values }}
+` + configMap("a", "b: c", "{{ if .Release.IsUpgrade }}interval: {{ $v.interval }}{{ end }}")
+	before := digests(t, files)
+	assert.NotEqual(t, before, digests(t, strings.Replace(files, "10s", "20s", 1)))
+	assert.Equal(t, before, digests(t, strings.Replace(files, "spare", "changed", 1)))
 }
 
 // digests renders a chart, and returns the digest of each template that depends on the cluster.
