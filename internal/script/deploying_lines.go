@@ -15,8 +15,10 @@ var (
 	deployCommand = regexp.MustCompile(helmUpToVerb + `(?:install|upgrade)\b|` +
 		`\b(?:(?:kubectl|oc)\s(?:.*?\s)?(?:set\s+(?:image|env|resources)|patch|scale)|kustomize\s+edit)\s`)
 	helmTemplate = regexp.MustCompile(helmUpToVerb + `template\b`)
-	// keptOutput matches a pipe, or output to a file. It does not match ||, 2>&1 or > /dev/null.
-	keptOutput = regexp.MustCompile(`[^|]\|[^|]|>\s*(?:[^\s&/>]|/[^d])|--output-dir`)
+	// keptOutput matches a pipe, or output to a file or folder. It does not match || or 2>&1.
+	keptOutput = regexp.MustCompile(`[^|]\|[^|]|>\s*[^\s&>]|--output-dir`)
+	// outputToDevice matches a redirection that writes no file, such as > /dev/null.
+	outputToDevice = regexp.MustCompile(`>+\s*/dev/\w+`)
 	// waitFlag matches the flags that only say how long a command waits, or how much it prints.
 	waitFlag = regexp.MustCompile(`\s--(?:timeout[=\s]+\S+|wait-for-jobs|wait|debug)\b`)
 	// assignment captures the variable's name in "TAG=v1", "export TAG=v1", make's "TAG ?= v1", YAML's "TAG: v1" and
@@ -57,7 +59,7 @@ func DeployingLines(script string) string {
 // otherwise just a check of the chart.
 func deploys(line string) bool {
 	return deployCommand.MatchString(line) ||
-		helmTemplate.MatchString(line) && (keptOutput.MatchString(line) || capturedCommand.MatchString(line))
+		helmTemplate.MatchString(line) && (keptOutput.MatchString(outputToDevice.ReplaceAllString(line, "")) || capturedCommand.MatchString(line))
 }
 
 // variablesIn returns each word that may name a variable which a line uses. For ${{ env.TAG }}, those are env and TAG.

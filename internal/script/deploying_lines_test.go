@@ -26,6 +26,7 @@ func TestWhichEditsChangeWhatAScriptDeploys(t *testing.T) {
 		"args=(--set tag=v1)" + upgrade + "${args[*]}":                              true,
 		"args+=(\n  -f $(pwd)/a.yaml\n  tag=v1\n)" + upgrade + `"${args[@]}"`:       true,
 		"helm template web chart --set tag=v1 | kubectl apply -f -":                 true,
+		"helm template web chart --set tag=v1 > /deploy/out.yaml":                   true,
 		"helm template web chart --set tag=v1 > out.yaml":                           true,
 		"kubectl apply -f <(helm template web chart --set tag=v1)":                  true,
 		`echo "kubectl scale deploy/v1 --replicas=2" | sh`:                          true,
