@@ -14,7 +14,8 @@ var (
 	applyLine = regexp.MustCompile(`.*\b(?:kubectl|oc)\s[^\n|;&]*?\b(?:apply|create|replace)\b.*`)
 	// appliedPath matches the path after -f, or any word that names a YAML or JSON file.
 	appliedPath = regexp.MustCompile(`\s(?:-f|--filename)[=\s]+([^\s;]+)|([^\s<>=]+\.(?:ya?ml|json))\b`)
-	// unknownStart matches the start of a path that depends on the working directory or on a variable.
+	// unknownStart matches the leading ./, ../ and */ of a path. A * stands for a variable, as [withWildcards] writes it.
+	// Only a run of the script would show which folders those are.
 	unknownStart = regexp.MustCompile(`^(?:[.*]*/)+`)
 )
 
@@ -28,7 +29,8 @@ func PassedToHelm(script string) (patterns []string) {
 	return patterns
 }
 
-// PassedToKubectl returns patterns for the files that a script applies, by their own names or by their folder's.
+// PassedToKubectl returns patterns for the files that a script applies. A path in the script may be a file or a folder, so
+// each path gives two patterns: one for the path itself, and one for the files in it.
 func PassedToKubectl(script string) (patterns []string) {
 	for _, line := range applyLine.FindAllString(withWildcards(commandsOf(script)), -1) {
 		for _, found := range appliedPath.FindAllStringSubmatch(line, -1) {
