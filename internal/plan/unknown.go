@@ -21,7 +21,8 @@ type Unknown struct {
 	Resource   manifest.ID
 	APIVersion string
 	Cluster    string
-	// From and To are the old and the new value. They are set only if exactly one value has changed.
+	// From and To are the old and the new value, if one value sums the change up. For a unit, they are the versions of its
+	// chart or source, which may be equal. Either may be empty.
 	From, To string
 	// Reason says why the consequences are not known, and what the user can do about it.
 	Reason string

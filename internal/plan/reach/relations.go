@@ -164,7 +164,8 @@ func (r *relations) learnScopesIn(objects []*manifest.Object) {
 }
 
 // followNamedIn follows the names in each ClusterClass that a changed object names, since the class in turn names
-// templates. No other rule of plan looks two references deep.
+// templates. The check for dependsOn cycles also follows a chain of references, but the units that hold Flux
+// Kustomizations are built anyway.
 func (r *relations) followNamedIn(in *graph.Node, objects []*manifest.Object) {
 	var own map[manifest.ID]bool
 	for _, object := range objects {

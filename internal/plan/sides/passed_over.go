@@ -50,7 +50,8 @@ func (c *comparison) dropUsedFiles() {
 	for _, u := range c.after.Unknown {
 		isUsed[u.File] = isUsed[u.File] || u.Resource.Name != ""
 	}
-	// The entry for such a unit has one changed file in its File field, and the others only in its reason.
+	// A unit that cannot be built may have several changed files, but its entry's File field names only one. The loop above
+	// has missed the others.
 	for _, p := range c.pairs {
 		if !p.IsUntouched && !p.isDoubted && p.Node().Parent != nil && failure(p.Later) != nil {
 			for _, name := range c.changedFiles(p) {

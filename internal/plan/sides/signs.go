@@ -50,8 +50,9 @@ func (c *comparison) signs() *fileSigns {
 // commonKeys are top-level keys that the config of almost any program may have.
 var commonKeys = []string{"name", "env", "environment", "description", "title"}
 
-// fitsChart reports whether most of a document's top-level keys are in one chart's values.yaml. Lines such as "name: web"
-// and "env: dev" are not enough by themselves. A map or list under such a key is, since it may be a container's variables.
+// fitsChart reports whether most of a document's top-level keys are in one chart's values.yaml. It is false if the shared
+// keys are all [commonKeys] with plain values, such as "name: web" and "env: dev". A common key that holds a map or list
+// counts like any other key, since a list under env, for example, may be a container's variables.
 func (s *fileSigns) fitsChart(document *manifest.Object) bool {
 	return slices.ContainsFunc(s.defaults, func(defaults *manifest.Object) bool {
 		all, shared, isTelling := 0, 0, false
