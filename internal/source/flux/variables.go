@@ -10,11 +10,11 @@ import (
 // variables holds the variables that a Kustomization's spec.postBuild defines.
 type variables struct {
 	Values map[string]variable
-	// Missing names the ConfigMaps and Secrets of substituteFrom that are not in Git. They may set any variable that Values
-	// lacks.
+	// Missing names the ConfigMaps and Secrets of substituteFrom that are not in Git, and those whose generator does not
+	// list its keys (see Unlisted). They may set any variable that Values lacks.
 	Missing []string
-	// AllOptional is set if every missing source is marked optional. A default, as in ${NAME:=default}, is then likely to
-	// be used.
+	// AllOptional is set if every source that has neither a manifest nor a generator in Git is marked optional. A default,
+	// as in ${NAME:=default}, is then likely to be used.
 	AllOptional bool
 	// Unlisted is set if a Secret in substituteFrom is made by an object that does not list the Secret's keys, such as an
 	// ExternalSecret with dataFrom. Such an object, called a generator here, may supply any variable that Values lacks, so

@@ -167,7 +167,8 @@ func usesAny(pipeline string, variables map[string]bool) bool {
 	return slices.ContainsFunc(variableName.FindAllString(pipeline, -1), func(name string) bool { return variables[name] })
 }
 
-// add records a part that depends on an answer. What the part stores with set depends on the answer too.
+// add records a part that depends on an answer. If the part calls Sprig's set function, the map entry that the call writes
+// depends on the answer too.
 func (s *search) add(around, text string) {
 	s.found = append(s.found, s.withoutValuesAliases(withDefinitions(around+"\n"+text, variableName, s.declared)))
 	for _, found := range setCall.FindAllStringSubmatch(text, -1) {

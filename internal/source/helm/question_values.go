@@ -111,8 +111,8 @@ func (s *search) value(path []string) (value any, isSet bool) {
 	return value, isSet
 }
 
-// withoutValuesAliases writes .Values for each variable that stands for it, as $v does after {{ $v := .Values }}. [valuesIn]
-// then finds $v.port too.
+// withoutValuesAliases replaces each variable that holds .Values with the text .Values. For example, after
+// {{ $v := .Values }}, it turns $v.port into .Values.port, which [valuesIn] can find.
 func (s *search) withoutValuesAliases(text string) string {
 	return variableName.ReplaceAllStringFunc(text, func(name string) string {
 		if strings.HasSuffix(s.declared[name], ".Values") {

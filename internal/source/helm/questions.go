@@ -26,8 +26,8 @@ type questions struct {
 	values map[string]any
 	// lookups has the arguments of each call of lookup.
 	lookups map[string]bool
-	// stored has the fields in which a template puts an answer with set, such as .metrics.enabled. Each field maps to the
-	// message about its question.
+	// stored has the fields, such as .metrics.enabled, into which a template writes an answer by calling Sprig's set
+	// function. Each field maps to the message about its question.
 	stored map[string]string
 	// output has the rendered text of each template that gives objects.
 	output []string

@@ -30,7 +30,8 @@ type Result struct {
 	// Assumption is set if nobody has declared the cluster and kascade has guessed it. It tells the user why kascade takes
 	// the cluster to exist.
 	Assumption string
-	// LocalRefs are the repositories and revisions that the git generators name, and for which this checkout was read.
+	// LocalRefs has the repoURL and revision of each git generator that was taken to mean this repository. kascade ran
+	// those generators on the local files, whichever revision they name.
 	LocalRefs []remote.Ref
 }
 
