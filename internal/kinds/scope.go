@@ -3,9 +3,6 @@ package kinds
 import (
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/kascade/kascade/internal/manifest"
 )
 
@@ -35,13 +32,8 @@ func IsClusterScoped(gk manifest.GroupKind) bool {
 	return slices.Contains(clusterScoped[gk.Group], gk.Kind)
 }
 
-// IsClusterScopedResource is like [IsClusterScoped], for the name that RBAC rules use, such as "nodes".
-func IsClusterScopedResource(group, resource string) bool {
-	return slices.ContainsFunc(clusterScoped[group], func(kind string) bool {
-		plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: kind})
-		return plural.Resource == resource
-	})
-}
+// ClusterScopedIn returns the kinds of an API group for which [IsClusterScoped] is true.
+func ClusterScopedIn(group string) []string { return clusterScoped[group] }
 
 // Resolve returns the identity that an object has once it is applied with a default namespace.
 func Resolve(id manifest.ID, defaultNamespace string) manifest.ID {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/component-helpers/auth/rbac/validation"
 
 	"github.com/kascade/kascade/internal/kinds"
@@ -99,7 +101,10 @@ func (r rights) inNamespace() rights {
 func needsClusterBinding(group, resource string, verbs []string) bool {
 	name, _, _ := strings.Cut(resource, "/")
 	binds := name == "clusterroles" && (slices.Contains(verbs, "bind") || slices.Contains(verbs, rbacv1.VerbAll))
-	return kinds.IsClusterScopedResource(group, name) && name != "namespaces" && !binds
+	return name != "namespaces" && !binds && slices.ContainsFunc(kinds.ClusterScopedIn(group), func(kind string) bool {
+		plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: kind})
+		return plural.Resource == name
+	})
 }
 
 // beyond returns the part of the rights that held does not cover.
