@@ -35,7 +35,7 @@ func (s *search) digest() string {
 	text := withDefinitions(strings.Join(s.found, "\n"), helperCall, s.helpers())
 	text += withDefinitions(strings.Join(s.textsForTpl(text), "\n"), helperCall, s.helpers())
 	all := []any{text}
-	for _, path := range valuesIn(text) {
+	for _, path := range valuesIn(withoutValuesAliases(text)) {
 		value, _ := s.value(path)
 		encoded, _ := json.Marshal(value) // it fails only if a template has put a map into itself
 		all = append(all, string(encoded))
@@ -48,6 +48,17 @@ func (s *search) digest() string {
 		all = append(all, slices.Sorted(maps.Keys(s.lookups)))
 	}
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", all)))
+}
+
+// valuesAlias matches a declaration such as $v := .Values, and captures the variable.
+var valuesAlias = regexp.MustCompile(`(?m)(\$\w+) := [$\w.]*\.Values(?:\}\}|$)`)
+
+// withoutValuesAliases turns $v.port into .Values.port, if the text has {{ $v := .Values }}.
+func withoutValuesAliases(text string) string {
+	for _, found := range valuesAlias.FindAllStringSubmatch(text, -1) {
+		text = strings.ReplaceAll(text, found[1]+".", ".Values.")
+	}
+	return text
 }
 
 // unshownChartFields returns the values of the fields of .Chart that a text names. It leaves out a value that also appears

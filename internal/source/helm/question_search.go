@@ -170,7 +170,7 @@ func usesAny(pipeline string, variables map[string]bool) bool {
 // add records a part that depends on an answer. If the part calls Sprig's set function, the map entry that the call writes
 // depends on the answer too.
 func (s *search) add(around, text string) {
-	s.found = append(s.found, s.withoutValuesAliases(withDefinitions(around+"\n"+text, variableName, s.declared)))
+	s.found = append(s.found, withDefinitions(around+"\n"+text, variableName, s.declared))
 	for _, found := range setCall.FindAllStringSubmatch(text, -1) {
 		// A map from {{ $m := dict }} is local to this template, so it is enough to mark the variable. Any other map, such as
 		// .Values, may be read by every template, so the field is recorded for all of them.

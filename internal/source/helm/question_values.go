@@ -110,14 +110,3 @@ func (s *search) value(path []string) (value any, isSet bool) {
 	}
 	return value, isSet
 }
-
-// withoutValuesAliases replaces each variable that holds .Values with the text .Values. For example, after
-// {{ $v := .Values }}, it turns $v.port into .Values.port, which [valuesIn] can find.
-func (s *search) withoutValuesAliases(text string) string {
-	return variableName.ReplaceAllStringFunc(text, func(name string) string {
-		if strings.HasSuffix(s.declared[name], ".Values") {
-			return ".Values"
-		}
-		return name
-	})
-}

@@ -199,12 +199,15 @@ func TestADigestCoversTheChartFieldsThatNoObjectShows(t *testing.T) {
 func TestADigestCoversTheValuesThatAPartReadsThroughAnAlias(t *testing.T) {
 	files := `
 -- app/values.yaml --
-{interval: 10s, other: spare}
+{interval: 10s, port: 80, other: spare}
+-- app/templates/_helpers.tpl --
+{{ define "port" }}{{ $all := .Values }}{{ $all.port }}{{ end }}
 -- app/templates/map.yaml --
 {{ $v := .Values }}
-` + configMap("a", "b: c", "{{ if .Release.IsUpgrade }}interval: {{ $v.interval }}{{ end }}")
+` + configMap("a", "b: c", "{{ if .Release.IsUpgrade }}interval: {{ $v.interval }}{{ include `port` . }}{{ end }}")
 	before := digests(t, files)
 	assert.NotEqual(t, before, digests(t, strings.Replace(files, "10s", "20s", 1)))
+	assert.NotEqual(t, before, digests(t, strings.Replace(files, "80", "90", 1)))
 	assert.Equal(t, before, digests(t, strings.Replace(files, "spare", "changed", 1)))
 }
 
