@@ -125,7 +125,7 @@ func encodeStringData(secret *manifest.Node) *manifest.Node {
 		if value.Kind() != manifest.String {
 			return secret
 		}
-		// Ciphertext stays as it is, so that the checks still know it for a value that they cannot read.
+		// SOPS ciphertext is not encoded, since later checks recognise an encrypted value by its text.
 		if !manifest.IsCiphertext(value.Text()) {
 			value = manifest.NewString(base64.StdEncoding.EncodeToString([]byte(value.Text())))
 		}

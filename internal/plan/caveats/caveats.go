@@ -37,7 +37,7 @@ var fieldNotes = map[manifest.GroupKind][]fieldNote{
 	},
 }
 
-// Note adds the caveats to an edit that updates its object in place. Call it once the edit has its effect.
+// Note adds the caveats to an edit, unless its effect is rejected or delete. Call it once the edit has its effect.
 func Note(e *change.Edit) {
 	if e.Effect != effect.Rejected && e.Effect != effect.Delete {
 		if !e.Recreated {

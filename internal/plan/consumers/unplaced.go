@@ -25,7 +25,8 @@ func (x *Config) doubtUnplaced(workload *match.Pair, targets configTargets, byNa
 	}
 }
 
-// doubt marks the edits that a workload reads if objects with no namespace land in the given namespace.
+// doubt sets Doubt on each edit to data that the workload may read. The workload reads it only if objects with no
+// namespace land in the given namespace.
 func (all *namesakes) doubt(workload *match.Pair, use *kinds.ConfigUse, namespace string) {
 	reason := "it has no namespace, and if it lands in " + namespace + ", workloads there read what changes"
 	if workload.ID.Namespace == "" {

@@ -32,9 +32,8 @@ func zoneFor(n *graph.Node, namespace string) match.Zone {
 	return match.NewZone(n.Cluster, n.Root.Key, namespace)
 }
 
-// add records the namespaces and kinds that the changed objects on one side of a unit affect. policies are the objects
-// that admission reads when it checks them, such as quotas, ValidatingAdmissionPolicies and the parameters of those
-// policies.
+// add records which namespaces and kinds are affected by a unit's changed objects on one side. The argument policies has
+// the quotas, ValidatingAdmissionPolicies, policy parameters and the like that apply to those objects.
 func (x *policed) add(n *graph.Node, namespace string, changed []*manifest.Object, policies []apiserver.Placed) {
 	x.mutex.Lock()
 	defer x.mutex.Unlock()

@@ -163,9 +163,9 @@ func (r *relations) learnScopesIn(objects []*manifest.Object) {
 	}
 }
 
-// followNamedIn follows the names in each ClusterClass that a changed object names, since the class in turn names
-// templates. The check for dependsOn cycles also follows a chain of references, but the units that hold Flux
-// Kustomizations are built anyway.
+// followNamedIn calls follow on each ClusterClass that a changed object names, since the plan also needs the templates
+// that the class names. Flux Kustomizations form chains too, through dependsOn. They need no such step, because every
+// unit that holds one is already built.
 func (r *relations) followNamedIn(in *graph.Node, objects []*manifest.Object) {
 	var own map[manifest.ID]bool
 	for _, object := range objects {

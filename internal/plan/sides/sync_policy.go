@@ -22,7 +22,8 @@ func (c *comparison) doubtSyncPolicies() {
 		}
 		set := c.laterGenerator(p)
 		if set == nil {
-			// The ApplicationSet is deleted, and its Applications are deleted with it whatever its policy says.
+			// Either the ApplicationSet is deleted, which deletes its Applications whatever its policy says, or the
+			// Application now has a manifest of its own.
 			continue
 		}
 		was, now := syncpolicy.ApplicationsSyncOf(p.Before.Deployment.Generator), syncpolicy.ApplicationsSyncOf(set)
@@ -50,8 +51,8 @@ func (c *comparison) doubtSyncPolicies() {
 	}
 }
 
-// laterGenerator returns the later version of the ApplicationSet that generated a unit on the earlier side, or nil if the
-// set is gone.
+// laterGenerator returns the ApplicationSet that generates a unit after the change, or nil if none does. For a removed
+// unit, it returns the later version of the set that generated the unit, or nil if that set is gone too.
 func (c *comparison) laterGenerator(p *unitPair) *manifest.Object {
 	if p.After != nil {
 		return p.After.Deployment.Generator
