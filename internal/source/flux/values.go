@@ -142,11 +142,12 @@ func assignment(target, text string, isLiteral bool) helm.Values {
 	return helm.Values{Set: target + "=" + text}
 }
 
-// beatsInline reports whether a value that valuesFrom sets at a targetPath wins over spec.values. Flux merges spec.values
-// twice: before it sets the targetPath, and again at the end. The second merge normally undoes the assignment. But the
-// first merge does not copy a list, or a nested map that no earlier source has. An assignment inside such a list or map
-// therefore changes spec.values itself, and survives. For example, with no earlier source, the targetPath image.tag wins
-// over spec.values, and the top-level targetPath replicas loses.
+// beatsInline reports whether a value that valuesFrom sets at a targetPath wins over spec.values. For example, with no
+// earlier source, the targetPath image.tag wins, and the top-level targetPath replicas loses.
+//
+// Flux merges spec.values twice: before it sets the targetPath, and again at the end. The second merge normally undoes the
+// assignment. But the result of the first merge shares memory with spec.values: every list, and each nested map that no
+// earlier source has. An assignment inside such a list or map therefore changes spec.values too, and survives.
 func (v *values) beatsInline(target string) bool {
 	keys := strings.Split(strings.ReplaceAll(target, `\.`, "\x00"), ".")
 	for i, key := range keys {
