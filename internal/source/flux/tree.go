@@ -126,8 +126,8 @@ func readMerged(sources deploy.Sources, origins []origin) (file workspace.Virtua
 		if err != nil {
 			return file, err
 		}
-		if len(documents) > 0 {
-			merged = mergeMaps(merged, documents[0].Node())
+		for _, document := range documents {
+			merged = mergeMaps(merged, document.Node())
 		}
 	}
 	file.Data = merged.JSON()
