@@ -20,7 +20,7 @@ func (c *Change) firstHarm() (h effect.Harm) {
 	return h
 }
 
-// alarm ranks the reasons to read a change first, the most urgent first.
+// alarm is a reason for a reviewer to read a change before the others. A lower value is more urgent.
 type alarm int
 
 const (

@@ -29,8 +29,8 @@ type Unknown struct {
 }
 
 // findUnknown returns the changes whose consequences are not known. These are the units that could not be built, the edits
-// that tools read in different ways, and the edits that have a [change.Change.Doubt]. They also include the changes to
-// objects for which kascade does not know what they install, or what their controller does.
+// that tools read in different ways, and the edits that have a [change.Change.Doubt]. A change is listed too if its
+// object installs something that kascade cannot see, or if kascade cannot tell what the object's controller does with it.
 func findUnknown(unbuilt []Unknown, a *change.Set) []Unknown {
 	followed, listed := a.FollowedInstallers(), map[manifest.ID]bool{}
 	for _, u := range unbuilt {

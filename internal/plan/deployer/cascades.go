@@ -27,7 +27,8 @@ func howToSpare(unit *match.Unit) string {
 }
 
 // loseUnknown adds the risk data-loss to an owner's change if the owner's unit could not be built. The unit's objects are
-// then unknown, so they have no changes of their own to carry the risk.
+// then unknown, so they have no changes of their own to carry the risk. A chart gets the risk only if its values ask for
+// storage.
 func (x *Deployers) loseUnknown(c *change.Change, d *match.Deployment, remedy string) {
 	if d.Before.Unbuilt && (!isChart(d.Before) || dataloss.AsksForStorage(d.Before.Owner.Node().Get("spec"))) {
 		c.Raise(effect.Harm{Risk: effect.DataLoss, Cause: "its objects are not known, and any claim among them loses its data", Remedy: remedy})

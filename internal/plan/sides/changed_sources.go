@@ -66,8 +66,8 @@ func (c *comparison) changedSources() (found []changedSource) {
 
 var jsonnetImport = regexp.MustCompile(`\bimport(?:str|bin)?\s*['"]([^'"]+)['"]`)
 
-// changedImportsOf returns the changed files that a Jsonnet file imports. An import may have any name, such as run.sh. For
-// a file that is not Jsonnet, it returns nothing.
+// changedImportsOf returns the changed files that a Jsonnet file imports. Jsonnet can import any file, even a run.sh, so
+// [comparison.classify] cannot recognise these files by their names. For a file that is not Jsonnet, the result is empty.
 func (c *comparison) changedImportsOf(path string) (imported []changedSource) {
 	if extension := filepath.Ext(path); extension != ".jsonnet" && extension != ".libsonnet" {
 		return nil
