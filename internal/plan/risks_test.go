@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/kascade/kascade/internal/fixture/shorthand"
 	"github.com/kascade/kascade/internal/plan"
 	"github.com/kascade/kascade/internal/plan/effect"
 	"github.com/kascade/kascade/internal/syncpolicy"
@@ -68,14 +69,12 @@ func TestDataLoss(t *testing.T) {
 }
 
 func TestAnIgnoredCountDeletesNoClaims(t *testing.T) {
-	side := func(respects bool, replicas string) plan.Side {
-		policy := argoCD
-		policy.Ignored, policy.RespectsIgnored = []syncpolicy.IgnoreRule{{Group: "apps", Kind: "StatefulSet", JSONPointers: []string{"/spec/replicas"}}}, respects
-		return tree(owned("a", policy, parsed(statefulSet, "db", "", "replicas: "+replicas+", minReadySeconds: "+replicas+
-			", volumeClaimTemplates: [{}], persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}")))
+	const path = "/spec/replicas"
+	text := object(statefulSet, "db", "spec: {replicas: <3|2>, minReadySeconds: <3|2>, volumeClaimTemplates: [{}], "+
+		"persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}}")
+	for respects, want := range map[bool]string{true: "update db", false: "update db [data-loss]"} {
+		expectPlan(t, ignoring(t, path, respects, text, shorthand.Before), ignoring(t, path, respects, text, shorthand.After), []string{want})
 	}
-	expectPlan(t, side(true, "3"), side(true, "2"), []string{"update db"})
-	expectPlan(t, side(false, "3"), side(false, "2"), []string{"update db [data-loss]"})
 }
 
 func TestAChartThatIsNotBuiltLosesDataOnlyIfItAsksForStorage(t *testing.T) {

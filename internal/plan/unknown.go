@@ -17,7 +17,7 @@ import (
 type Unknown struct {
 	// File is the changed file, or the file that defines Resource.
 	File string
-	// Resource is the changed object. It is the zero ID if the file holds no object.
+	// Resource is the changed object. It is the zero ID if the entry is about a whole file or folder.
 	Resource   manifest.ID
 	APIVersion string
 	Cluster    string
