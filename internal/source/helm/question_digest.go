@@ -51,7 +51,7 @@ func (s *search) digest() string {
 }
 
 // valuesAlias matches a declaration such as $v := .Values, and captures the variable.
-var valuesAlias = regexp.MustCompile(`(?m)(\$\w+) := [$\w.]*\.Values(?:\}\}|$)`)
+var valuesAlias = regexp.MustCompile(`(?m)(\$\w+)\s*:=\s*[$\w.]*\.Values(?:\s*-?\}\}|$)`)
 
 // withoutValuesAliases turns $v.port into .Values.port, if the text has {{ $v := .Values }}.
 func withoutValuesAliases(text string) string {

@@ -36,7 +36,7 @@ func templatesIn(value any) []string {
 // textsForTpl returns the texts with actions among the values and files that a part of a template names. The part need not
 // call tpl itself, since charts often leave that to a helper.
 func (s *search) textsForTpl(part string) (texts []string) {
-	for _, path := range valuesIn(part) {
+	for _, path := range valuesIn(withoutValuesAliases(part)) {
 		value, _ := s.value(path)
 		texts = append(texts, templatesIn(value)...)
 	}

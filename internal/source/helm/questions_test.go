@@ -68,6 +68,8 @@ func TestEverySpellingOfAQuestionIsFound(t *testing.T) {
 		`{{ range .Values.extra }}{{ tpl . $ }}{{ end }}` + "\n-- app/values.yaml --\nextra: ['{{ if .Release.IsUpgrade }}EDIT{{ end }}']",
 		`{{ tpl (.Files.Get "extra") . }}` + "\n-- app/extra --\n{{ if .Release.IsUpgrade }}EDIT{{ end }}",
 		`{{ if .Release.IsUpgrade }}{{ tpl .Values.a . }}{{ end }}` + "\n-- app/values.yaml --\n{a: '{{ .Values.b }}', b: EDIT}",
+		`{{ $v := .Values }}{{ if .Release.IsUpgrade }}{{ tpl $v.a . }}{{ end }}` + "\n-- app/values.yaml --\n{a: '{{ .Values.b }}', b: EDIT}",
+		`{{ $v := .Values -}}{{ tpl $v.a . }}` + "\n-- app/values.yaml --\na: '{{ if .Release.IsUpgrade }}EDIT{{ end }}'",
 		`{{ if has "example.com/v1" .Capabilities.APIVersions }}EDIT{{ end }}`,
 		"{{ if .Capabilities.APIVersions.Has (`example.com/v1/Route`) }}EDIT{{ end }}",
 	} {
