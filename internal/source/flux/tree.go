@@ -122,16 +122,32 @@ func readMerged(sources deploy.Sources, origins []origin) (file workspace.Virtua
 		if file = (workspace.VirtualFile{Data: data, Origin: from.path()}); len(origins) == 1 {
 			return file, nil
 		}
-		documents, err := new(manifest.Lenient).ParseDocuments(files.Name(from.path()), data)
+		trees, err := mapsIn(files.Name(from.path()), data)
 		if err != nil {
 			return file, err
 		}
-		for _, document := range documents {
-			merged = mergeMaps(merged, document.Node())
+		for _, tree := range trees {
+			merged = mergeMaps(merged, tree)
 		}
 	}
 	file.Data = merged.JSON()
 	return file, nil
+}
+
+// mapsIn parses YAML whose documents Flux merges. As Flux does, it skips a null document, and refuses a list or a scalar.
+func mapsIn(name string, data []byte) (trees []*manifest.Node, err error) {
+	documents, err := new(manifest.Lenient).ParseDocuments(name, data)
+	if err != nil {
+		return nil, err
+	}
+	for _, document := range documents {
+		if tree := document.Node(); tree.Kind() == manifest.Map {
+			trees = append(trees, tree)
+		} else if tree.Kind() != manifest.Null {
+			return nil, diag.ErrorAt(document.Root().Position(), "this is not a YAML map, so Flux cannot merge it; write it as keys and values")
+		}
+	}
+	return trees, nil
 }
 
 // mergeMaps merges two values as Helm does. Two maps are merged key by key, and in every other case over replaces base.

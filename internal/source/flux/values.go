@@ -83,14 +83,12 @@ func (v *values) read(source dataSource, key string) (text string, isKnown bool)
 }
 
 func (v *values) addTree(source dataSource, key, text string) {
-	documents, err := new(manifest.Lenient).ParseDocuments("", []byte(text))
-	documents = slices.DeleteFunc(documents, func(d *manifest.Object) bool { return d.Node().Kind() == manifest.Null })
-	if err != nil || slices.ContainsFunc(documents, func(d *manifest.Object) bool { return d.Node().Kind() != manifest.Map }) {
+	trees, err := mapsIn("", []byte(text))
+	if err != nil {
 		v.Fault = diag.ErrorAt(diag.Position{}, "the key %s of %s is not a YAML map of values; correct it, or set targetPath", key, source.id)
 		return
 	}
-	for _, document := range documents {
-		tree := document.Node()
+	for _, tree := range trees {
 		if source.isSecret() {
 			tree = withStandIns(key, tree)
 		}
