@@ -79,9 +79,9 @@ func (o *owner) artifactOf(id manifest.ID) (artifact, *unknownSource) {
 
 // artifactWith is like [owner.artifactOf], for a caller that needs the folder dir.
 //
-// In a fork or a mirror, the source's URL matches none of this repository's Git remotes. kascade then takes the URL for this
-// repository only if dir exists here, so a typo in dir would be reported as a repository that is not in the cache. For the
-// source that `flux bootstrap` creates, there is a second test: the source is this repository if the path of the
+// In a fork or a mirror, the source's URL matches none of this repository's Git remotes. The source then counts as this
+// repository only if dir exists here, so a typo in dir would be reported as a repository that is not in the cache. To avoid
+// that, the source that `flux bootstrap` creates gets a second test: it also counts as this repository if the path of the
 // Kustomization flux-system exists here.
 func (o *owner) artifactWith(id manifest.ID, dir string) (artifact, *unknownSource) {
 	a, unknown := o.artifactOf(id)
