@@ -11,8 +11,8 @@ import (
 // Unit is a set of objects that are applied together, such as one overlay or one Helm release. Two units may define the same
 // object.
 type Unit struct {
-	// Name is the unit's folder within its side, or "." for the top folder. A unit with an Owner usually has the same
-	// name before and after the change. If its name does change, [Index.DeploymentOf] still links the two versions.
+	// Name is the unit's folder within its side, or "." for the top folder. A unit with an Owner is instead named after
+	// that object. If such a unit's name changes, [Index.DeploymentOf] still links the two versions.
 	Name    string
 	Objects []*manifest.Object
 	// Local are the objects that are never applied. An edit to one can still be the cause of a change.

@@ -60,7 +60,7 @@ func assessRollouts(e *change.Edit, rollouts []*match.Pair, onOwnPods []string) 
 		pods = append(pods, e.Pods)
 	}
 	if e.Effect != effect.Restart {
-		// Those notes say that nothing restarts, which is no longer true.
+		// The notes in onOwnPods say that no pod restarts. They are dropped, since the Rollouts' pods do restart.
 		e.Notes = slices.DeleteFunc(e.Notes, func(note string) bool { return slices.Contains(onOwnPods, note) })
 	}
 	e.Decide(effect.Restart, changed)
