@@ -53,10 +53,10 @@ func (s *search) digest() string {
 // valuesAlias matches a declaration such as $v := .Values, and captures the variable.
 var valuesAlias = regexp.MustCompile(`(?m)(\$\w+)\s*:=\s*[$\w.]*\.Values(?:\s*-?\}\}|$)`)
 
-// withoutValuesAliases turns $v.port into .Values.port, if the text has {{ $v := .Values }}.
+// withoutValuesAliases replaces each $v with .Values, if the text has {{ $v := .Values }}.
 func withoutValuesAliases(text string) string {
 	for _, found := range valuesAlias.FindAllStringSubmatch(text, -1) {
-		text = strings.ReplaceAll(text, found[1]+".", ".Values.")
+		text = regexp.MustCompile(regexp.QuoteMeta(found[1])+`\b`).ReplaceAllLiteralString(text, ".Values")
 	}
 	return text
 }

@@ -119,6 +119,16 @@ SPARE
 	}
 }
 
+func TestADigestCoversEverySpellingOfAValue(t *testing.T) {
+	const values = "-- app/values.yaml --\n{port: USED, host: SPARE}\n"
+	for _, use := range []string{`(.Values).port`, `($v).port`, `index $v "port"`, `get $v "port"`} {
+		files := values + inTemplate + `{{ $v := .Values }}{{ $var := dict }}{{ if .Release.IsUpgrade }}{{ ` + use + ` }}{{ $var.host }}{{ end }}`
+		before := digests(t, files)
+		assert.NotEqual(t, before, digests(t, strings.Replace(files, "USED", "other", 1)), use)
+		assert.Equal(t, before, digests(t, strings.Replace(files, "SPARE", "other", 1)), use)
+	}
+}
+
 func TestADigestCoversWhatDecidesWhetherAPartIsReached(t *testing.T) {
 	const part = `{{ if .Capabilities.APIVersions.Has "example.com/v1" }}route{{ end }}`
 	for _, c := range []struct {

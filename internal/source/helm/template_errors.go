@@ -116,8 +116,9 @@ func (t templateFile) explainRefusal(refused *refusal, message string, line int,
 
 var (
 	opensCondition = regexp.MustCompile(`\{\{-?\s*(else )?if\s`)
-	// valueReference matches .Values.a.b, and also index .Values "a-b" "c", which charts write for a key with a dash.
-	valueReference = regexp.MustCompile(`\.Values((?:\.\w+)+)|\b(?:index|get|hasKey)\s+[$\w.]*\.Values((?:\s+` + stringLiteral.String() + `)+)`)
+	// valueReference matches .Values.a.b and (.Values).a.b. It also matches index .Values "a-b" "c", which charts write for
+	// a key with a dash.
+	valueReference = regexp.MustCompile(`\.Values\)?((?:\.\w+)+)|\b(?:index|get|hasKey)\s+[$\w.]*\.Values((?:\s+` + stringLiteral.String() + `)+)`)
 	stringLiteral  = regexp.MustCompile("[\"`]([^\"`]*)[\"`]")
 )
 
