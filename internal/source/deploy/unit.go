@@ -30,8 +30,8 @@ type Unit struct {
 	// that nobody has declared, and that kascade guessed from the repository.
 	Generator *manifest.Object
 	IsAssumed bool
-	// GeneratorRefs has the URL and revision of each repository that the Generator searches, if kascade took it for this
-	// repository and searched the local files instead.
+	// GeneratorRefs has the URL and revision of each of the ApplicationSet's git generators that points at this repository.
+	// kascade runs those generators on the local files, whichever revision they name.
 	GeneratorRefs []remote.Ref
 	// Cluster names the cluster that the objects go to. It is "" if they go to the owner's own cluster.
 	Cluster string

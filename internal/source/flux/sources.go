@@ -13,7 +13,7 @@ import (
 	"github.com/kascade/kascade/internal/source/remote"
 )
 
-// These are the kinds of Flux source.
+// These are the kinds of Flux source that kascade can follow. It cannot read a Bucket.
 const (
 	gitRepository    = "GitRepository"
 	ociRepository    = "OCIRepository"
