@@ -98,8 +98,8 @@ func (s *Surroundings) graphOf(objectOf func(*match.Pair) *manifest.Object) *ref
 	return reference.New(s.Kinds, members)
 }
 
-// site is a group of objects that surely go to one cluster. It is usually a whole [match.Unit]. If the unit defines an
-// object several times, each of its folders is a site.
+// site is a group of objects that surely go to one cluster. It is usually a whole [match.Unit]. If a unit with no owner
+// defines an object several times, each of its folders is a site.
 type site struct{ unit, folder string }
 
 func (s *Surroundings) siteOf(p *match.Pair) site {

@@ -17,7 +17,9 @@ import (
 // outline shows that it may hold such an object, or that a [concern] applies to it.
 type relations struct {
 	pairs []*Pair
-	// changed has the objects that differ between the sides. moved has the objects that leave one unit and enter another.
+	// changed has the objects that differ between the sides. It also has those that the change affects indirectly: the
+	// objects that a changed one generates, and those that select a [lostLabel].
+	// moved has the objects that leave one unit and enter another.
 	changed []placedID
 	moved   map[manifest.ID]bool
 	// kinds has the kinds whose CRDs the plan needs.

@@ -43,7 +43,8 @@ func (c *comparison) doubtMoved() {
 		case n.Parent == nil:
 			p.withhold(n, func(object *manifest.Object) bool { return m.mayHaveMoved(object, n) })
 		case p.After == nil && !isDeployedStill[reach.KeyOf(n.Parent)] && m.mayHaveMoved(n.Declarer(), n.Parent):
-			p.isDoubted, p.After = true, n // so that plan does not take it for gone
+			// The unit is put on the later side too, so that it does not show as deleted.
+			p.isDoubted, p.After = true, n
 		}
 	}
 }
