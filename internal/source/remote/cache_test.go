@@ -62,11 +62,16 @@ func TestARunKeepsWhatItHasOpened(t *testing.T) {
 	assert.Equal(t, first, second)
 }
 
-func TestALinkInPlaceOfContentIsAMiss(t *testing.T) {
+func TestALinkInPlaceOfContentIsAMissUntilItIsStored(t *testing.T) {
 	cache, resolution := &Cache{Dir: t.TempDir()}, Resolution{Identity: "a"}
 	require.NoError(t, cache.Store(chart, resolution, writeChart))
 	require.NoError(t, os.RemoveAll(cache.contentPath(resolution)))
 	require.NoError(t, os.Symlink(t.TempDir(), cache.contentPath(resolution)))
 	_, err := (&Cache{Dir: cache.Dir}).Open(chart)
-	assert.ErrorContains(t, err, "not in the cache")
+	require.ErrorContains(t, err, "not in the cache")
+
+	require.NoError(t, cache.Store(chart, resolution, writeChart))
+	dir, err := (&Cache{Dir: cache.Dir}).Open(chart)
+	require.NoError(t, err)
+	assert.FileExists(t, filepath.Join(dir, "Chart.yaml"))
 }

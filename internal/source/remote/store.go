@@ -74,8 +74,13 @@ func (c *Cache) storeContent(draft string, resolution Resolution, fill func(*os.
 	if err := errors.Join(fill(folder), folder.Close()); err != nil {
 		return err
 	}
+	target := c.contentPath(resolution)
+	// A folder cannot be renamed over a link or a file, which a damaged cache may have here.
+	if info, err := os.Lstat(target); err == nil && !info.IsDir() {
+		_ = os.Remove(target) // if this fails, the rename reports it
+	}
 	// The rename fails if another fetch has just stored the same content. That is not an error.
-	if err := os.Rename(draft, c.contentPath(resolution)); err != nil && !c.hasContent(resolution) {
+	if err := os.Rename(draft, target); err != nil && !c.hasContent(resolution) {
 		return err
 	}
 	return nil
