@@ -138,7 +138,8 @@ func TestTemplatesAreRepeatableAndBounded(t *testing.T) {
 }
 
 func TestKeysAndValuesAreSortedListsEvenIfEmpty(t *testing.T) {
-	// Go often walks a map of up to eight keys in the order in which they were added, which would hide a missing sort.
+	// The map "some" has nine keys so that a missing sort shows. With eight or fewer, Go often iterates in the order of
+	// insertion, and here that is the sorted order, since the keys come from sorted JSON.
 	const spec = "goTemplate: true, generators: [list: {elements: [{none: {}, some: {b: 8, a: 9, c: 7, d: 6, e: 5, f: 4, g: 3, h: 2, i: 1}}]}]"
 	const path = `path: '{{keys .none | toJson}}{{values .none | toJson}}{{keys .some}}{{values .some}}'`
 	units := deployed(t, web+applicationSet(spec, "web", path))

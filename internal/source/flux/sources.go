@@ -32,8 +32,8 @@ type artifact struct {
 	Ref remote.Ref
 	// IsPinned is set if a GitRepository asks for a tag, a commit or a range of versions.
 	IsPinned bool
-	// Guessed names the GitRepository if that object is not in Git, and is "" otherwise. kascade then guesses that the
-	// source is this repository, although it may well be another.
+	// Guessed names the GitRepository if that object is not in Git. kascade then guesses that the source is this
+	// repository, although it may well be another. Guessed stays "" for flux-system, which is always taken to be this one.
 	Guessed string
 	// Ignore has the patterns of spec.ignore.
 	Ignore string

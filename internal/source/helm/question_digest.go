@@ -28,9 +28,9 @@ func withDefinitions(text string, use *regexp.Regexp, definitions map[string]str
 	return strings.Join(texts, "\n")
 }
 
-// digest returns a hash of everything that decides what the parts in s.found would render. It hashes the parts' own text,
-// together with the helpers and tpl texts that they use. It then adds whatever any of that text reads: values, files,
-// fields of .Chart, and the arguments of lookup.
+// digest returns a hash of what the parts in s.found depend on. It hashes the parts' own text, together with the helpers
+// and tpl texts that they use. It then adds the values, files and fields of .Chart that any of that text names, and the
+// arguments of lookup. It misses whatever is read by a computed name, or through .Values as a whole, as in toYaml .Values.
 func (s *search) digest() string {
 	text := withDefinitions(strings.Join(s.found, "\n"), helperCall, s.helpers())
 	text += withDefinitions(strings.Join(s.textsForTpl(text), "\n"), helperCall, s.helpers())
