@@ -24,8 +24,8 @@ type Side struct {
 	Problems []Problem
 	// Kinds has the kinds that the side's function configs add.
 	Kinds kinds.Table
-	// Uncounted is set if Units lacks some unchanged objects, because the change cannot affect their unit and it was not
-	// built.
+	// Uncounted is set if Units may lack some unchanged objects. Either the change cannot affect their unit, which was
+	// therefore not built, or their unit is unchanged and could not be built in full.
 	Uncounted bool
 	// Unknown has the changes that could not be worked out. Compare reads it only from the side after the change.
 	Unknown []Unknown
@@ -55,7 +55,7 @@ type Plan struct {
 	// Groups holds every change once, grouped by cause. The group with the gravest risk or effect comes first.
 	Groups    []*Group
 	Unchanged int
-	// Uncounted is set if Unchanged is only a lower bound, because some unaffected units were not built.
+	// Uncounted is set if Unchanged is only a lower bound, because some unchanged units were not built, or only in part.
 	Uncounted bool
 	// Problems has the problems of both sides. A plan that has any is incomplete.
 	Problems []Problem

@@ -42,7 +42,9 @@ func (r *relations) addConcerns(in *graph.Node, table kinds.Table, before, after
 			switch target = kinds.ResolveTarget(target, about.Namespace); {
 			case isOffered(target):
 			case target.Namespace == about.Namespace && !kinds.IsClusterWideTarget(target.GroupKind):
-				add(target.Namespace, "") // plan may call the target missing only after it has seen every unit that could make it
+				// Any unit with objects in this namespace could create the target without naming it. All those units must be
+				// built before the plan can report the target as missing.
+				add(target.Namespace, "")
 			default:
 				add(target.Namespace, target.Name)
 			}

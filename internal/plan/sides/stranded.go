@@ -90,8 +90,9 @@ func topDeployerOf(n *graph.Node) *manifest.Object {
 	return n.Declarer()
 }
 
-// lostObjects maps each object that a broken unit has lost to that unit. An object has two keys: its kind and name, and
-// its kind and the base name of its file.
+// lostObjects has the objects that deployed units can no longer build, as when their folder has moved. Each value is the
+// unit that had the object. An object is stored under two keys: its kind and name, and its kind and the base name of its
+// file.
 type lostObjects map[manifest.ID]*graph.Node
 
 // findLostObjects looks at the deployed units that can be built on the sound side only. It returns those of their objects
