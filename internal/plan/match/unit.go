@@ -35,10 +35,12 @@ type Unit struct {
 	Origin unfinished.Origin
 	// Server has the cluster's Kubernetes version, and the cluster's CRDs for the kinds that change in the unit.
 	Server apiserver.Cluster
-	// Root is the unit's entry point: the folder at the top of its chain of owners, which nothing else deploys.
+	// Root is the unit's entry point: the folder at the top of its chain of owners, which nothing else deploys. It is "" for
+	// a unit that is itself an entry point.
 	// Parent is the name of the unit that holds this unit's Owner.
 	Root, Parent string
-	// Unbuilt is set if the unit could not be built. Objects is then empty both before and after the change.
+	// Unbuilt is set if the unit could not be built, or if its objects are left out because they would wrongly seem new or
+	// deleted. Objects is then empty both before and after the change.
 	Unbuilt bool
 	// Breaks is set if the change adds a fault that keeps the unit's deployer from building it.
 	Breaks bool

@@ -20,9 +20,9 @@ import (
 func (c *comparison) addUnknownParts(p *unitPair) {
 	gone, added := omissionsOf(p.Earlier), omissionsOf(p.Later)
 	if p.Earlier == nil || p.Later == nil {
-		// A part with a digest is a piece of a chart's template that depends on the cluster, such as a call to lookup. It
-		// is listed only because an edit to it may change no rendered object. A new or deleted unit shows in the plan
-		// anyway, so it needs no such entry.
+		// A part with a digest is a piece of a chart's template that depends on the cluster, such as a call to lookup. An
+		// edit to such a piece can leave the rendered objects the same, so the plan would miss it without an unknown entry.
+		// A new or deleted unit shows in the plan anyway, so it needs no such entry.
 		gone, added = slices.DeleteFunc(gone, hasDigest), slices.DeleteFunc(added, hasDigest)
 	}
 	// all has the parts that the change could alter without the plan noticing. A part with IsInPlace set is not among
