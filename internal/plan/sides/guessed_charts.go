@@ -6,7 +6,6 @@ import (
 
 	"github.com/kascade/kascade/internal/source"
 	"github.com/kascade/kascade/internal/source/graph"
-	"github.com/kascade/kascade/internal/workspace"
 )
 
 const valuesAreGuessed = "nothing here says which values it is installed with; declare it under roots in " + source.ConfigFile
@@ -73,7 +72,7 @@ func (c *comparison) addUnknownChart(p *unitPair) {
 // the comments or layout of its values.
 func (c *comparison) changesOnlyPaperwork(p *unitPair) bool {
 	return c.changesOnly(p, func(name string) bool {
-		inside, _ := workspace.Within(c.after.files().Resolve(p.After.Dir), c.after.files().Resolve(name))
+		inside := below(c.after.files().Resolve(p.After.Dir), c.after.files().Resolve(name))
 		return isPaperwork(inside) || isValuesInChart(inside) && c.keepsValues(c.sourceAt(c.after.files().Resolve(name)))
 	})
 }

@@ -36,7 +36,7 @@ func (c *comparison) mayBeValues(file changedSource) bool {
 
 // matchesAny reports whether one of the patterns matches a file on the later side.
 func (c *comparison) matchesAny(patterns []string, path string) bool {
-	name, _ := workspace.Within(c.after.graph.Builder.ResolvedTop(), c.after.files().Resolve(path))
+	name := below(c.after.graph.Builder.ResolvedTop(), c.after.files().Resolve(path))
 	return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
 }
 
@@ -74,14 +74,14 @@ func (c *comparison) findSigns() *fileSigns {
 	search = func(dir string, isDeep bool) {
 		for _, entry := range c.difference.Entries(dir) {
 			at := filepath.Join(dir, entry.Name)
-			switch name, _ := workspace.Within(top, at); {
+			switch {
 			case entry.Ignored || entry.Name == ".git":
 			case entry.Type.IsDir() && isDeep:
 				search(at, true)
 			case !entry.Type.IsRegular():
 			case entry.Name == helm.ChartFile:
 				signs.defaults = append(signs.defaults, c.documentsOf(c.sourceAt(filepath.Join(dir, "values.yaml")))...)
-			case isScript(at, name):
+			case isScript(at, below(top, at)):
 				text, _ := files.Read(workspace.Entry{Path: at}) // a script that is gone passes nothing
 				signs.passed = append(signs.passed, script.PassedToHelm(string(text))...)
 				signs.applied = append(signs.applied, script.PassedToKubectl(string(text))...)
