@@ -150,7 +150,8 @@ func (m marker) isOn(object *manifest.Object) bool {
 		!slices.ContainsFunc(m.all, func(wanted string) bool { return !slices.Contains(words, wanted) })
 }
 
-// firstMarker returns the tool of the first marker that the object has and the deployer heeds, or "".
+// firstMarker finds the first marker that the object has and the deployer heeds. It returns the deployer or, if the deployer
+// is "", the marker's own tool. It returns "" if there is no such marker.
 func firstMarker(markers []marker, object *manifest.Object, deployer Tool) Tool {
 	for _, m := range markers {
 		if (deployer == "" || deployer == m.tool || deployer == ArgoCD && m.argoToo) && m.isOn(object) {

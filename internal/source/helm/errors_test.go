@@ -71,8 +71,10 @@ func TestErrorsNameThePlaceAndKeepSecrets(t *testing.T) {
 			want:  "values.schema.json (it must be at least 99999.5); correct",
 		},
 		"tpl with a text that only the template knows": {
+			// The error must not quote the argument of tpl, which has the secret in it. The password is set to something else,
+			// because the masking of passwords would otherwise hide such a leak from this test.
 			files:   inTemplate + `{{ tpl (print "hunter" "22{{ nothing }}") . }}`,
-			release: Release{Values: []Values{{Set: "password=other"}}}, // so the text is not masked for being the password
+			release: Release{Values: []Values{{Set: "password=other"}}},
 			want:    `(error calling tpl: function "nothing" not defined)`,
 		},
 		"range":               {files: inTemplate + `{{ range .Values.password }}{{ end }}`, want: "a.yaml:1: the template fails at .Values.password (range can't iterate over this value)"},

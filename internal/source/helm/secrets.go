@@ -40,7 +40,7 @@ func addSecrets(secrets *redact.Secrets, value any, isSecret bool) {
 			return
 		}
 		secrets.Add(fmt.Sprint(value))
-		// A template prints a large number with an exponent, and toJson or int without one.
+		// A template prints 12345678 as 1.2345678e+07, unless the number goes through toJson or int. Both forms are masked.
 		if number, isFloat := value.(float64); isFloat {
 			secrets.Add(strconv.FormatFloat(number, 'f', -1, 64))
 		}
