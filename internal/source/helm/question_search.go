@@ -145,9 +145,10 @@ func (s *search) asks(pipe *parse.PipeNode, around string) bool {
 		}
 		s.declared[name], s.answers[name], s.negated[name] = definition, asks, asks && s.negates(read)
 	}
-	if s.reason == "" {
-		s.reason = reason
+	for _, found := range setCall.FindAllStringSubmatch(text, -1) {
+		s.declared[found[1]] += "\n" + around + " " + text // {{ set $m "port" 80 }} changes what $m holds.
 	}
+	s.reason = cmp.Or(s.reason, reason)
 	return asks
 }
 

@@ -223,6 +223,12 @@ func TestADigestCoversTheValuesThatAPartReadsThroughAnAlias(t *testing.T) {
 	assert.Equal(t, before, digests(t, strings.Replace(files, "spare", "changed", 1)))
 }
 
+func TestADigestCoversWhatSetPutsInAMap(t *testing.T) {
+	files := "-- app/templates/map.yaml --\n" + `{{ $m := dict }}{{ $_ := set $m "k" "old" }}` + "\n" +
+		configMap("a", "b: c", "{{ if .Release.IsUpgrade }}k: {{ $m.k }}{{ end }}")
+	assert.NotEqual(t, digests(t, files), digests(t, strings.Replace(files, "old", "new", 1)))
+}
+
 // digests renders a chart, and returns the digest of each template that depends on the cluster.
 func digests(t *testing.T, files string) map[string]string {
 	t.Helper()
