@@ -63,7 +63,7 @@ func (s *Surroundings) checkRetargeted(l link, earlier []link) *reference.Fault 
 		return old.Target.GroupKind == l.Target.GroupKind && slices.Equal(old.Field.Path(), path)
 	})
 	if at < 0 || slices.ContainsFunc(reference.LinksOf(s.Kinds, l.From), func(now link) bool { return now.Target == earlier[at].Target }) {
-		return nil // The reference is a new item in a list, and replaces none.
+		return nil // The reference replaces none: its field is new, or the field's old target is still named elsewhere.
 	}
 	old := earlier[at].Target
 	if !slices.ContainsFunc(s.before().Supplies(old), func(was supply) bool { return near.Must(was.From) }) || s.after().MakerOf(l.Target, near.May) != nil {

@@ -26,7 +26,7 @@ func (r Reader) Revision(ctx context.Context, base string, paths ...string) (*Si
 
 // withGaps takes the result of [Reader.read], and adds the files and submodules that Git could not provide. If one of
 // those has changed, withGaps returns an error about it. That error replaces err, since the missing content may well have
-// caused err. The rest become notes.
+// caused err. The rest become notes. With AllowBrokenBefore, content that only the earlier side lacks is no error.
 func (r Reader) withGaps(sides *Sides, err error, unknowns []git.Unknown, notes []git.Note) (*Sides, error) {
 	var errs []error
 	for _, unknown := range unknowns {
