@@ -163,7 +163,8 @@ func clusterOf(destination api.Destination, scope deploy.Scope, generatedFor *de
 }
 
 // hasClusterSecret reports whether a Secret in Git registers a destination. It is false for Argo CD's own cluster under its
-// built-in name or server, which works with no Secret.
+// built-in name or server, which works with no Secret. A Secret does not count if .kascade.yaml declares a cluster of the
+// same name, since [api.Clusters] then returns only the declared one.
 func hasClusterSecret(destination api.Destination, scope deploy.Scope) bool {
 	server := strings.TrimSuffix(destination.Server, "/")
 	if destination.Name == api.InClusterName || strings.HasPrefix(server, api.InClusterServer) {

@@ -125,7 +125,8 @@ func (s *search) markAssigned(node *parse.BranchNode) {
 func (s *search) asks(pipe *parse.PipeNode, around string) bool {
 	text := pipe.String()
 	reason := s.reasonIn(text)
-	// A variable that := declares is a new one, so what an earlier variable of that name held does not count.
+	// The names to the left of := are new variables, even if earlier ones have the same names. Only the text to its right is
+	// therefore searched for variables that depend on an answer.
 	read := text
 	if len(pipe.Decl) > 0 && !pipe.IsAssign {
 		_, read, _ = strings.Cut(text, ":=")
