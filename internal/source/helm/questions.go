@@ -50,7 +50,7 @@ var (
 	chartField   = regexp.MustCompile(`\.Chart\.(\w+)`)
 	// setCall matches a call of set with a literal key. From set $top.Values.metrics "enabled", it captures $top, .metrics
 	// and enabled. The first two may be empty.
-	setCall    = regexp.MustCompile(`\bset\s+(\$\w*)?(?:(\.\w+)+|\.)?\s+"(\w+)"`)
+	setCall    = regexp.MustCompile(`\bset\s+(\$\w*)?(?:(\.\w+)+|\.)?\s+"([^"]+)"`)
 	helperTest = regexp.MustCompile(`\bif\s[^}]*\binclude\s`)
 	// quotedAPI matches a string such as "example.com/v1" or "example.com/v1/Route".
 	quotedAPI = regexp.MustCompile("[\"`]" + `([\w-]+\.[\w.-]+)(/v\d[\w/]*)` + "[\"`]")

@@ -224,8 +224,8 @@ func TestADigestCoversTheValuesThatAPartReadsThroughAnAlias(t *testing.T) {
 }
 
 func TestADigestCoversWhatSetPutsInAMap(t *testing.T) {
-	files := "-- app/templates/map.yaml --\n" + `{{ $m := dict }}{{ $_ := set $m "k" "old" }}` + "\n" +
-		configMap("a", "b: c", "{{ if .Release.IsUpgrade }}k: {{ $m.k }}{{ end }}")
+	files := "-- app/templates/map.yaml --\n" + `{{ $m := dict }}{{ $_ := set $m "my-key" "old" }}` + "\n" +
+		configMap("a", "b: c", "{{ if .Release.IsUpgrade }}k: {{ toJson $m }}{{ end }}")
 	assert.NotEqual(t, digests(t, files), digests(t, strings.Replace(files, "old", "new", 1)))
 }
 
