@@ -15,8 +15,12 @@ var (
 	deployCommand = regexp.MustCompile(helmUpToVerb + `(?:install|upgrade)\b|` +
 		`\b(?:(?:kubectl|oc)\s(?:.*?\s)?(?:set\s+(?:image|env|resources)|patch|scale)|kustomize\s+edit)\s`)
 	helmTemplate = regexp.MustCompile(helmUpToVerb + `template\b`)
-	// keptOutput matches a pipe, or output to a file or folder. It does not match || or 2>&1.
-	keptOutput = regexp.MustCompile(`[^|]\|[^|]|>\s*[^\s&>]|--output-dir`)
+	// outputToFile matches output to a file or folder. It does not match 2>&1.
+	outputToFile = regexp.MustCompile(`>\s*[^\s&>]|--output-dir|\|\s*tee\s`)
+	// pipe matches |, and not ||.
+	pipe = regexp.MustCompile(`[^|]\|[^|]`)
+	// applyCommand matches a command that sends manifests to a cluster.
+	applyCommand = regexp.MustCompile(applyLine.String() + `|\bkapp\s.*\bdeploy\b`)
 	// outputToDevice matches a redirection that writes no file, such as > /dev/null.
 	outputToDevice = regexp.MustCompile(`>+\s*/dev/\w+`)
 	// waitFlag matches the flags that only say how long a command waits, or how much it prints.
@@ -32,13 +36,14 @@ var (
 // result. It keeps whole lines, since only a shell's parser could tell where a command ends.
 func DeployingLines(script string) string {
 	lines := strings.Split(commandsOf(script), "\n")
+	applies := slices.ContainsFunc(lines, applyCommand.MatchString)
 	isKept, used := make([]bool, len(lines)), map[string]bool{}
 	assignsUsed := func(match []string) bool { return used[match[1]+match[2]] }
 	// An assignment may use more variables, as in IMAGE=web:$TAG, so the search repeats until it finds no new line.
 	for hasGrown := true; hasGrown; {
 		hasGrown = false
 		for i, line := range lines {
-			if !isKept[i] && (deploys(line) || len(used) > 0 && slices.ContainsFunc(assignment.FindAllStringSubmatch(line, -1), assignsUsed)) {
+			if !isKept[i] && (deploys(line, applies) || len(used) > 0 && slices.ContainsFunc(assignment.FindAllStringSubmatch(line, -1), assignsUsed)) {
 				isKept[i], hasGrown = true, true
 				for _, name := range variablesIn(line) {
 					used[name] = true
@@ -55,11 +60,14 @@ func DeployingLines(script string) string {
 	return strings.Join(words, " ")
 }
 
-// deploys reports whether a line has a command that deploys. helm template counts only if its output is kept, since it is
-// otherwise just a check of the chart.
-func deploys(line string) bool {
-	return deployCommand.MatchString(line) ||
-		helmTemplate.MatchString(line) && (keptOutput.MatchString(outputToDevice.ReplaceAllString(line, "")) || capturedCommand.MatchString(line))
+// deploys reports whether a line has a command that deploys. helm template is often just a check of the chart. It counts if
+// it writes a file, or if it hands its output to another command in a script that also applies manifests.
+func deploys(line string, scriptApplies bool) bool {
+	if deployCommand.MatchString(line) {
+		return true
+	}
+	isHandedOn := pipe.MatchString(line) || capturedCommand.MatchString(line)
+	return helmTemplate.MatchString(line) && (outputToFile.MatchString(outputToDevice.ReplaceAllString(line, "")) || isHandedOn && scriptApplies)
 }
 
 // variablesIn returns each word that may name a variable which a line uses. For ${{ env.TAG }}, those are env and TAG.

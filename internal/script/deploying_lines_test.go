@@ -27,6 +27,9 @@ func TestWhichEditsChangeWhatAScriptDeploys(t *testing.T) {
 		"args+=(\n  -f $(pwd)/a.yaml\n  tag=v1\n)" + upgrade + `"${args[@]}"`:       true,
 		"helm template web chart --set tag=v1 | kubectl apply -f -":                 true,
 		"helm template web chart --set tag=v1 > /deploy/out.yaml":                   true,
+		"out=$(helm template web v1)\necho \"$out\" | kubectl apply -f -":           true,
+		"helm template web v1 | kapp deploy -a web -f -":                            true,
+		"helm template web v1 | tee out.yaml":                                       true,
 		"helm template web chart --set tag=v1 > out.yaml":                           true,
 		"kubectl apply -f <(helm template web chart --set tag=v1)":                  true,
 		`echo "kubectl scale deploy/v1 --replicas=2" | sh`:                          true,
@@ -41,6 +44,8 @@ func TestWhichEditsChangeWhatAScriptDeploys(t *testing.T) {
 		"- name: helm upgrade to v1":                                     false,
 		"helm template web chart --set tag=v1":                           false,
 		"helm template web chart --set tag=v1 > /dev/null 2>&1 || exit":  false,
+		"helm template web v1 | kubeconform":                             false,
+		"if ! out=$(helm template web v1); then exit 1; fi":              false,
 		"helm plugin install diff --version v1":                          false,
 	} {
 		if got := DeployingLines(script) != DeployingLines(strings.ReplaceAll(script, "v1", "v2")); got != want {
