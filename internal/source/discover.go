@@ -54,8 +54,11 @@ func (d *discovery) dropNotesOnReadFiles() {
 		}
 	}
 	d.notes = slices.DeleteFunc(d.notes, func(note diag.Diagnostic) bool {
+		if !IsOnUnlistedFile(note) {
+			return false
+		}
 		path := d.files.Resolve(d.files.PathOf(note.File))
-		return IsOnUnlistedFile(note) && (isRead[path] || slices.ContainsFunc(readWhole, func(dir string) bool { return workspace.Contains(dir, path) }))
+		return isRead[path] || slices.ContainsFunc(readWhole, func(dir string) bool { return workspace.Contains(dir, path) })
 	})
 }
 

@@ -66,7 +66,7 @@ type moves struct {
 func (c *comparison) newlyReadBy(pairs []*unitPair) map[string]bool {
 	files := map[string]bool{}
 	for _, p := range pairs {
-		if p.Node().IsGuess || p.Node().RestsOnGuess() {
+		if p.Node().RestsOnGuess() {
 			continue
 		}
 		earlier, later := map[workspace.Input]bool{}, map[workspace.Input]bool{}

@@ -38,7 +38,7 @@ func (g *Graph) deployersInFilesOf(n *Node) (objects []*manifest.Object) {
 			objects = append(objects, documents...)
 		}
 	}
-	return slices.DeleteFunc(objects, func(object *manifest.Object) bool { return deployerOf(object.GroupKind()) == nil })
+	return slices.DeleteFunc(objects, func(object *manifest.Object) bool { return !isDeployer(object) })
 }
 
 // mentionsDeployer reports whether a text has the API group of a deployer. That is much quicker than parsing it.
